@@ -1,0 +1,1 @@
+"""Everything but the screens. Internal: scripts use the command line or HTTP."""

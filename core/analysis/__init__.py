@@ -1,0 +1,1 @@
+"""Counts -> rates, intervals, flags and agreement."""

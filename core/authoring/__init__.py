@@ -1,0 +1,1 @@
+"""Checklist files, drafting, check-up and suggested improvements."""

@@ -1,0 +1,1 @@
+"""Commands, as thin as the pages."""

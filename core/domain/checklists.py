@@ -1,0 +1,161 @@
+"""Checklists, their criteria and the reference that facts are checked against."""
+
+import re
+from datetime import date, datetime, tzinfo
+from enum import StrEnum
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from core.domain.base import Frozen, fingerprint
+from core.domain.dialogs import Dialog, Role
+
+Language = Literal["en", "ru"]
+
+
+class Answer(StrEnum):
+    YES = "yes"
+    NO = "no"
+    NOT_APPLICABLE = "not_applicable"
+
+    @property
+    def opposite(self) -> "Answer":
+        return {Answer.YES: Answer.NO, Answer.NO: Answer.YES}.get(self, self)
+
+
+class About(StrEnum):
+    DIALOG = "dialog"
+    BOT = "bot"
+    AGENT = "agent"
+    CUSTOMER = "customer"
+
+    @property
+    def role(self) -> Role | None:
+        return None if self is About.DIALOG else Role(self.value)
+
+
+class Wording(Frozen):
+    """The part of a criterion that a judge sees. Changing any of it calls for new verdicts."""
+
+    question: str = Field(min_length=1)
+    guidance: str = ""
+    applies_when: str = ""
+    about: About = About.DIALOG
+    check_facts: bool = False
+    uses_reference: bool = False
+
+    @property
+    def sees_reference(self) -> bool:
+        return self.check_facts or self.uses_reference
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint(
+            self.question,
+            self.guidance,
+            self.applies_when,
+            self.about,
+            self.check_facts,
+            self.sees_reference,
+        )
+
+    @property
+    def language(self) -> Language:
+        return language_of(self.question)
+
+
+class Criterion(Wording):
+    key: str = Field(min_length=1, max_length=100)
+    good_answer: Literal[Answer.YES, Answer.NO] = Answer.YES
+    group: str = ""
+    weight: float = Field(default=1, gt=0, allow_inf_nan=False)
+    critical: bool = False
+    target: float | None = Field(default=None, ge=0, le=1)
+    title: str = ""
+
+    @property
+    def wording(self) -> Wording:
+        return Wording(**{name: getattr(self, name) for name in Wording.model_fields})
+
+    @property
+    def short_name(self) -> str:
+        """For column heads and charts, where the question is too long."""
+        words = self.key.replace("_", " ")
+        return self.title or words[:1].upper() + words[1:]
+
+    @property
+    def passing_verdict(self) -> Answer:
+        """A fact check's verdict says whether the claims hold, whichever way it is worded."""
+        return Answer.YES if self.check_facts else self.good_answer
+
+
+class Reference(Frozen):
+    """What one dialog's replies must agree with."""
+
+    policy: str = ""
+    context: str = ""
+    expected_answer: str = ""
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.policy or self.context or self.expected_answer)
+
+
+class EarlierReference(Frozen):
+    """A policy text that held for dialogs started before `until`."""
+
+    until: date
+    text: str
+
+
+class Checklist(Frozen):
+    name: str = Field(min_length=1, max_length=200)
+    description: str = ""
+    target: float | None = Field(default=None, ge=0, le=1)
+    reference: str = ""
+    earlier_references: tuple[EarlierReference, ...] = ()
+    criteria: tuple[Criterion, ...] = ()
+
+    @model_validator(mode="after")
+    def _keys_are_unique(self) -> Self:
+        if len({criterion.key for criterion in self.criteria}) < len(self.criteria):
+            raise ValueError("two criteria share a key")
+        return self
+
+    @property
+    def groups(self) -> list[str]:
+        return list(dict.fromkeys(c.group for c in self.criteria if c.group))
+
+    def criterion(self, key: str) -> Criterion:
+        return {criterion.key: criterion for criterion in self.criteria}[key]
+
+    def policy_on(self, day: date) -> str:
+        in_force = [earlier for earlier in self.earlier_references if day < earlier.until]
+        return min(in_force, key=lambda e: e.until).text if in_force else self.reference
+
+    def reference_for(self, dialog: Dialog, zone: tzinfo) -> Reference:
+        """The reference at the dialog's start (in UTC); today's for a dialog with no time."""
+        day = (dialog.started_at or datetime.now(zone)).astimezone(zone).date()
+        return Reference(
+            policy=self.policy_on(day),
+            context=dialog.context,
+            expected_answer=dialog.expected_answer,
+        )
+
+
+class ChecklistVersion(Frozen):
+    """A saved, immutable state of a checklist."""
+
+    checklist_id: int
+    number: int
+    checklist: Checklist
+    criterion_ids: dict[str, int]
+    note: str = ""
+    author: str | None = None
+    created_at: datetime
+
+
+def language_of(text: str) -> Language:
+    # Words, not letters: a Russian question may hold a long English product name.
+    russian, english = (len(re.findall(word, text, re.I)) for word in ("[а-яё]+", "[a-z]+"))
+    return "ru" if russian and russian * 2 >= english else "en"

@@ -1,0 +1,89 @@
+"""Sources, dialogs and their messages."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime, tzinfo
+from enum import StrEnum
+from typing import Self
+
+from pydantic import Field
+
+from core.domain.base import Frozen, fingerprint
+
+
+class Role(StrEnum):
+    CUSTOMER = "customer"
+    BOT = "bot"
+    AGENT = "agent"
+    SYSTEM = "system"
+
+
+class Message(Frozen):
+    role: Role
+    text: str
+    author: str | None = None
+    time: datetime | None = None
+
+
+class Dialog(Frozen):
+    """One conversation. Its times have an offset only where the file fixed one."""
+
+    id: str | None = None
+    started_at: datetime | None = None
+    messages: tuple[Message, ...] = Field(min_length=1)
+    fields: dict[str, str] = Field(default_factory=dict)
+    context: str = ""
+    expected_answer: str = ""
+    assignee: str | None = None
+    link: str | None = None
+
+    def in_utc(self, zone: tzinfo) -> Self:
+        """The dialog as it is stored and judged; times without an offset are read in `zone`."""
+        messages = tuple(
+            Message(role=m.role, text=m.text, author=m.author, time=_in_utc(m.time, zone))
+            if m.time and m.time.tzinfo is not UTC
+            else m
+            for m in self.messages
+        )
+        started_at = self.started_at and _in_utc(self.started_at, zone)
+        return self.model_copy(update={"messages": messages, "started_at": started_at})
+
+
+class StoredDialog(Dialog):
+    """A dialog from the store. `number` is the store's own id, and `id` the file's."""
+
+    number: int
+    source_id: int
+    started_at: datetime
+    messages_fingerprint: str
+    excluded: bool = False
+
+    @property
+    def title(self) -> str:
+        return dialog_title(self.id, self.number)
+
+
+class SourceKind(StrEnum):
+    LIVE = "live"
+    TEST = "test"
+
+
+class Source(Frozen):
+    id: int
+    name: str
+    kind: SourceKind
+    is_sample: bool = False
+
+
+def dialog_title(file_id: str | None, number: int) -> str:
+    return file_id or f"#{number}"
+
+
+def messages_fingerprint(messages: Sequence[Message]) -> str:
+    """Covers all that a judge sees of the messages. Times must already be in UTC."""
+    return fingerprint(
+        [(m.role, m.text, m.author, m.time and m.time.timestamp()) for m in messages]
+    )
+
+
+def _in_utc(moment: datetime, zone: tzinfo) -> datetime:
+    return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)

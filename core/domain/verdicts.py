@@ -1,0 +1,137 @@
+"""What judges and people say about a dialog, and what that means."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from pydantic import Field
+
+from core.domain.base import Frozen, fingerprint
+from core.domain.checklists import Answer, Reference, Wording
+
+
+class Outcome(StrEnum):
+    PASS = "pass"
+    FAIL = "fail"
+    NOT_APPLICABLE = "not_applicable"
+    NOT_JUDGED = "not_judged"
+
+
+class Quote(Frozen):
+    """Words that code has found in the dialog: `messages[message].text[start:end]`."""
+
+    message: int
+    start: int
+    end: int
+    text: str
+
+
+class ClaimStatus(StrEnum):
+    SUPPORTED = "supported"
+    CONTRADICTED = "contradicted"
+    UNSUPPORTED = "unsupported"
+    CANNOT_BE_CHECKED = "cannot_be_checked"
+
+    @property
+    def fails(self) -> bool:
+        return self in (ClaimStatus.CONTRADICTED, ClaimStatus.UNSUPPORTED)
+
+
+class Claim(Frozen):
+    text: str
+    status: ClaimStatus
+    quote: Quote | None = None
+    evidence: str = ""
+
+
+class Remark(StrEnum):
+    """How a verdict was reached. Recorded and shown, never keyed."""
+
+    ECONOMY = "economy"
+    MASKED = "masked"
+    JUDGED_IN_PARTS = "judged_in_parts"
+    PASSAGES_ONLY = "passages_only"
+    QUOTE_NOT_FOUND = "quote_not_found"
+
+
+class Verdict(Frozen):
+    """For a fact check, `answer` and `probability` say whether every claim holds."""
+
+    answer: Answer
+    reason: str
+    quote: Quote | None = None
+    probability: float | None = Field(default=None, ge=0, le=1)
+    claims: tuple[Claim, ...] = ()
+    remarks: tuple[Remark, ...] = ()
+    model_version: str = ""
+
+
+class Usage(Frozen):
+    """`input_tokens` includes the cached ones. `cost` is in US dollars; None when unknown."""
+
+    input_tokens: int = 0
+    cached_tokens: int = 0
+    output_tokens: int = 0
+    cost: float | None = 0.0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            input_tokens=self.input_tokens + other.input_tokens,
+            cached_tokens=self.cached_tokens + other.cached_tokens,
+            output_tokens=self.output_tokens + other.output_tokens,
+            cost=None if self.cost is None or other.cost is None else self.cost + other.cost,
+        )
+
+
+class Fault(StrEnum):
+    """Why one result is not judged. Stored as a code, so each reader gets their own language."""
+
+    REFUSED = "refused"
+    TOO_LONG = "too_long"
+    UNREADABLE_REPLY = "unreadable_reply"
+    RATE_LIMITED = "rate_limited"
+    PROVIDER_ERROR = "provider_error"
+    NO_ANSWER = "no_answer"
+    NO_REFERENCE = "no_reference"
+
+
+class LabelOrigin(StrEnum):
+    CORRECTION = "correction"
+    AUDIT = "audit"
+    FILE = "file"
+
+
+class Label(Frozen):
+    """A person's answer to the question as it is worded."""
+
+    dialog_number: int
+    criterion: str
+    answer: Answer
+    origin: LabelOrigin
+    note: str = ""
+    author: str | None = None
+    created_at: datetime | None = None
+
+
+class Result(Frozen):
+    """One cell of the matrix, with all that stands behind it."""
+
+    dialog_number: int
+    criterion: str
+    verdict: Verdict | None = None
+    wording: Wording | None = None
+    judged_at: datetime | None = None
+    fault: Fault | None = None
+    fault_detail: str = ""
+    label: Label | None = None
+
+
+def verdict_key(
+    messages_fingerprint: str,
+    wording: Wording,
+    reference: Reference,
+    judge: str,
+    prompt_version: str,
+) -> str:
+    """Two questions with one key are the same question, and it is paid for once."""
+    shown = reference.model_dump() if wording.sees_reference else None
+    return fingerprint(messages_fingerprint, wording.fingerprint, shown, judge, prompt_version)

@@ -1,0 +1,1 @@
+"""File -> rows -> layout -> dialogs."""

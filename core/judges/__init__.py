@@ -1,0 +1,1 @@
+"""Judges, each answering a wording about one dialog."""

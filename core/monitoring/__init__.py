@@ -1,0 +1,1 @@
+"""The release gate, HTTP routes, the inbox folder and alerts."""

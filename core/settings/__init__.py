@@ -1,0 +1,1 @@
+"""Where data lives, and the keys that stay outside the database."""

@@ -1,0 +1,51 @@
+"""What the `CHATCHECK_*` variables set."""
+
+from pathlib import Path
+
+import platformdirs
+from pydantic import Field
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from core.domain.base import RefusedError
+from core.translations import _
+
+# The checkout, or the installed package: it holds app.py, pages/ and checklists/.
+PROJECT_FOLDER = Path(__file__).parents[2]
+
+
+class Environment(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="CHATCHECK_", env_ignore_empty=True)
+
+    home: Path = Field(default_factory=lambda: platformdirs.user_data_path("chatcheck", False))
+    timezone: str | None = None
+    language: str | None = None
+    database_url: str | None = None
+    model_folder: Path | None = None
+
+
+_current: Environment | None = None
+
+
+def environment() -> Environment:
+    global _current
+    if _current is None:
+        _current = Environment()
+    return _current
+
+
+def reread_environment() -> None:
+    global _current
+    _current = None
+
+
+def data_folder() -> Path:
+    folder = environment().home.expanduser().absolute()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise RefusedError(
+            _("The data folder {folder} cannot be made; set CHATCHECK_HOME to another one.").format(
+                folder=folder
+            )
+        ) from error
+    return folder

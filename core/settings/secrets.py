@@ -1,0 +1,33 @@
+"""Keys and other secrets: in an owner-only file, so never in the database or its backups."""
+
+import json
+import tempfile
+from pathlib import Path
+
+from filelock import FileLock
+
+from core.settings.environment import data_folder
+
+
+def read_secret(name: str) -> str | None:
+    return _read_all().get(name)
+
+
+def save_secret(name: str, value: str | None) -> None:
+    """None forgets the secret."""
+    with FileLock(_path().with_suffix(".lock")):
+        secrets = {key: kept for key, kept in _read_all().items() if key != name}
+        if value is not None:
+            secrets[name] = value
+        # A temporary file is owner-only from the start, and replacing leaves no half-written one.
+        with tempfile.NamedTemporaryFile("w", dir=data_folder(), delete=False) as draft:
+            json.dump(secrets, draft)
+        Path(draft.name).replace(_path())
+
+
+def _path() -> Path:
+    return data_folder() / "secrets.json"
+
+
+def _read_all() -> dict[str, str]:
+    return dict(json.loads(_path().read_bytes())) if _path().exists() else {}

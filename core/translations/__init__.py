@@ -1,0 +1,66 @@
+"""English and Russian. Mark each sentence with `_`, `ngettext` or, in a constant, `N_`."""
+
+import gettext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from io import BytesIO
+from pathlib import Path
+
+from core.domain.checklists import Language
+
+LANGUAGES: dict[Language, str] = {"en": "English", "ru": "Русский"}
+
+_chosen: ContextVar[Language | None] = ContextVar("language", default=None)
+_ask_default: Callable[[], Language] = lambda: "en"  # noqa: E731
+
+
+def current_language() -> Language:
+    return _chosen.get() or _ask_default()
+
+
+def set_default_language(ask: Callable[[], Language]) -> None:
+    """A function, because in the app each browser tab has a language of its own."""
+    global _ask_default
+    _ask_default = ask
+
+
+@contextmanager
+def using_language(language: Language) -> Iterator[None]:
+    previous = _chosen.set(language)
+    try:
+        yield
+    finally:
+        _chosen.reset(previous)
+
+
+def _(text: str) -> str:
+    return _catalogue(current_language()).gettext(text)
+
+
+def ngettext(singular: str, plural: str, count: int) -> str:
+    return _catalogue(current_language()).ngettext(singular, plural, count)
+
+
+def pgettext(context: str, text: str) -> str:
+    """For an English word that Russian splits in two, such as the noun and the verb "Run"."""
+    return _catalogue(current_language()).pgettext(context, text)
+
+
+def N_(text: str) -> str:
+    """Marks a constant for the catalogue; pass it through `_` where it is shown."""
+    return text
+
+
+@cache
+def _catalogue(language: Language) -> gettext.NullTranslations:
+    merged = gettext.NullTranslations()
+    for path in sorted(Path(__file__).parent.glob(f"{language}/*.po")):
+        from babel.messages import mofile, pofile
+
+        # Compiled on first use, so there is no binary copy to fall out of date.
+        compiled = BytesIO()
+        mofile.write_mo(compiled, pofile.read_po(BytesIO(path.read_bytes()), locale=language))
+        merged.add_fallback(gettext.GNUTranslations(BytesIO(compiled.getvalue())))
+    return merged
