@@ -1,0 +1,315 @@
+"""The tables of the first release."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "basis",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("wording_fingerprint", sa.String(), nullable=False),
+        sa.Column("policy_fingerprint", sa.String(), nullable=False),
+        sa.Column("prompt_version", sa.String(), nullable=False),
+        sa.Column("wording", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_basis")),
+        sa.UniqueConstraint(
+            "wording_fingerprint",
+            "policy_fingerprint",
+            "prompt_version",
+            name=op.f("uq_basis_wording_fingerprint_policy_fingerprint_prompt_version"),
+        ),
+    )
+    op.create_table(
+        "checklist",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("archived", sa.Boolean(), nullable=False),
+        sa.Column("is_sample", sa.Boolean(), nullable=False),
+        sa.Column("judge", sa.String(), nullable=True),
+        sa.Column("reviewed_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("used_at", sa.DateTime(timezone=True), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_checklist")),
+        sa.UniqueConstraint("name", name=op.f("uq_checklist_name")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "judge",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_judge")),
+        sa.UniqueConstraint("name", name=op.f("uq_judge_name")),
+    )
+    op.create_table(
+        "preference",
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("value", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_preference")),
+    )
+    op.create_table(
+        "revision",
+        sa.Column("subject", sa.String(), nullable=False),
+        sa.Column("stamp", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("subject", name=op.f("pk_revision")),
+    )
+    op.create_table(
+        "source",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("is_sample", sa.Boolean(), nullable=False),
+        sa.Column("exclusion_rules", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_source")),
+        sa.UniqueConstraint("name", name=op.f("uq_source_name")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "spelling",
+        sa.Column("spelling", sa.String(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("spelling", name=op.f("pk_spelling")),
+    )
+    op.create_table(
+        "checklist_source",
+        sa.Column("checklist_id", sa.Integer(), nullable=False),
+        sa.Column("source_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["checklist_id"],
+            ["checklist.id"],
+            name=op.f("fk_checklist_source_checklist_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["source_id"],
+            ["source.id"],
+            name=op.f("fk_checklist_source_source_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("checklist_id", "source_id", name=op.f("pk_checklist_source")),
+    )
+    op.create_table(
+        "checklist_version",
+        sa.Column("checklist_id", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("definition", sa.String(), nullable=False),
+        sa.Column("note", sa.String(), nullable=False),
+        sa.Column("author", sa.String(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["checklist_id"],
+            ["checklist.id"],
+            name=op.f("fk_checklist_version_checklist_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("checklist_id", "number", name=op.f("pk_checklist_version")),
+    )
+    op.create_table(
+        "criterion",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("checklist_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["checklist_id"],
+            ["checklist.id"],
+            name=op.f("fk_criterion_checklist_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_criterion")),
+        sa.UniqueConstraint("checklist_id", "key", name=op.f("uq_criterion_checklist_id_key")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "dialog",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("source_id", sa.Integer(), nullable=False),
+        sa.Column("file_id", sa.String(), nullable=True),
+        sa.Column("match_key", sa.String(), nullable=False),
+        sa.Column("started_at", sa.BigInteger(), nullable=False),
+        sa.Column("messages_fingerprint", sa.String(), nullable=False),
+        sa.Column("speakers", sa.Integer(), nullable=False),
+        sa.Column("has_context", sa.Boolean(), nullable=False),
+        sa.Column("excluded_by_rule", sa.Boolean(), nullable=False),
+        sa.Column("excluded_by_person", sa.Boolean(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["source_id"], ["source.id"], name=op.f("fk_dialog_source_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_dialog")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_dialog_source_id_match_key"), "dialog", ["source_id", "match_key"], unique=False
+    )
+    op.create_table(
+        "upload",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("source_id", sa.Integer(), nullable=False),
+        sa.Column("file_names", sa.String(), nullable=False),
+        sa.Column("new", sa.Integer(), nullable=False),
+        sa.Column("updated", sa.Integer(), nullable=False),
+        sa.Column("unchanged", sa.Integer(), nullable=False),
+        sa.Column("skipped", sa.String(), nullable=False),
+        sa.Column("author", sa.String(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["source_id"], ["source.id"], name=op.f("fk_upload_source_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_upload")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "verdict",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("judge_id", sa.Integer(), nullable=False),
+        sa.Column("dialog_id", sa.Integer(), nullable=True),
+        sa.Column("messages_fingerprint", sa.String(), nullable=False),
+        sa.Column("quoted_role", sa.String(), nullable=True),
+        sa.Column("quoted_author", sa.String(), nullable=True),
+        sa.Column("input_tokens", sa.Integer(), nullable=False),
+        sa.Column("cached_tokens", sa.Integer(), nullable=False),
+        sa.Column("output_tokens", sa.Integer(), nullable=False),
+        sa.Column("cost", sa.Float(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("body", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["judge_id"], ["judge.id"], name=op.f("fk_verdict_judge_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_verdict")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_verdict_key"), "verdict", ["key"], unique=False)
+    op.create_table(
+        "criterion_wording",
+        sa.Column("criterion_id", sa.Integer(), nullable=False),
+        sa.Column("wording_fingerprint", sa.String(), nullable=False),
+        sa.Column("passing_verdict", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["criterion_id"],
+            ["criterion.id"],
+            name=op.f("fk_criterion_wording_criterion_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint(
+            "criterion_id", "wording_fingerprint", name=op.f("pk_criterion_wording")
+        ),
+    )
+    op.create_table(
+        "cutoff",
+        sa.Column("judge_id", sa.Integer(), nullable=False),
+        sa.Column("criterion_id", sa.Integer(), nullable=False),
+        sa.Column("wording_fingerprint", sa.String(), nullable=False),
+        sa.Column("value", sa.Float(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["criterion_id"],
+            ["criterion.id"],
+            name=op.f("fk_cutoff_criterion_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(["judge_id"], ["judge.id"], name=op.f("fk_cutoff_judge_id")),
+        sa.PrimaryKeyConstraint(
+            "judge_id", "criterion_id", "wording_fingerprint", name=op.f("pk_cutoff")
+        ),
+    )
+    op.create_table(
+        "dialog_field",
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("dialog_id", sa.Integer(), nullable=False),
+        sa.Column("value", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["dialog_id"], ["dialog.id"], name=op.f("fk_dialog_field_dialog_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("name", "dialog_id", name=op.f("pk_dialog_field")),
+        sqlite_with_rowid=False,
+    )
+    op.create_index(op.f("ix_dialog_field_dialog_id"), "dialog_field", ["dialog_id"], unique=False)
+    op.create_table(
+        "dialog_text",
+        sa.Column("dialog_id", sa.Integer(), nullable=False),
+        sa.Column("search_text", sa.String(), nullable=False),
+        sa.Column("body", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["dialog_id"], ["dialog.id"], name=op.f("fk_dialog_text_dialog_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("dialog_id", name=op.f("pk_dialog_text")),
+    )
+    op.create_table(
+        "label",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("dialog_id", sa.Integer(), nullable=False),
+        sa.Column("criterion_id", sa.Integer(), nullable=False),
+        sa.Column("question", sa.String(), nullable=False),
+        sa.Column("messages_fingerprint", sa.String(), nullable=False),
+        sa.Column("answer", sa.String(), nullable=False),
+        sa.Column("origin", sa.String(), nullable=False),
+        sa.Column("note", sa.String(), nullable=False),
+        sa.Column("author", sa.String(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["criterion_id"],
+            ["criterion.id"],
+            name=op.f("fk_label_criterion_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["dialog_id"], ["dialog.id"], name=op.f("fk_label_dialog_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_label")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_label_criterion_id_dialog_id"),
+        "label",
+        ["criterion_id", "dialog_id"],
+        unique=False,
+    )
+    op.create_index(op.f("ix_label_dialog_id"), "label", ["dialog_id"], unique=False)
+    op.create_table(
+        "result",
+        sa.Column("judge_id", sa.Integer(), nullable=False),
+        sa.Column("criterion_id", sa.Integer(), nullable=False),
+        sa.Column("dialog_id", sa.Integer(), nullable=False),
+        sa.Column("answer", sa.SmallInteger(), nullable=False),
+        sa.Column("probability", sa.Float(), nullable=True),
+        sa.Column("basis_id", sa.Integer(), nullable=False),
+        sa.Column("verdict_id", sa.Integer(), nullable=True),
+        sa.Column("fault", sa.String(), nullable=True),
+        sa.Column("fault_detail", sa.String(), nullable=True),
+        sa.ForeignKeyConstraint(["basis_id"], ["basis.id"], name=op.f("fk_result_basis_id")),
+        sa.ForeignKeyConstraint(
+            ["criterion_id"],
+            ["criterion.id"],
+            name=op.f("fk_result_criterion_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["dialog_id"], ["dialog.id"], name=op.f("fk_result_dialog_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["judge_id"], ["judge.id"], name=op.f("fk_result_judge_id")),
+        sa.PrimaryKeyConstraint("judge_id", "criterion_id", "dialog_id", name=op.f("pk_result")),
+        sqlite_with_rowid=False,
+    )
+    op.create_index(op.f("ix_result_dialog_id"), "result", ["dialog_id"], unique=False)
+    op.create_table(
+        "upload_dialog",
+        sa.Column("upload_id", sa.Integer(), nullable=False),
+        sa.Column("dialog_id", sa.Integer(), nullable=False),
+        sa.Column("replaced_body", sa.String(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["dialog_id"],
+            ["dialog.id"],
+            name=op.f("fk_upload_dialog_dialog_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["upload_id"],
+            ["upload.id"],
+            name=op.f("fk_upload_dialog_upload_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("upload_id", "dialog_id", name=op.f("pk_upload_dialog")),
+    )
+    op.create_index(
+        op.f("ix_upload_dialog_dialog_id"), "upload_dialog", ["dialog_id"], unique=False
+    )

@@ -1,0 +1,89 @@
+from datetime import datetime
+
+from sqlalchemy import BigInteger, Index
+from sqlmodel import Field, SQLModel
+
+from core.store.tables import CLUSTERED, NEVER_REUSE_IDS, now
+
+
+class SourceRow(SQLModel, table=True):
+    __tablename__ = "source"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: int = Field(default=None, primary_key=True)
+    name: str = Field(unique=True)
+    kind: str
+    is_sample: bool = False
+    exclusion_rules: str = "{}"
+
+
+class DialogRow(SQLModel, table=True):
+    """Narrow, so that all of them can be read at once; the text is in `dialog_text`."""
+
+    __tablename__ = "dialog"
+    __table_args__ = (Index(None, "source_id", "match_key"), NEVER_REUSE_IDS)
+
+    id: int = Field(default=None, primary_key=True)
+    source_id: int = Field(foreign_key="source.id", ondelete="CASCADE")
+    file_id: str | None = None
+    match_key: str
+    started_at: int = Field(sa_type=BigInteger, description="Seconds since 1970, UTC")
+    messages_fingerprint: str
+    speakers: int = Field(description="A bit for each role that speaks")
+    has_context: bool
+    excluded_by_rule: bool
+    excluded_by_person: bool | None = None
+
+
+class DialogTextRow(SQLModel, table=True):
+    __tablename__ = "dialog_text"
+
+    dialog_id: int = Field(foreign_key="dialog.id", ondelete="CASCADE", primary_key=True)
+    # SQLite folds the case of Latin letters only, so a folded copy is kept for search.
+    search_text: str
+    body: str = Field(description="A Dialog as JSON")
+
+
+class DialogFieldRow(SQLModel, table=True):
+    __tablename__ = "dialog_field"
+    __table_args__ = CLUSTERED
+
+    name: str = Field(primary_key=True)
+    dialog_id: int = Field(
+        foreign_key="dialog.id", ondelete="CASCADE", primary_key=True, index=True
+    )
+    value: str
+
+
+class SpellingRow(SQLModel, table=True):
+    """Applied on reading, so merging names changes no dialog and needs no new verdict."""
+
+    __tablename__ = "spelling"
+
+    spelling: str = Field(primary_key=True)
+    name: str
+
+
+class UploadRow(SQLModel, table=True):
+    __tablename__ = "upload"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: int = Field(default=None, primary_key=True)
+    source_id: int = Field(foreign_key="source.id", ondelete="CASCADE")
+    file_names: str
+    new: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    skipped: str
+    author: str | None = None
+    created_at: datetime = Field(default_factory=now)
+
+
+class UploadDialogRow(SQLModel, table=True):
+    __tablename__ = "upload_dialog"
+
+    upload_id: int = Field(foreign_key="upload.id", ondelete="CASCADE", primary_key=True)
+    dialog_id: int = Field(
+        foreign_key="dialog.id", ondelete="CASCADE", primary_key=True, index=True
+    )
+    replaced_body: str | None = Field(default=None, description="What an undo brings back")
