@@ -3,6 +3,7 @@
 import re
 from datetime import date, datetime, tzinfo
 from enum import StrEnum
+from functools import lru_cache
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -153,6 +154,25 @@ class ChecklistVersion(Frozen):
     note: str = ""
     author: str | None = None
     created_at: datetime
+
+
+class ChecklistEntry(Frozen):
+    """What is known about a checklist apart from its versions."""
+
+    id: int
+    name: str
+    version: int
+    archived: bool
+    is_sample: bool
+    judge: str | None
+    source_ids: tuple[int, ...]
+    reviewed_at: datetime
+    used_at: datetime | None
+
+
+@lru_cache(maxsize=32)
+def policy_fingerprint(policy: str) -> str:
+    return fingerprint(policy)
 
 
 def language_of(text: str) -> Language:

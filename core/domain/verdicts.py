@@ -6,7 +6,7 @@ from enum import StrEnum
 from pydantic import Field
 
 from core.domain.base import Frozen, fingerprint
-from core.domain.checklists import Answer, Reference, Wording
+from core.domain.checklists import Answer, Criterion, Reference, Wording, policy_fingerprint
 
 
 class Outcome(StrEnum):
@@ -63,6 +63,23 @@ class Verdict(Frozen):
     claims: tuple[Claim, ...] = ()
     remarks: tuple[Remark, ...] = ()
     model_version: str = ""
+
+    def with_cutoff(self, cutoff: float | None) -> "Verdict":
+        if cutoff is None or self.probability is None or self.answer is Answer.NOT_APPLICABLE:
+            return self
+        answer = Answer.YES if self.probability >= cutoff else Answer.NO
+        return self.model_copy(update={"answer": answer})
+
+    def outcome(self, criterion: Criterion) -> Outcome:
+        """For a verdict on the criterion's present wording."""
+        return outcome_of(self.answer, criterion.passing_verdict)
+
+    def as_worded(self, criterion: Criterion) -> "Verdict":
+        """Turns "the claims hold" into "no" for a fact check such as "Does it invent facts?"."""
+        if criterion.passing_verdict is criterion.good_answer:
+            return self
+        probability = None if self.probability is None else 1 - self.probability
+        return self.model_copy(update={"answer": self.answer.opposite, "probability": probability})
 
 
 class Usage(Frozen):
@@ -125,6 +142,12 @@ class Result(Frozen):
     label: Label | None = None
 
 
+def outcome_of(answer: Answer, passing: Answer) -> Outcome:
+    if answer is Answer.NOT_APPLICABLE:
+        return Outcome.NOT_APPLICABLE
+    return Outcome.PASS if answer is passing else Outcome.FAIL
+
+
 def verdict_key(
     messages_fingerprint: str,
     wording: Wording,
@@ -133,5 +156,7 @@ def verdict_key(
     prompt_version: str,
 ) -> str:
     """Two questions with one key are the same question, and it is paid for once."""
-    shown = reference.model_dump() if wording.sees_reference else None
+    shown = None
+    if wording.sees_reference:
+        shown = (policy_fingerprint(reference.policy), reference.context, reference.expected_answer)
     return fingerprint(messages_fingerprint, wording.fingerprint, shown, judge, prompt_version)

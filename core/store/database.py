@@ -1,0 +1,141 @@
+"""Opening the database, and the two kinds of session."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from sqlalchemy import URL, Connection, Engine, event, make_url
+from sqlalchemy.dialects import sqlite
+from sqlalchemy.exc import ArgumentError, DatabaseError
+from sqlmodel import Session, SQLModel, create_engine
+
+from core.domain.base import RefusedError
+from core.settings.environment import data_folder, environment
+from core.store.schema import bring_up_to_date
+from core.translations import _
+
+Item = TypeVar("Item")
+
+# Long enough to wait out the one commit of a very large import.
+_WRITE_WAIT_SECONDS = 300
+
+_engine: Engine | None = None
+_opening = threading.Lock()
+
+
+def sqlite_path() -> Path:
+    return data_folder() / "chatcheck.db"
+
+
+def database_url() -> URL:
+    configured = environment().database_url
+    if configured is None:
+        return URL.create("sqlite", database=str(sqlite_path()))
+    try:
+        url = make_url(configured)
+    except (ArgumentError, ValueError):
+        url = None
+    if url is None or not url.drivername.startswith("postgres"):
+        raise RefusedError(
+            _("CHATCHECK_DATABASE_URL must look like postgresql://user:password@host/database.")
+        )
+    return url.set(drivername="postgresql+psycopg")
+
+
+def engine() -> Engine:
+    global _engine
+    with _opening:
+        if _engine is None:
+            _engine = open_database(database_url())
+        return _engine
+
+
+def close_database() -> None:
+    global _engine
+    with _opening:
+        if _engine is not None:
+            _engine.dispose()
+        _engine = None
+
+
+def open_database(url: URL) -> Engine:
+    """An engine on a database that has been brought to this release's schema."""
+    is_sqlite = url.get_backend_name() == "sqlite"
+    opened = create_engine(
+        url,
+        connect_args={"timeout": _WRITE_WAIT_SECONDS} if is_sqlite else {},
+        pool_pre_ping=not is_sqlite,
+        max_overflow=-1,
+        # Chat text must not reach a log through a failed statement.
+        hide_parameters=True,
+    )
+    if is_sqlite:
+        event.listen(opened, "connect", _prepare_sqlite)
+        event.listen(opened, "begin", _begin_sqlite)
+    try:
+        bring_up_to_date(opened)
+    except DatabaseError as error:
+        opened.dispose()
+        raise RefusedError(
+            _("The database cannot be opened ({cause}); check it or restore a backup.").format(
+                cause=str(error.orig).splitlines()[0]
+            )
+        ) from error
+    return opened
+
+
+@contextmanager
+def reading() -> Iterator[Session]:
+    with Session(engine()) as session:
+        yield session
+
+
+@contextmanager
+def writing() -> Iterator[Session]:
+    """One transaction. Keep parsing and network calls out of it: SQLite has a single writer."""
+    writer = engine().execution_options(writes=True)
+    with Session(writer, expire_on_commit=False) as session, session.begin():
+        yield session
+
+
+def upsert(session: Session, table: type[SQLModel]) -> sqlite.Insert:
+    """An INSERT that takes ON CONFLICT clauses, which both databases spell alike."""
+    if session.get_bind().dialect.name == "sqlite":
+        return sqlite.insert(table)
+    from sqlalchemy.dialects import postgresql
+
+    return postgresql.insert(table)  # type: ignore[return-value]
+
+
+def put(session: Session, table: type[SQLModel], rows: Sequence[dict[str, Any]]) -> None:
+    """Inserts the rows, replacing any with the same primary key."""
+    if not rows:
+        return
+    keys = [column.name for column in table.__table__.primary_key]  # type: ignore[attr-defined]
+    statement = upsert(session, table)
+    changes = {name: statement.excluded[name] for name in rows[0] if name not in keys}
+    session.connection().execute(
+        statement.on_conflict_do_update(keys, set_=changes)
+        if changes
+        else statement.on_conflict_do_nothing(),
+        rows,
+    )
+
+
+def in_batches(items: Sequence[Item], size: int = 900) -> Iterator[Sequence[Item]]:
+    """Keeps an IN list within every database's limit on parameters."""
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def _prepare_sqlite(connection: Any, record: object) -> None:
+    connection.isolation_level = None
+    for pragma in ("foreign_keys=ON", "synchronous=NORMAL", "secure_delete=ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _begin_sqlite(connection: Connection) -> None:
+    # A reader that later writes fails at once if another wrote meanwhile; IMMEDIATE waits instead.
+    writes = connection.get_execution_options().get("writes")
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")

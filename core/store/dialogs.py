@@ -1,0 +1,51 @@
+"""Reading whole dialogs."""
+
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime, timedelta
+
+from pydantic_core import from_json
+from sqlmodel import col, select
+
+from core.domain.dialogs import StoredDialog, dialog_title
+from core.store.database import in_batches, reading
+from core.store.tables.dialogs import DialogRow, DialogTextRow
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def load_dialogs(numbers: Iterable[int]) -> Iterator[StoredDialog]:
+    """In the order given, a batch at a time. Dialogs deleted meanwhile are passed over."""
+    for batch in in_batches([int(number) for number in numbers], 200):
+        query = select(DialogRow, DialogTextRow.body).join(DialogTextRow)
+        with reading() as session:
+            rows = session.exec(query.where(col(DialogRow.id).in_(batch))).all()
+        found = {row.id: _as_dialog(row, body) for row, body in rows}
+        yield from (found[number] for number in batch if number in found)
+
+
+def load_dialog(number: int) -> StoredDialog | None:
+    return next(load_dialogs([number]), None)
+
+
+def dialog_titles(numbers: Iterable[int]) -> dict[int, str]:
+    """The file's id of each dialog, or `#number` where it had none."""
+    titles = {}
+    with reading() as session:
+        for batch in in_batches([int(number) for number in numbers]):
+            query = select(DialogRow.id, DialogRow.file_id).where(col(DialogRow.id).in_(batch))
+            titles |= {n: dialog_title(file_id, n) for n, file_id in session.exec(query)}
+    return titles
+
+
+def _as_dialog(row: DialogRow, body: str) -> StoredDialog:
+    by_person = row.excluded_by_person
+    return StoredDialog.model_validate(
+        {
+            **from_json(body),
+            "number": row.id,
+            "source_id": row.source_id,
+            "started_at": _EPOCH + timedelta(seconds=row.started_at),
+            "messages_fingerprint": row.messages_fingerprint,
+            "excluded": row.excluded_by_rule if by_person is None else by_person,
+        }
+    )

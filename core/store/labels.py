@@ -1,0 +1,89 @@
+"""People's answers. One is set aside, not lost, when its question or chat changes."""
+
+from collections.abc import Sequence
+
+from sqlmodel import Session, col, delete, select
+
+from core.domain.checklists import Answer, ChecklistVersion
+from core.domain.verdicts import Label, LabelOrigin
+from core.store.database import in_batches, reading, writing
+from core.store.tables.dialogs import DialogRow
+from core.store.tables.results import LabelRow
+
+
+def save_labels(version: ChecklistVersion, labels: Sequence[Label]) -> list[int]:
+    """Returns ids for `delete_labels`."""
+    with writing() as session:
+        return [row.id for row in add_labels(session, version, labels)]
+
+
+def add_labels(
+    session: Session, version: ChecklistVersion, labels: Sequence[Label]
+) -> list[LabelRow]:
+    fingerprints: dict[int, str] = {}
+    for batch in in_batches(list({label.dialog_number for label in labels})):
+        query = select(DialogRow.id, DialogRow.messages_fingerprint)
+        fingerprints.update(session.exec(query.where(col(DialogRow.id).in_(batch))).all())
+    rows = [
+        LabelRow(
+            dialog_id=label.dialog_number,
+            criterion_id=version.criterion_ids[label.criterion],
+            question=version.checklist.criterion(label.criterion).question,
+            messages_fingerprint=fingerprints[label.dialog_number],
+            **label.model_dump(include={"answer", "origin", "note", "author"}),
+        )
+        for label in labels
+        if label.dialog_number in fingerprints
+    ]
+    session.add_all(rows)
+    session.flush()
+    return rows
+
+
+def delete_labels(label_ids: Sequence[int]) -> None:
+    with writing() as session:
+        for batch in in_batches(label_ids):
+            session.exec(delete(LabelRow).where(col(LabelRow.id).in_(batch)))
+
+
+def withdraw_label(version: ChecklistVersion, dialog_number: int, key: str) -> None:
+    """The verdict counts again."""
+    cell = {"dialog_id": dialog_number, "criterion_id": version.criterion_ids[key]}
+    question = version.checklist.criterion(key).question
+    with writing() as session:
+        session.exec(delete(LabelRow).filter_by(**cell, question=question))
+
+
+def current_labels(
+    version: ChecklistVersion,
+    numbers: Sequence[int] | None = None,
+    origin: LabelOrigin | None = None,
+) -> dict[tuple[int, str], Label]:
+    """The label that counts in each cell, by dialog number and criterion key."""
+    criteria = {version.criterion_ids[c.key]: c for c in version.checklist.criteria}
+    query = (
+        select(*LabelRow.__table__.columns)  # type: ignore[attr-defined]
+        .join(DialogRow)
+        .where(col(LabelRow.criterion_id).in_(criteria))
+        .where(LabelRow.messages_fingerprint == DialogRow.messages_fingerprint)
+        .order_by(col(LabelRow.id))
+    )
+    if numbers is not None:
+        query = query.where(col(LabelRow.dialog_id).in_(numbers))
+    if origin is not None:
+        query = query.where(LabelRow.origin == origin)
+    with reading() as session:
+        rows = session.connection().execute(query).all()
+    return {
+        (row.dialog_id, criterion.key): Label(
+            dialog_number=row.dialog_id,
+            criterion=criterion.key,
+            answer=Answer(row.answer),
+            origin=LabelOrigin(row.origin),
+            note=row.note,
+            author=row.author,
+            created_at=row.created_at,
+        )
+        for row in rows
+        if (criterion := criteria[row.criterion_id]).question == row.question
+    }

@@ -1,0 +1,111 @@
+"""Telling which dialogs of a file are already stored, and which copy to keep."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from sqlmodel import Session, col, select
+
+from core.domain.dialogs import Dialog
+from core.domain.filters import ExclusionRules
+from core.store.database import upsert
+from core.store.dialog_rows import PreparedDialog, insert_dialogs, replace_dialog, transcript
+from core.store.tables.dialogs import DialogRow, DialogTextRow, UploadDialogRow, UploadRow
+
+
+class FileMerge:
+    """Folds one file into its source. Two dialogs of that file never meet in one stored dialog."""
+
+    def __init__(self, session: Session, upload: UploadRow, rules: ExclusionRules) -> None:
+        self._session = session
+        self._upload = upload
+        self._rules = rules
+        self._taken: set[int] = set()
+        self.counts: Counter[str] = Counter()
+
+    def add(self, batch: Sequence[PreparedDialog]) -> None:
+        stored = self._namesakes(batch)
+        replaced: dict[int, str | None] = {}
+        # Exact copies claim their twins first, so that a shorter namesake cannot take one.
+        rest = []
+        for incoming in batch:
+            bodies = stored.get(incoming.row["match_key"], {})
+            twin = next((n for n, body in bodies.items() if body == incoming.body), None)
+            if twin is None:
+                rest.append(incoming)
+            else:
+                del bodies[twin]
+                replaced[twin] = None
+                self.counts["unchanged"] += 1
+        new = []
+        for incoming in rest:
+            bodies = stored.get(incoming.row["match_key"], {})
+            if not (bodies and self._merge(incoming, bodies, replaced)):
+                new.append(incoming)
+        replaced |= dict.fromkeys(insert_dialogs(self._session, self._upload.source_id, new))
+        self.counts["new"] += len(new)
+        self._taken.update(replaced)
+        self._link(replaced)
+
+    def _namesakes(self, batch: Sequence[PreparedDialog]) -> dict[str, dict[int, str]]:
+        query = (
+            select(DialogRow.match_key, DialogRow.id, DialogTextRow.body)
+            .join(DialogTextRow)
+            .where(DialogRow.source_id == self._upload.source_id)
+            .where(col(DialogRow.match_key).in_({dialog.row["match_key"] for dialog in batch}))
+        )
+        found: dict[str, dict[int, str]] = defaultdict(dict)
+        for key, number, body in self._session.exec(query):
+            if number not in self._taken:
+                found[key][number] = body
+        return found
+
+    def _merge(
+        self, incoming: PreparedDialog, bodies: dict[int, str], replaced: dict[int, str | None]
+    ) -> bool:
+        new = Dialog.model_validate_json(incoming.body)
+        namesakes = {number: Dialog.model_validate_json(body) for number, body in bodies.items()}
+        same = [number for number, old in namesakes.items() if _one_begins_the_other(old, new)]
+        if not same:
+            return False
+        number = min(same, key=lambda n: abs(len(namesakes[n].messages) - len(new.messages)))
+        old, body = namesakes[number], bodies.pop(number)
+        kept = _fuller_copy(old, new)
+        replaced[number] = None if kept == old else body
+        updated = kept != old and replace_dialog(self._session, number, old, kept, self._rules)
+        self.counts["updated" if updated else "unchanged"] += 1
+        return True
+
+    def _link(self, replaced: dict[int, str | None]) -> None:
+        statement = upsert(self._session, UploadDialogRow)
+        rows = [
+            {"upload_id": self._upload.id, "dialog_id": number, "replaced_body": body}
+            for number, body in replaced.items()
+        ]
+        # Of several files in one upload, the first to change a dialog holds the copy to undo to.
+        first_change = statement.on_conflict_do_update(
+            ["upload_id", "dialog_id"],
+            set_={"replaced_body": statement.excluded.replaced_body},
+            where=col(UploadDialogRow.replaced_body).is_(None),
+        )
+        self._session.connection().execute(first_change, rows)
+
+
+def _one_begins_the_other(old: Dialog, new: Dialog) -> bool:
+    return all(a == b for a, b in zip(transcript(old), transcript(new), strict=False))
+
+
+def _fuller_copy(old: Dialog, new: Dialog) -> Dialog:
+    if len(new.messages) < len(old.messages):
+        return old
+    grew = len(new.messages) > len(old.messages)
+    return Dialog(
+        id=old.id,
+        started_at=old.started_at or new.started_at,
+        # Equal words keep the stored copy, or a change of export would repay every verdict.
+        messages=new.messages if grew else old.messages,
+        fields=old.fields | new.fields,
+        context=new.context or old.context,
+        expected_answer=new.expected_answer or old.expected_answer,
+        assignee=new.assignee or old.assignee,
+        link=new.link or old.link,
+    )

@@ -1,0 +1,83 @@
+"""Whole results, with their reasons, quotes and labels, for the dialogs in view."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Any
+
+from sqlmodel import col, select
+
+from core.domain.checklists import ChecklistVersion, Wording
+from core.domain.verdicts import Fault, Label, Result, Verdict
+from core.store.cutoffs import cutoffs_of
+from core.store.database import in_batches, reading
+from core.store.labels import current_labels
+from core.store.tables.results import BasisRow, JudgeRow, ResultRow, VerdictRow
+
+
+def load_results(
+    version: ChecklistVersion, judge: str, numbers: Iterable[int]
+) -> Iterator[dict[str, Result]]:
+    """For each dialog in turn, a result for every criterion key, judged or not.
+
+    A verdict's answer has any fitted cut-off applied. Outcomes come from `core.analysis.matrix`.
+    """
+    ids = {c.key: version.criterion_ids[c.key] for c in version.checklist.criteria}
+    query = (
+        select(  # type: ignore[call-overload]
+            ResultRow.dialog_id,
+            ResultRow.criterion_id,
+            ResultRow.fault,
+            ResultRow.fault_detail,
+            BasisRow.wording,
+            BasisRow.wording_fingerprint,
+            VerdictRow.body,
+            VerdictRow.created_at,
+        )
+        .select_from(ResultRow)
+        .join(BasisRow)
+        .outerjoin(VerdictRow, VerdictRow.id == ResultRow.verdict_id)
+        .where(col(ResultRow.criterion_id).in_(ids.values()))
+    )
+    with reading() as session:
+        judge_id = session.exec(select(JudgeRow.id).where(JudgeRow.name == judge)).first()
+        cutoffs = cutoffs_of(session, judge)
+    for batch in in_batches([int(number) for number in numbers], 500):
+        wanted = query.where(ResultRow.judge_id == judge_id, col(ResultRow.dialog_id).in_(batch))
+        with reading() as session:
+            rows = {(r[0], r[1]): r for r in session.connection().execute(wanted)}
+        labels = current_labels(version, batch)
+        for number in batch:
+            yield {
+                key: _as_result(
+                    number,
+                    key,
+                    rows.get((number, criterion_id)),
+                    labels.get((number, key)),
+                    cutoffs,
+                )
+                for key, criterion_id in ids.items()
+            }
+
+
+def _as_result(
+    number: int, key: str, row: Any, label: Label | None, cutoffs: dict[tuple[int, str], float]
+) -> Result:
+    if row is None:
+        return Result(dialog_number=number, criterion=key, label=label)
+    verdict = Verdict.model_validate_json(row.body) if row.body else None
+    cutoff = cutoffs.get((row.criterion_id, row.wording_fingerprint))
+    return Result(
+        dialog_number=number,
+        criterion=key,
+        verdict=verdict and verdict.with_cutoff(cutoff),
+        wording=_wording(row.wording),
+        judged_at=row.created_at,
+        fault=Fault(row.fault) if row.fault else None,
+        fault_detail=row.fault_detail or "",
+        label=label,
+    )
+
+
+@lru_cache(maxsize=256)
+def _wording(definition: str) -> Wording:
+    return Wording.model_validate_json(definition)

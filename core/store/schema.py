@@ -1,0 +1,54 @@
+"""Applying migrations at start, and refusing a database from a newer release."""
+
+from contextlib import closing
+from pathlib import Path
+
+from sqlalchemy import Connection, Engine, inspect, text
+
+from core.domain.base import RefusedError
+from core.settings.environment import data_folder
+from core.translations import _
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+
+
+def known_revisions() -> list[str]:
+    """Read from the file names, because importing Alembic would slow every command."""
+    return sorted(path.name.split("_")[0] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
+
+
+def bring_up_to_date(engine: Engine) -> None:
+    with engine.connect() as connection:
+        revision = _stored_revision(connection)
+    if revision is not None and revision not in known_revisions():
+        engine.dispose()
+        raise RefusedError(
+            _("This data was saved by a newer Chatcheck; update Chatcheck to open it.")
+        )
+    if revision != known_revisions()[-1]:
+        _migrate(engine)
+
+
+def _stored_revision(connection: Connection) -> str | None:
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    return connection.execute(text("SELECT version_num FROM alembic_version")).scalar()
+
+
+def _migrate(engine: Engine) -> None:
+    from alembic import command
+    from alembic.config import Config
+    from filelock import FileLock
+
+    config = Config()
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    # The app and a command may both find the database empty.
+    with FileLock(data_folder() / "migration.lock"):
+        if engine.dialect.name == "sqlite":
+            with closing(engine.raw_connection()) as raw:
+                raw.cursor().execute("PRAGMA journal_mode=WAL")
+        with engine.execution_options(writes=True).begin() as connection:
+            if engine.dialect.name == "postgresql":
+                connection.execute(text("SELECT pg_advisory_xact_lock(hashtext('chatcheck'))"))
+            config.attributes["connection"] = connection
+            command.upgrade(config, "head")

@@ -1,0 +1,144 @@
+"""Storing an upload in one commit, listing past ones and undoing one."""
+
+import json
+import pickle
+import tempfile
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime, time
+from itertools import islice
+
+from sqlalchemy import update
+from sqlalchemy.orm import aliased
+from sqlmodel import Session, col, delete, exists, select
+
+from core.domain.dialogs import Dialog, SourceKind
+from core.domain.filters import ExclusionRules
+from core.domain.uploads import Skipped, Upload
+from core.store import revisions
+from core.store.database import reading, writing
+from core.store.dialog_rows import prepare, replace_dialog
+from core.store.exclusions import exclusion_rules
+from core.store.overlap import FileMerge
+from core.store.preferences import time_zone
+from core.store.sources import as_source, ensure_source, find_source
+from core.store.tables.dialogs import (
+    DialogRow,
+    DialogTextRow,
+    SourceRow,
+    UploadDialogRow,
+    UploadRow,
+)
+
+_BATCH = 900
+
+
+def save_upload(
+    source_name: str,
+    files: Iterable[tuple[str, Iterable[Dialog]]],
+    *,
+    skipped: Sequence[Skipped] = (),
+    undated: date | None = None,
+    kind: SourceKind = SourceKind.LIVE,
+    is_sample: bool = False,
+    author: str | None = None,
+) -> Upload:
+    """Stores each named file's dialogs, or nothing if reading them fails.
+
+    `skipped` is read after the dialogs, so it may grow meanwhile. `undated` (default: today) is
+    the day of dialogs that have no time. `kind` matters only to a new source.
+    """
+    zone = time_zone()
+    noon = int(datetime.combine(undated or datetime.now(zone).date(), time(12), zone).timestamp())
+    known = find_source(source_name)
+    rules = exclusion_rules(known.id) if known else ExclusionRules()
+    # Spooled to disk: memory stays flat, and the transaction does not span parsing.
+    with tempfile.TemporaryFile() as spool:
+        batches_per_file: list[tuple[str, int]] = []
+        for name, dialogs in files:
+            prepared = (prepare(dialog.in_utc(zone), rules, noon) for dialog in dialogs)
+            count = 0
+            while batch := list(islice(prepared, _BATCH)):
+                pickle.dump(batch, spool)
+                count += 1
+            batches_per_file.append((name, count))
+        spool.seek(0)
+        with writing() as session:
+            source = ensure_source(session, source_name, kind, is_sample)
+            upload = UploadRow(
+                source_id=source.id,
+                file_names=json.dumps([name for name, _count in batches_per_file]),
+                skipped=json.dumps([skip.model_dump() for skip in skipped]),
+                author=author,
+            )
+            session.add(upload)
+            session.flush()
+            counts: Counter[str] = Counter()
+            for _name, count in batches_per_file:
+                merge = FileMerge(session, upload, rules)
+                for _batch in range(count):
+                    merge.add(pickle.load(spool))
+                counts += merge.counts
+            upload.sqlmodel_update(dict(counts))
+            revisions.touch(session, revisions.DIALOGS)
+            return _as_upload(upload, source)
+
+
+def list_uploads(source_ids: Sequence[int] | None = None, limit: int = 200) -> list[Upload]:
+    """Newest first."""
+    query = select(UploadRow, SourceRow).join(SourceRow).order_by(col(UploadRow.id).desc())
+    if source_ids is not None:
+        query = query.where(col(UploadRow.source_id).in_(source_ids))
+    with reading() as session:
+        return [_as_upload(*rows) for rows in session.exec(query.limit(limit))]
+
+
+def undo_upload(upload_id: int) -> None:
+    """Removes the dialogs that only this upload brought, and takes back its changes to others."""
+    other = aliased(UploadDialogRow)
+    elsewhere = exists().where(
+        col(other.dialog_id) == UploadDialogRow.dialog_id, col(other.upload_id) != upload_id
+    )
+    only_here = select(UploadDialogRow.dialog_id).where(
+        UploadDialogRow.upload_id == upload_id, ~elsewhere
+    )
+    changed = select(UploadDialogRow.dialog_id, UploadDialogRow.replaced_body).where(
+        UploadDialogRow.upload_id == upload_id, col(UploadDialogRow.replaced_body).is_not(None)
+    )
+    with writing() as session:
+        upload = session.get(UploadRow, upload_id)
+        if upload is None:
+            return
+        source = session.get_one(SourceRow, upload.source_id)
+        rules = ExclusionRules.model_validate_json(source.exclusion_rules)
+        session.exec(delete(DialogRow).where(col(DialogRow.id).in_(only_here)))
+        for number, body in session.exec(changed).all():
+            _take_back(session, upload_id, number, str(body), rules)
+        session.delete(upload)
+        revisions.touch(session, revisions.DIALOGS)
+
+
+def _take_back(
+    session: Session, upload_id: int, number: int, earlier_body: str, rules: ExclusionRules
+) -> None:
+    of_dialog = col(UploadDialogRow.dialog_id) == number
+    later = select(UploadDialogRow.upload_id).where(
+        of_dialog, UploadDialogRow.upload_id > upload_id
+    )
+    if next_upload := session.exec(later.order_by("upload_id")).first():
+        # A later upload holds the dialog too, so undoing that one will be what brings this back.
+        its_link = (of_dialog, col(UploadDialogRow.upload_id) == next_upload)
+        session.exec(update(UploadDialogRow).where(*its_link).values(replaced_body=earlier_body))
+        return
+    body = session.exec(select(DialogTextRow.body).where(DialogTextRow.dialog_id == number)).one()
+    current, earlier = Dialog.model_validate_json(body), Dialog.model_validate_json(earlier_body)
+    replace_dialog(session, number, current, earlier, rules)
+
+
+def _as_upload(row: UploadRow, source: SourceRow) -> Upload:
+    return Upload(
+        **row.model_dump(exclude={"source_id", "file_names", "skipped"}),
+        source=as_source(source),
+        file_names=json.loads(row.file_names),
+        skipped=json.loads(row.skipped),
+    )

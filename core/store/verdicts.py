@@ -1,0 +1,172 @@
+"""The verdict cache, and writing results from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import insert
+from sqlmodel import Session, col, select
+
+from core.domain.checklists import Wording, policy_fingerprint
+from core.domain.dialogs import Message
+from core.domain.verdicts import Fault, Usage, Verdict
+from core.store import answer_codes, revisions
+from core.store.database import in_batches, reading, upsert, writing
+from core.store.tables import now
+from core.store.tables.checklists import CriterionRow
+from core.store.tables.dialogs import DialogRow
+from core.store.tables.results import BasisRow, JudgeRow, ResultRow, VerdictRow
+
+
+@dataclass(frozen=True)
+class CachedVerdict:
+    id: int
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One answer to store: a new verdict, one from the cache, or a fault.
+
+    It fills a result only when it has both a dialog number and a criterion id.
+    """
+
+    key: str
+    wording: Wording
+    policy: str
+    messages: Sequence[Message]
+    messages_fingerprint: str
+    answer: Verdict | CachedVerdict | Fault
+    fault_detail: str = ""
+    usage: Usage = field(default_factory=Usage)
+    dialog_number: int | None = None
+    criterion_id: int | None = None
+
+
+def cached_verdicts(keys: Sequence[str]) -> dict[str, CachedVerdict]:
+    found = {}
+    with reading() as session:
+        for batch in in_batches(keys):
+            query = select(VerdictRow.key, VerdictRow.id, VerdictRow.body).order_by("id")
+            for key, number, body in session.exec(query.where(col(VerdictRow.key).in_(batch))):
+                found[key] = CachedVerdict(number, Verdict.model_validate_json(body))
+    return found
+
+
+def record(judge: str, prompt_version: str, entries: Sequence[Entry]) -> None:
+    with writing() as session:
+        record_in(session, judge, prompt_version, entries)
+
+
+def record_in(session: Session, judge: str, prompt_version: str, entries: Sequence[Entry]) -> None:
+    """New entries that share a key store one verdict. A fault never replaces a verdict."""
+    judge_id = ensure_judge(session, judge)
+    stored = _stored_fingerprints(session, entries)
+    # The quotes of a dialog that was erased during the request must not be stored after all.
+    entries = [e for e in entries if e.dialog_number is None or e.dialog_number in stored]
+    verdict_ids = _append_verdicts(session, judge_id, entries)
+    wanted = select(CriterionRow.id).where(
+        col(CriterionRow.id).in_({entry.criterion_id for entry in entries} - {None})
+    )
+    criteria = set(session.exec(wanted))
+    bases: dict[tuple[Wording, str], int] = {}
+    rows = []
+    for entry in entries:
+        unchanged = stored.get(entry.dialog_number) == entry.messages_fingerprint
+        if unchanged and entry.criterion_id in criteria:
+            basis = (entry.wording, entry.policy)
+            if basis not in bases:
+                bases[basis] = _ensure_basis(session, *basis, prompt_version)
+            place = {"judge_id": judge_id, "basis_id": bases[basis]}
+            rows.append(place | _result_values(entry, verdict_ids))
+    if rows:
+        _put_results(session, rows)
+        revisions.touch(session, revisions.RESULTS)
+
+
+def ensure_judge(session: Session, name: str) -> int:
+    return _ensure(session, JudgeRow, {"name": name})
+
+
+def shown_policy_fingerprint(wording: Wording, policy: str) -> str:
+    return policy_fingerprint(policy) if wording.sees_reference else ""
+
+
+def _ensure_basis(session: Session, wording: Wording, policy: str, prompt_version: str) -> int:
+    identity = {
+        "wording_fingerprint": wording.fingerprint,
+        "policy_fingerprint": shown_policy_fingerprint(wording, policy),
+        "prompt_version": prompt_version,
+    }
+    definition = wording.model_dump_json(include=set(Wording.model_fields))
+    return _ensure(session, BasisRow, identity, wording=definition)
+
+
+def _ensure(
+    session: Session, table: type[JudgeRow | BasisRow], identity: dict[str, str], **rest: str
+) -> int:
+    query = select(table.id).filter_by(**identity)
+    if (found := session.exec(query).first()) is not None:
+        return found
+    session.exec(upsert(session, table).values(**identity, **rest).on_conflict_do_nothing())
+    return session.exec(query).one()
+
+
+def _stored_fingerprints(session: Session, entries: Sequence[Entry]) -> dict[int | None, str]:
+    found: dict[int | None, str] = {}
+    for batch in in_batches(list({entry.dialog_number for entry in entries} - {None})):
+        query = select(DialogRow.id, DialogRow.messages_fingerprint)
+        found.update(session.exec(query.where(col(DialogRow.id).in_(batch))).all())
+    return found
+
+
+def _append_verdicts(session: Session, judge_id: int, entries: Sequence[Entry]) -> dict[str, int]:
+    rows: dict[str, dict[str, Any]] = {}
+    for entry in entries:
+        if isinstance(verdict := entry.answer, Verdict) and entry.key not in rows:
+            quoted = entry.messages[verdict.quote.message] if verdict.quote else None
+            rows[entry.key] = {
+                "key": entry.key,
+                "judge_id": judge_id,
+                "dialog_id": entry.dialog_number,
+                "messages_fingerprint": entry.messages_fingerprint,
+                "quoted_role": quoted and quoted.role,
+                "quoted_author": quoted and quoted.author,
+                "created_at": now(),
+                "body": verdict.model_dump_json(exclude_defaults=True),
+                **entry.usage.model_dump(),
+            }
+    if not rows:
+        return {}
+    statement = insert(VerdictRow).returning(col(VerdictRow.key), col(VerdictRow.id))
+    return dict(session.connection().execute(statement, list(rows.values())).all())
+
+
+def _result_values(entry: Entry, verdict_ids: dict[str, int]) -> dict[str, Any]:
+    values: dict[str, Any] = dict.fromkeys(("probability", "verdict_id", "fault", "fault_detail"))
+    values |= {"criterion_id": entry.criterion_id, "dialog_id": entry.dialog_number}
+    answer = entry.answer
+    if isinstance(answer, Fault):
+        detail = entry.fault_detail.replace("\0", "")
+        return values | {"answer": answer_codes.ERROR, "fault": answer, "fault_detail": detail}
+    if isinstance(answer, Verdict):
+        answer = CachedVerdict(verdict_ids[entry.key], answer)
+    return values | {
+        "answer": answer_codes.CODES[answer.verdict.answer],
+        "probability": answer.verdict.probability,
+        "verdict_id": answer.id,
+    }
+
+
+def _put_results(session: Session, rows: list[dict[str, Any]]) -> None:
+    keys = ["judge_id", "criterion_id", "dialog_id"]
+    statement = upsert(session, ResultRow)
+    incoming = statement.excluded
+    session.connection().execute(
+        statement.on_conflict_do_update(
+            keys,
+            set_={name: incoming[name] for name in rows[0] if name not in keys},
+            where=incoming.verdict_id.is_not(None) | col(ResultRow.verdict_id).is_(None),
+        ),
+        rows,
+    )

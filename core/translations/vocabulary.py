@@ -1,0 +1,110 @@
+"""The vocabulary's codes as words, the same on every screen and sheet."""
+
+from core.domain.checklists import About, Answer
+from core.domain.dialogs import Role
+from core.domain.fields import ComputedField, Handling
+from core.domain.verdicts import ClaimStatus, Fault, Outcome, Remark
+from core.translations import _
+
+OUTCOME_SIGNS = {
+    Outcome.PASS: "✓",
+    Outcome.FAIL: "✗",
+    Outcome.NOT_APPLICABLE: "–",
+    Outcome.NOT_JUDGED: "?",
+}
+
+
+def role_name(role: Role) -> str:
+    return {
+        Role.CUSTOMER: _("Customer"),
+        Role.BOT: _("Bot"),
+        Role.AGENT: _("Agent"),
+        Role.SYSTEM: _("System"),
+    }[role]
+
+
+def about_name(about: About) -> str:
+    return role_name(about.role) if about.role else _("Whole dialog")
+
+
+def answer_name(answer: Answer) -> str:
+    return {
+        Answer.YES: _("Yes"),
+        Answer.NO: _("No"),
+        Answer.NOT_APPLICABLE: _("Not applicable"),
+    }[answer]
+
+
+def outcome_name(outcome: Outcome) -> str:
+    return {
+        Outcome.PASS: _("Pass"),
+        Outcome.FAIL: _("Fail"),
+        Outcome.NOT_APPLICABLE: _("Not applicable"),
+        Outcome.NOT_JUDGED: _("Not judged"),
+    }[outcome]
+
+
+def claim_status_name(status: ClaimStatus) -> str:
+    return {
+        ClaimStatus.SUPPORTED: _("Supported"),
+        ClaimStatus.CONTRADICTED: _("Contradicted"),
+        ClaimStatus.UNSUPPORTED: _("Unsupported"),
+        ClaimStatus.CANNOT_BE_CHECKED: _("Cannot be checked"),
+    }[status]
+
+
+def fault_cause(fault: Fault | None) -> str:
+    return {
+        None: _("The judge has not been asked yet."),
+        Fault.REFUSED: _("The judge refused to answer."),
+        Fault.TOO_LONG: _("The dialog is too long for this judge."),
+        Fault.UNREADABLE_REPLY: _("The judge's reply could not be read."),
+        Fault.RATE_LIMITED: _("The provider kept asking to slow down."),
+        Fault.PROVIDER_ERROR: _("The provider reported an error."),
+        Fault.NO_ANSWER: _("The provider did not answer."),
+        Fault.NO_REFERENCE: _("There is no reference to check the facts against."),
+    }[fault]
+
+
+def remark_text(remark: Remark) -> str:
+    return {
+        Remark.ECONOMY: _("Asked together with other criteria (economy mode)."),
+        Remark.MASKED: _("Contact details were hidden from the judge."),
+        Remark.JUDGED_IN_PARTS: _("The dialog is long, so it was judged in parts."),
+        Remark.PASSAGES_ONLY: _("The reference is long, so only its relevant passages were used."),
+        Remark.QUOTE_NOT_FOUND: _("The judge's quote is not in the dialog, so it is not shown."),
+    }[remark]
+
+
+def judge_name(judge: str) -> str:
+    return _("Built-in judge") if judge == "builtin" else judge
+
+
+def field_name(field: str) -> str:
+    names: dict[str, str] = {
+        ComputedField.ASSIGNEE: _("Assignee"),
+        ComputedField.HANDLING: _("Handled by"),
+        ComputedField.FIRST_REPLY: _("First-reply time"),
+        ComputedField.LONGEST_WAIT: _("Longest wait"),
+    }
+    return names.get(field, field)
+
+
+def field_value(field: str, value: str) -> str:
+    names: dict[str, str] = {}
+    if field == ComputedField.HANDLING:
+        names = {
+            Handling.BOT_ONLY: _("Bot only"),
+            Handling.HANDED_OVER: _("Handed over to an agent"),
+            Handling.AGENT_ONLY: _("Agent only"),
+            Handling.UNANSWERED: _("Unanswered"),
+        }
+    elif field in (ComputedField.FIRST_REPLY, ComputedField.LONGEST_WAIT):
+        names = {
+            "1m": _("Up to 1 min"),
+            "5m": _("1–5 min"),
+            "15m": _("5–15 min"),
+            "1h": _("15–60 min"),
+            "longer": _("Over an hour"),
+        }
+    return names.get(value, value) or _("(empty)")
