@@ -1,0 +1,3 @@
+from pages.parts.navigation import heading
+
+heading("overview")

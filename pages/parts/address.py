@@ -1,0 +1,60 @@
+"""Widgets whose value lives in the URL, so that a view can be sent to a colleague.
+
+Streamlit's own binding writes an option's label, which differs between languages.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import streamlit as st
+
+Option = TypeVar("Option")
+
+
+def set_parameter(name: str, value: object) -> None:
+    values = value if isinstance(value, list | tuple) else [] if value in (None, "") else [value]
+    if not values:
+        st.query_params.pop(name, None)
+    elif st.query_params.get_all(name) != (texts := [str(one) for one in values]):
+        st.query_params[name] = texts
+
+
+def url_choice(
+    label: str,
+    name: str,
+    options: Sequence[Option],
+    *,
+    default: Option | None = None,
+    widget: Callable[..., Any] | None = None,
+    **settings: Any,
+) -> Option | None:
+    """A select box, or another `widget` that picks one option. The URL holds `str(option)`."""
+    chosen = {str(option): option for option in options}.get(st.query_params.get(name, ""), default)
+    if widget is None and default is None:
+        settings["index"] = None
+    (widget or st.selectbox)(label, options, **_bound(name, chosen), **settings)
+    return chosen
+
+
+def url_choices(label: str, name: str, options: Sequence[Option], **settings: Any) -> list[Option]:
+    wanted = st.query_params.get_all(name)
+    chosen = [option for option in options if str(option) in wanted]
+    st.multiselect(label, options, **_bound(name, chosen), **settings)
+    return chosen
+
+
+def url_text(label: str, name: str, **settings: Any) -> str:
+    text = st.query_params.get(name, "")
+    st.text_input(label, **_bound(name, text), **settings)
+    return text
+
+
+def url_number(name: str) -> int | None:
+    text = st.query_params.get(name, "")
+    return int(text) if text.isdecimal() and len(text) < 10 else None
+
+
+def _bound(name: str, value: object) -> dict[str, Any]:
+    key = f"url_{name}"
+    st.session_state[key] = value
+    return {"key": key, "on_change": lambda: set_parameter(name, st.session_state[key])}

@@ -1,0 +1,69 @@
+"""A dialog as chat bubbles, with quotes highlighted."""
+
+from collections.abc import Sequence
+from datetime import tzinfo
+from html import escape
+
+import streamlit as st
+
+from core.domain.dialogs import Dialog, Message, Role
+from core.domain.fields import all_fields
+from core.domain.verdicts import Quote
+from core.store.preferences import time_zone
+from core.translations import _, formats
+from core.translations.vocabulary import field_name, field_value, role_name
+from pages.parts.text import plain, shortened
+
+_BUBBLES = {
+    Role.CUSTOMER: "background:#f0f2f4;margin-right:auto",
+    Role.BOT: "background:#e3f1f2;margin-left:auto",
+    Role.AGENT: "background:#e9eafb;margin-left:auto",
+    Role.SYSTEM: "border:1px dashed #b9c4c9;margin-inline:auto;font-size:0.9em",
+}
+
+
+def show_chat(messages: Sequence[Message], quotes: Sequence[Quote] = ()) -> None:
+    zone = time_zone()
+    bubbles = (
+        _bubble(message, [quote for quote in quotes if quote.message == position], zone)
+        for position, message in enumerate(messages)
+    )
+    st.html("".join(bubbles))
+
+
+def show_details(dialog: Dialog) -> None:
+    """The dialog's fields, ticket link, context and expected answer."""
+    fields = all_fields(dialog).items()
+    parts = (f"{field_name(n)}: {shortened(field_value(n, value))}" for n, value in fields)
+    st.caption(plain(" · ".join(parts)))
+    if dialog.link and dialog.link.lower().startswith(("https://", "http://")):
+        st.link_button(_("Open the ticket"), dialog.link, icon=":material/open_in_new:")
+    for title, text in [
+        (_("Context"), dialog.context),
+        (_("Expected answer"), dialog.expected_answer),
+    ]:
+        if text:
+            st.expander(title).text(text)
+
+
+def _bubble(message: Message, quotes: list[Quote], zone: tzinfo) -> str:
+    time = message.time
+    when = time and formats.moment(time if time.tzinfo else time.replace(tzinfo=zone), zone)
+    byline = " · ".join(part for part in (role_name(message.role), message.author, when) if part)
+    return (
+        '<div style="width:fit-content;max-width:86%;padding:0.4rem 0.75rem;margin-bottom:0.5rem;'
+        f'border-radius:10px;overflow-wrap:anywhere;{_BUBBLES[message.role]}">'
+        f'<div style="font-size:0.8rem;color:#55646b">{escape(byline)}</div>'
+        f'<div style="white-space:pre-wrap">{_highlighted(message.text, quotes)}</div></div>'
+    )
+
+
+def _highlighted(text: str, quotes: list[Quote]) -> str:
+    pieces, done = [], 0
+    for quote in sorted(quotes, key=lambda quote: quote.start):
+        start = max(quote.start, done)
+        if quote.end > start:
+            marked = f'<mark style="background:#ffe08a">{escape(text[start : quote.end])}</mark>'
+            pieces += [escape(text[done:start]), marked]
+            done = quote.end
+    return "".join([*pieces, escape(text[done:])])

@@ -1,0 +1,62 @@
+"""Telling the viewer what went wrong or right, and asking before anything is destroyed."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from core.domain.base import RefusedError
+from core.translations import _
+from pages.parts.text import plain
+
+
+@contextmanager
+def refusals_shown() -> Iterator[None]:
+    """Shows a refusal where it happened, and lets the rest of the screen be drawn."""
+    try:
+        yield
+    except RefusedError as refusal:
+        show_script_error(refusal)
+
+
+def show_script_error(error: Exception) -> bool:
+    """The traceback of an unexpected error goes to the console, never to the screen."""
+    unexpected = _("Something went wrong. Your saved data is safe; reload the page and try again.")
+    sentence = str(error) if isinstance(error, RefusedError) else unexpected
+    st.error(plain(sentence), icon=":material/error:")
+    return True
+
+
+def announce(sentence: str) -> None:
+    """A short notice that outlives the next rerun or change of screen."""
+    st.session_state.setdefault("notices", []).append(sentence)
+
+
+def show_notices() -> None:
+    for sentence in st.session_state.pop("notices", []):
+        st.toast(plain(sentence), icon=":material/check:")
+
+
+def confirm(question: str, consequence: str, action: str, act: Callable[[], object]) -> None:
+    """Opens a dialog; `act` runs only if the viewer presses the `action` button."""
+
+    @st.dialog(plain(question))
+    def ask() -> None:
+        st.text(consequence)
+        with st.container(horizontal=True):
+            agreed = st.button(action, type="primary", key="confirm_action")
+            if st.button(_("Cancel"), key="confirm_cancel"):
+                st.rerun()
+        if agreed:
+            with refusals_shown():
+                act()
+                st.rerun()
+
+    ask()
+
+
+def empty_state(sentence: str, page: st.Page, action: str) -> None:
+    with st.container(border=True):
+        st.markdown(plain(sentence))
+        if st.button(action, type="primary", icon=":material/arrow_forward:"):
+            st.switch_page(page)

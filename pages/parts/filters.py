@@ -1,0 +1,110 @@
+"""The period, field and text filters. Draw them inside a horizontal container."""
+
+from contextlib import suppress
+from datetime import date, datetime
+
+import streamlit as st
+
+from core.domain.filters import DialogFilter
+from core.store.dialog_index import find_dialogs
+from core.store.fields import field_column, field_names
+from core.store.preferences import time_zone
+from core.translations import _, current_language
+from core.translations.vocabulary import field_name, field_value
+from pages.parts.address import set_parameter, url_choices, url_number, url_text
+from pages.parts.text import plain
+
+_FIELD = "field."
+# Past this, a field is an id or free text, and a list of its values helps nobody.
+_MOST_VALUES = 2000
+
+
+def filter_parameters(wanted: DialogFilter) -> dict[str, str | list[str]]:
+    """For a link that opens a screen with these filters set."""
+    simple = {"from": wanted.since, "to": wanted.until, "text": wanted.text}
+    parameters: dict[str, str | list[str]] = {
+        name: str(value) for name, value in (simple | {"upload": wanted.upload_id}).items() if value
+    }
+    return parameters | {_FIELD + name: list(values) for name, values in wanted.fields.items()}
+
+
+def pick_filter(base: DialogFilter, *, with_text: bool = True) -> DialogFilter:
+    since, until = pick_period()
+    fields = _pick_fields(base)
+    text = ""
+    if with_text:
+        text = url_text(
+            _("Search"),
+            "text",
+            placeholder=_("Search text or id"),
+            icon=":material/search:",
+            label_visibility="collapsed",
+            width=220,
+        )
+    upload = url_number("upload")
+    if upload is not None:
+        st.button(
+            _("One upload only"),
+            icon=":material/close:",
+            on_click=set_parameter,
+            args=("upload", None),
+        )
+    chosen = {"since": since, "until": until, "fields": fields, "text": text, "upload_id": upload}
+    return base.model_copy(update=chosen)
+
+
+def pick_period() -> tuple[date | None, date | None]:
+    since, until = _day("from"), _day("to")
+
+    def keep() -> None:
+        first, last, *_rest = (*st.session_state.url_period, None, None)
+        set_parameter("from", first)
+        set_parameter("to", last)
+
+    st.session_state.url_period = tuple(day for day in (since, until) if day and since)
+    st.date_input(
+        _("Period"),
+        value=(),
+        min_value=date(1970, 1, 1),
+        max_value=date(datetime.now(time_zone()).year + 10, 12, 31),
+        format=date_format(),
+        key="url_period",
+        on_change=keep,
+        label_visibility="collapsed",
+        width=235,
+    )
+    return since, until
+
+
+def date_format() -> str:
+    return "DD.MM.YYYY" if current_language() == "ru" else "DD/MM/YYYY"
+
+
+def _day(name: str) -> date | None:
+    with suppress(ValueError):
+        return date.fromisoformat(st.query_params.get(name, ""))
+    return None
+
+
+def _pick_fields(base: DialogFilter) -> dict[str, tuple[str, ...]]:
+    chosen = {
+        name.removeprefix(_FIELD): tuple(st.query_params.get_all(name))
+        for name in st.query_params
+        if name.startswith(_FIELD)
+    }
+    label = f"{_('Fields')} ({len(chosen)})" if chosen else _("Fields")
+    popover = st.popover(label, icon=":material/filter_list:", key="fields", on_change="rerun")
+    if popover.open:
+        numbers = find_dialogs(base).numbers
+        with popover, st.container(width=340):
+            for name in dict.fromkeys([*chosen, *field_names(numbers)]):
+                present = field_column(name, numbers).present_values()
+                if len(present) <= _MOST_VALUES or name in chosen:
+                    url_choices(
+                        plain(field_name(name)),
+                        _FIELD + name,
+                        list(dict.fromkeys([*present[:_MOST_VALUES], *chosen.get(name, ())])),
+                        format_func=lambda value, name=name: field_value(name, value),
+                        placeholder=_("Any"),
+                    )
+    return chosen

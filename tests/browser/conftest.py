@@ -1,0 +1,30 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.app import CHROMIUM, LAPTOP, launch_chromium, running_app
+from tests.support.requirements import require
+
+expect.set_options(timeout=45_000)
+
+
+# Per module: Playwright's event loop would stop later tests from running their own.
+@pytest.fixture(scope="module")
+def browser():
+    require(CHROMIUM, "Chromium is not installed.")
+    with sync_playwright() as playwright:
+        yield launch_chromium(playwright)
+
+
+@pytest.fixture
+def page(browser):
+    context = browser.new_context(viewport=LAPTOP, locale="en-GB")
+    context.set_default_timeout(45_000)
+    yield context.new_page()
+    context.close()
+
+
+@pytest.fixture
+def app(browser, provider):
+    """The app on the test's data folder, with the loopback provider as its hosted judges."""
+    with running_app() as process:
+        yield process

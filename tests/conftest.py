@@ -1,0 +1,26 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from core.settings.environment import reread_environment
+from core.store.database import close_database
+
+pytest_plugins = ["tests.support.provider"]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """A data folder per test, and no key that could reach a real provider."""
+    for name in list(os.environ):
+        if name.startswith(("CHATCHECK_", "OPENAI_", "ANTHROPIC_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("CHATCHECK_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("CHATCHECK_TIMEZONE", "UTC")
+    reread_environment()
+    yield tmp_path / "home"
+    close_database()
+    reread_environment()

@@ -1,0 +1,10 @@
+"""Some tests need more than Python. They skip where it is missing, but never in CI."""
+
+import os
+
+import pytest
+
+
+def require(present, reason):
+    if not present:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)

@@ -1,0 +1,24 @@
+"""One screen without a browser. AppTest draws nothing for an `st.App` file."""
+
+from streamlit.testing.v1 import AppTest
+
+from core.settings.environment import PROJECT_FOLDER
+
+
+def _one_screen(path):
+    import runpy
+
+    from pages.parts.viewer import follow_viewer
+
+    follow_viewer()
+    runpy.run_path(path)
+
+
+def open_screen(name, language="en", **query):
+    path = str(PROJECT_FOLDER / "pages" / f"{name}.py")
+    screen = AppTest.from_function(_one_screen, args=(path,), default_timeout=60)
+    screen.session_state["language"] = language
+    screen.query_params.update({name: str(value) for name, value in query.items()})
+    screen.run()
+    assert not screen.exception, screen.exception
+    return screen
