@@ -1,0 +1,30 @@
+"""A server's address, from the ways in which people type or paste one."""
+
+import re
+from urllib.parse import urlsplit
+
+from core.domain.base import RefusedError
+from core.translations import _
+
+
+def checked_address(typed: str) -> str:
+    """Adds a missing scheme, and drops the ending that the SDK appends by itself."""
+    address = re.sub(r"/(chat/completions|v1/messages)$", "", typed.strip().rstrip("/"))
+    if "://" not in address:
+        is_local = re.match(r"(localhost|127\.[\d.]+|\[::1\])(?=[:/]|$)", address)
+        address = f"{'http' if is_local else 'https'}://{address}"
+    try:
+        parts = urlsplit(address)
+        is_web = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        is_web = False
+    if not is_web or re.search(r"\s", address):
+        raise RefusedError(
+            _("The judge's address is not a web address; write it like https://example.com/v1.")
+        )
+    # An address is stored and shown, so it is no place for a password.
+    if "@" in parts.netloc or parts.query or parts.fragment:
+        raise RefusedError(
+            _("The judge's address must hold no password and no “?” part; give the key on its own.")
+        )
+    return address

@@ -1,0 +1,184 @@
+"""Gets one valid reply from a provider: waits for a slot, retries, and adds up what is paid."""
+
+import asyncio
+import random
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Generic
+
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type
+
+from core.domain.connections import Preset
+from core.domain.verdicts import Fault, Usage
+from core.judges.completion import (
+    Completion,
+    Provider,
+    Request,
+    Tokens,
+    TransientError,
+    UnreachableError,
+)
+from core.judges.faults import Endpoint
+from core.judges.limit import Limit
+from core.judges.presets import PRESETS
+from core.judges.prices import priced
+from core.judges.protocol import JudgeUnavailableError, NotJudgedError
+from core.judges.schemas import ReplyT, read_reply
+from core.judges.tokens import count_tokens
+from core.translations import _
+
+FIRST_WAIT_SECONDS = 0.25
+LONGEST_RETRY_AFTER_SECONDS = 20.0
+ATTEMPTS = 8
+# With the longer waits, enough to outlast a limit that is counted by the minute.
+ATTEMPTS_WHEN_THROTTLED = 12
+# An address that has never answered is most likely wrong, and a person is waiting to hear so.
+ATTEMPTS_AT_NEW_ADDRESS = 2
+_MOST_OUTPUT_TOKENS = 16_000
+
+
+@dataclass(frozen=True)
+class Answered(Generic[ReplyT]):
+    reply: ReplyT
+    usage: Usage
+    model_version: str
+
+
+class Client:
+    def __init__(self, endpoint: Endpoint, concurrency: int | None) -> None:
+        facts = PRESETS[endpoint.connection.preset]
+        self._endpoint = endpoint
+        self._limit = Limit(
+            concurrency or facts.first_limit, facts.top_limit, fixed=bool(concurrency)
+        )
+        self._provider: Provider | None = None
+        self._has_answered = False
+        self._resting = 0
+
+    @property
+    def capacity(self) -> int:
+        """A call that is waiting to retry holds no slot, so another may take its place."""
+        return self._limit.current + min(self._resting, 2 * self._limit.current)
+
+    def preload(self) -> None:
+        threading.Thread(target=self._import_provider, name="import-sdk").start()
+
+    async def ask(
+        self, request: Request, reply_model: type[ReplyT], *, patient: bool = True
+    ) -> Answered[ReplyT]:
+        provider = self._provider or await self._connect()
+        usage = Usage()
+        retrying = AsyncRetrying(
+            retry=retry_if_exception_type(TransientError),
+            stop=lambda state: state.attempt_number >= (self._attempts(state) if patient else 2),
+            wait=_seconds_to_wait,
+            sleep=self._rest,
+            reraise=True,
+        )
+        try:
+            async for attempt in retrying:
+                with attempt:
+                    async with self._limit.slot(ahead=attempt.retry_state.attempt_number > 1):
+                        completion = await provider.send(request)
+                    self._has_answered = True
+                    usage += self._usage_of(completion, request)
+                    if completion.cut_off:
+                        request = _with_more_room(request)
+                    reply = self._validated(completion, reply_model)
+        except UnreachableError:
+            raise self._endpoint.unreachable() from None
+        except NotJudgedError as error:
+            raise NotJudgedError(error.fault, error.detail, usage) from None
+        return Answered(reply, usage, completion.model_version or self._endpoint.connection.model)
+
+    async def aclose(self) -> None:
+        provider, self._provider = self._provider, None
+        if provider:
+            await provider.aclose()
+
+    async def _connect(self) -> Provider:
+        self._check_key()
+        make = await asyncio.to_thread(self._import_provider)
+        self._provider = self._provider or make(self._endpoint)
+        return self._provider
+
+    def _import_provider(self) -> Callable[[Endpoint], Provider]:
+        if self._endpoint.connection.preset is Preset.ANTHROPIC:
+            from core.judges.anthropic_provider import AnthropicProvider
+
+            return AnthropicProvider
+        from core.judges.openai_provider import OpenAIProvider
+
+        return OpenAIProvider
+
+    def _check_key(self) -> None:
+        connection, key = self._endpoint.connection, self._endpoint.key
+        if not (key.isascii() and key.isprintable()):
+            raise JudgeUnavailableError(
+                _("The key has characters that no key has; copy it from the provider again.")
+            )
+        if self._endpoint.has_key:
+            return
+        if connection.name == connection.judge_name:
+            raise JudgeUnavailableError(
+                _("There is no key for {judge}; set {variable} or add a judge in Settings.").format(
+                    judge=connection.name, variable=f"{connection.preset.upper()}_API_KEY"
+                )
+            )
+        raise JudgeUnavailableError(
+            _("The connection “{name}” has no key; enter one in Settings.").format(
+                name=connection.name
+            )
+        )
+
+    def _attempts(self, state: RetryCallState) -> int:
+        error = _error_of(state)
+        if isinstance(error, UnreachableError) and not self._has_answered:
+            return ATTEMPTS_AT_NEW_ADDRESS
+        return ATTEMPTS_WHEN_THROTTLED if error.fault is Fault.RATE_LIMITED else ATTEMPTS
+
+    async def _rest(self, seconds: float) -> None:
+        self._resting += 1
+        try:
+            await asyncio.sleep(seconds)
+        finally:
+            self._resting -= 1
+
+    def _usage_of(self, completion: Completion, request: Request) -> Usage:
+        tokens = completion.tokens
+        if not tokens.input:
+            # A server that reports no usage still charges, and a budget must still stop the run.
+            tokens = Tokens(request.input_tokens, count_tokens(completion.text))
+        return priced(self._endpoint.connection, tokens)
+
+    def _validated(self, completion: Completion, reply_model: type[ReplyT]) -> ReplyT:
+        raw = self._endpoint.without_key(completion.text)
+        if completion.fault in (Fault.REFUSED, Fault.TOO_LONG):
+            shown = raw[:1000] if completion.fault is Fault.REFUSED else ""
+            raise NotJudgedError(completion.fault, shown)
+        # Even if it parses, an unfinished reply may be a draft from the model's thinking.
+        if completion.fault or completion.cut_off:
+            raise TransientError(Fault.UNREADABLE_REPLY, raw[:1000])
+        try:
+            return read_reply(raw, reply_model)
+        except ValueError:
+            raise TransientError(Fault.UNREADABLE_REPLY, raw[:1000]) from None
+
+
+def _with_more_room(request: Request) -> Request:
+    room = request.max_output_tokens
+    return replace(request, max_output_tokens=max(room, min(room * 2, _MOST_OUTPUT_TOKENS)))
+
+
+def _error_of(state: RetryCallState) -> TransientError:
+    error = state.outcome.exception() if state.outcome else None
+    assert isinstance(error, TransientError)
+    return error
+
+
+def _seconds_to_wait(state: RetryCallState) -> float:
+    error = _error_of(state)
+    doublings = min(state.attempt_number - 1, 6 if error.fault is Fault.RATE_LIMITED else 4)
+    backoff: float = FIRST_WAIT_SECONDS * 2**doublings * random.uniform(0.5, 1)
+    return max(backoff, min(error.retry_after, LONGEST_RETRY_AFTER_SECONDS))

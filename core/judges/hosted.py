@@ -1,0 +1,182 @@
+"""A judge that asks a hosted model."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from core.domain.checklists import Wording
+from core.domain.verdicts import Fault, Usage, Verdict
+from core.judges.briefs import Brief, Sizes, request_of
+from core.judges.client import Client
+from core.judges.completion import Block, Request, Tokens
+from core.judges.faults import Endpoint
+from core.judges.masking import Masker
+from core.judges.presets import PRESETS
+from core.judges.prices import priced
+from core.judges.prompt import PROMPT_VERSION
+from core.judges.protocol import Case, Estimate, NotJudgedError, Reply
+from core.judges.replies import (
+    FactCheck,
+    Finding,
+    findings_in,
+    joined_checks,
+    reply_model,
+    verdict_from,
+)
+from core.judges.schemas import ReplyT, schema_of, with_texts_changed
+from core.judges.tokens import count_tokens
+
+# How often a prompt is halved when the provider's context proves smaller than assumed.
+_HALVINGS = 5
+_TYPICAL_OUTPUT_TOKENS = {False: 80, True: 320}
+_OUTPUT_TOKENS_A_SECOND = 80
+
+
+class HostedJudge:
+    """Belongs to one event loop from its first request until `aclose`."""
+
+    prompt_version = PROMPT_VERSION
+
+    def __init__(
+        self, endpoint: Endpoint, *, concurrency: int | None = None, mask: bool = True
+    ) -> None:
+        self.connection = connection = endpoint.connection
+        self.has_key = endpoint.has_key
+        self._mask = mask
+        self._client = Client(endpoint, concurrency)
+        self._sizes = Sizes(
+            context=connection.context_tokens or PRESETS[connection.preset].context_tokens,
+            shortest_cached_prefix=4096 if re.search("(haiku|opus)-4", connection.model) else 1024,
+        )
+
+    @property
+    def name(self) -> str:
+        return self.connection.judge_name
+
+    @property
+    def capacity(self) -> int:
+        return self._client.capacity
+
+    def preload(self) -> None:
+        """Starts importing the provider's SDK in the background."""
+        self._client.preload()
+
+    def warms_cache(self, case: Case) -> bool:
+        """Whether `case.planned[0]` should be answered before the others are sent."""
+        requests = self._requests(case, case.planned[:1]) if len(case.planned) > 1 else []
+        return len(requests) == 1 and requests[0].blocks[-2].cached
+
+    def preview(self, case: Case, wordings: Sequence[Wording]) -> list[str]:
+        """The text of each request that `answer` would send for the dialog."""
+        return [f"{r.instructions}\n\n{r.data}" for r in self._requests(case, wordings)]
+
+    def estimate(self, case: Case, wordings: Sequence[Wording]) -> Estimate:
+        output = sum(_TYPICAL_OUTPUT_TOKENS[wording.check_facts] for wording in wordings)
+        goes_first = tuple(wordings) == case.planned[:1]
+        usage, seconds = Usage(), 0.0
+        for request in self._requests(case, wordings):
+            read, written = _cache_use(request, goes_first)
+            usage += priced(self.connection, Tokens(request.input_tokens, output, read, written))
+            seconds += 1 + output / _OUTPUT_TOKENS_A_SECOND
+        return Estimate(usage, seconds)
+
+    async def answer(self, case: Case, wordings: Sequence[Wording]) -> Reply:
+        paid: list[Usage] = []
+        try:
+            verdicts = await self._answer_within(self._sizes, _HALVINGS, case, wordings, paid)
+        except NotJudgedError as error:
+            usage = sum(paid, error.usage)
+            raise NotJudgedError(error.fault, error.detail, usage) from None
+        return Reply(verdicts, sum(paid[1:], paid[0]))
+
+    async def complete(
+        self, instructions: str, data: str, reply_model: type[ReplyT], *, patient: bool = True
+    ) -> tuple[ReplyT, Usage]:
+        """Contacts in `data` are masked on the way out and restored in the reply."""
+        masker = Masker(enabled=self._mask)
+        output = min(8000, self._sizes.context // 3)
+        blocks = [Block(masker.mask(data))]
+        request = request_of(instructions, blocks, schema_of(reply_model), output)
+        if request.input_tokens + output > self._sizes.context:
+            raise NotJudgedError(Fault.TOO_LONG)
+        answered = await self._client.ask(request, reply_model, patient=patient)
+        reply = answered.reply
+        if masker.has_masked:
+            masked = reply.model_dump(mode="json", by_alias=True)
+            reply = reply_model.model_validate(with_texts_changed(masked, masker.restore))
+        return reply, answered.usage
+
+    async def aclose(self) -> None:
+        await self._client.aclose()
+
+    def _requests(self, case: Case, wordings: Sequence[Wording]) -> list[Request]:
+        try:
+            return Brief(case, wordings, self._sizes, self._mask).requests
+        except NotJudgedError:
+            return []
+
+    async def _answer_within(
+        self,
+        sizes: Sizes,
+        halvings: int,
+        case: Case,
+        wordings: Sequence[Wording],
+        paid: list[Usage],
+    ) -> tuple[Verdict, ...]:
+        brief = Brief(case, wordings, sizes, self._mask)
+        try:
+            return await self._verdicts(brief, case, wordings, paid)
+        except NotJudgedError as error:
+            if error.fault is not Fault.TOO_LONG or not halvings:
+                raise
+            paid.append(error.usage)
+        # With the share kept for the reply and for safety, this halves the longest request.
+        context = max(request.input_tokens for request in brief.requests) * 4 // 5
+        smaller = replace(sizes, context=context)
+        return await self._answer_within(smaller, halvings - 1, case, wordings, paid)
+
+    async def _verdicts(
+        self, brief: Brief, case: Case, wordings: Sequence[Wording], paid: list[Usage]
+    ) -> tuple[Verdict, ...]:
+        parts = []
+        for request in brief.requests:
+            answered = await self._client.ask(request, reply_model(wordings))
+            paid.append(answered.usage)
+            parts.append(findings_in(answered.reply))
+        verdicts = []
+        for wording, findings in zip(wordings, zip(*parts, strict=True), strict=True):
+            found = await self._summed_up(brief, wording, findings, paid)
+            verdict = verdict_from(found, wording, case.messages, brief.masker)
+            remarks = (*brief.remarks, *verdict.remarks)
+            how = {"remarks": remarks, "model_version": answered.model_version}
+            verdicts.append(verdict.model_copy(update=how))
+        return tuple(verdicts)
+
+    async def _summed_up(
+        self,
+        brief: Brief,
+        wording: Wording,
+        parts: Sequence[Finding | FactCheck],
+        paid: list[Usage],
+    ) -> Finding | FactCheck:
+        if len(parts) == 1:
+            return parts[0]
+        if wording.check_facts:
+            return joined_checks([part for part in parts if isinstance(part, FactCheck)])
+        findings = [part for part in parts if isinstance(part, Finding)]
+        answered = await self._client.ask(brief.summing_up(wording, findings), Finding)
+        paid.append(answered.usage)
+        return answered.reply
+
+
+def _cache_use(request: Request, goes_first: bool) -> tuple[int, int]:
+    """Tokens read and written. A dialog's first question writes the dialog; the rest is read."""
+    read = written = 0
+    size = count_tokens(request.instructions)
+    for block in request.blocks:
+        size += count_tokens(block.text)
+        if block.cached and goes_first and block is request.blocks[-2]:
+            written = size - read
+        elif block.cached:
+            read = size
+    return read, written

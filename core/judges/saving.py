@@ -1,0 +1,118 @@
+"""Saving, testing and deleting connections, each together with its key."""
+
+import time
+from typing import Literal
+
+from pydantic import BaseModel
+
+from core.domain.base import RefusedError
+from core.domain.connections import BUILTIN, Connection, Preset
+from core.judges.addresses import checked_address
+from core.judges.connections import saved_endpoint, secret_name
+from core.judges.faults import Endpoint
+from core.judges.hosted import HostedJudge
+from core.judges.presets import PRESETS, address_of
+from core.judges.writer import Writer
+from core.settings.secrets import save_secret
+from core.store import connections as store
+from core.translations import _
+
+
+class _Probe(BaseModel):
+    answer: Literal["yes", "no"]
+
+
+def save_connection(
+    typed: Connection, key: str = "", *, replacing: str | None = None
+) -> Connection:
+    """With no `key`, an edited connection keeps its own, unless its address has changed."""
+    earlier = _named(replacing)
+    endpoint = _checked(typed, key, earlier)
+    connection = endpoint.connection
+    if (namesake := _named(connection.name)) and namesake != earlier:
+        raise RefusedError(
+            _("There is already a connection named “{name}”; choose another name.").format(
+                name=connection.name
+            )
+        )
+    save_secret(secret_name(connection), endpoint.key or None)
+    store.put_connection(connection, replacing=earlier.name if earlier else None)
+    if earlier and secret_name(earlier) != secret_name(connection):
+        save_secret(secret_name(earlier), None)
+    return connection
+
+
+def delete_connection(name: str) -> None:
+    """Its verdicts stay: they are kept under the model, not under the connection."""
+    if connection := _named(name):
+        store.delete_connection(connection.name)
+        save_secret(secret_name(connection), None)
+
+
+def try_connection(typed: Connection, key: str = "", *, replacing: str | None = None) -> float:
+    """Sends one tiny question, as `save_connection` would set it up. Gives the seconds taken."""
+    judge = HostedJudge(_checked(typed, key, _named(replacing)))
+    began = time.monotonic()
+    Writer(judge, patient=False).complete("Answer the question.", "Is “Hello” a greeting?", _Probe)
+    return time.monotonic() - began
+
+
+def _named(name: str | None) -> Connection | None:
+    wanted = (name or "").casefold()
+    return next((c for c in store.saved_connections() if c.name.casefold() == wanted), None)
+
+
+def _checked(typed: Connection, key: str, earlier: Connection | None) -> Endpoint:
+    connection = _tidied(typed)
+    facts = PRESETS[connection.preset]
+    key = key.strip().removeprefix("Bearer ").strip("\"' ")
+    if not connection.model:
+        raise RefusedError(_("Enter the name of the model."))
+    if not address_of(connection):
+        raise RefusedError(_("Enter the server's address."))
+    if connection.preset is Preset.YANDEX and not (
+        connection.folder_id.isascii() and connection.folder_id.isalnum()
+    ):
+        raise RefusedError(_("Enter the folder id, as shown in Yandex AI Studio."))
+    if connection.name.casefold() == BUILTIN or connection.name.casefold().startswith(
+        tuple(f"{preset}:" for preset in Preset)
+    ):
+        raise RefusedError(_("That name already means another judge; choose another name."))
+    if (connection.input_price is None) != (connection.output_price is None):
+        raise RefusedError(_("Enter both prices, or neither."))
+    if not (key.isascii() and key.isprintable()) or " " in key:
+        raise RefusedError(
+            _("The key has characters that no key has; copy it from the provider again.")
+        )
+    if not key and earlier and _place(earlier) == _place(connection):
+        key = saved_endpoint(earlier).key
+    if not key and facts.needs_key:
+        raise RefusedError(
+            _("A saved key is never sent to a new address; enter the key again.")
+            if earlier and _place(earlier) != _place(connection)
+            else _("Enter the key.")
+        )
+    return Endpoint(connection, key)
+
+
+def _place(connection: Connection) -> tuple[Preset, str]:
+    return connection.preset, address_of(connection)
+
+
+def _tidied(typed: Connection) -> Connection:
+    facts = PRESETS[typed.preset]
+    model, folder_id = typed.model.strip(), typed.folder_id.strip()
+    if typed.preset is Preset.YANDEX and model.startswith("gpt://"):
+        folder_id, _slash, model = model.removeprefix("gpt://").partition("/")
+    address = checked_address(typed.address) if typed.address.strip() else ""
+    if typed.preset is Preset.ANTHROPIC:
+        address = address.removesuffix("/v1")
+    elif address.count("/") == 2 and facts.address.endswith("/v1"):
+        address += "/v1"
+    name = " ".join(typed.name.split())
+    if not name:
+        name = model if typed.preset is Preset.OTHER else f"{facts.title} · {model}"
+    changes = {"name": name, "model": model, "folder_id": folder_id}
+    return typed.model_copy(
+        update=changes | {"address": "" if address == facts.address else address}
+    )
