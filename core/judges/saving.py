@@ -1,6 +1,5 @@
 """Saving, testing and deleting connections, each together with its key."""
 
-import time
 from typing import Literal
 
 from pydantic import BaseModel
@@ -49,12 +48,10 @@ def delete_connection(name: str) -> None:
         save_secret(secret_name(connection), None)
 
 
-def try_connection(typed: Connection, key: str = "", *, replacing: str | None = None) -> float:
-    """Sends one tiny question, as `save_connection` would set it up. Gives the seconds taken."""
+def try_connection(typed: Connection, key: str = "", *, replacing: str | None = None) -> None:
+    """Sends one tiny question, as `save_connection` would set it up."""
     judge = HostedJudge(_checked(typed, key, _named(replacing)))
-    began = time.monotonic()
     Writer(judge, patient=False).complete("Answer the question.", "Is “Hello” a greeting?", _Probe)
-    return time.monotonic() - began
 
 
 def _named(name: str | None) -> Connection | None:
