@@ -1,0 +1,133 @@
+"""Turns the texts found in a file into a checklist, or says where the file is wrong."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Any
+
+from core.authoring import values
+from core.authoring.naming import key_for, title_for, unused
+from core.authoring.properties import property_named
+from core.domain.base import RefusedError
+from core.domain.checklists import Checklist, Criterion, EarlierReference
+from core.translations import N_, _
+
+_YES_OR_NO = N_("“{value}” does not fit “{property}”; write yes or no.")
+_READERS: dict[str, tuple[Callable[[str], object], str]] = {
+    "check_facts": (values.flag, _YES_OR_NO),
+    "uses_reference": (values.flag, _YES_OR_NO),
+    "critical": (values.flag, _YES_OR_NO),
+    "good_answer": (values.answer, _YES_OR_NO),
+    "about": (
+        values.speaker,
+        N_("“{value}” does not fit “{property}”; write bot, agent, customer or dialog."),
+    ),
+    "weight": (values.weight, N_("“{value}” does not fit “{property}”; write a number above 0.")),
+    "target": (
+        values.share,
+        N_("“{value}” does not fit “{property}”; write a share such as 0.95 or 95%."),
+    ),
+    "until": (
+        values.day,
+        N_("“{value}” does not fit “{property}”; write a date such as 2026-03-01."),
+    ),
+}
+_LONGEST = {"name": 200, "key": 100}
+
+
+@dataclass(frozen=True)
+class Written:
+    """A property as the file has it. `place` is its line or row, in words."""
+
+    place: str
+    label: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Entry:
+    """The properties of the checklist itself, of one criterion or of one earlier reference."""
+
+    place: str
+    properties: dict[str, Written]
+
+
+def refusal(place: str, cause: str) -> RefusedError:
+    return RefusedError(f"{place}: {cause}")
+
+
+def identify(written: str, place: str, among: tuple[str, ...], seen: Iterable[str]) -> str:
+    """The property that is meant. Ignoring a misspelt one would judge by the wrong rule."""
+    name = property_named(written, among)
+    if name is None:
+        close = get_close_matches(written.casefold(), among, n=1, cutoff=0.7)
+        cause = (
+            _("there is no property “{property}” here; did you mean “{known}”?")
+            if close
+            else _("there is no property “{property}” here; use one of: {known}.")
+        )
+        raise refusal(place, cause.format(property=written[:60], known=", ".join(close or among)))
+    if name in seen:
+        raise refusal(place, _("“{property}” is given twice; keep one.").format(property=written))
+    return name
+
+
+def assemble(head: Entry, criteria: list[Entry], earlier: list[Entry]) -> Checklist:
+    properties = _read(head)
+    if "name" not in properties:
+        raise refusal(head.place, _("the checklist has no name; add a line such as “name: Sales”."))
+    if not criteria:
+        raise refusal(head.place, _("the checklist has no criteria; add at least one question."))
+    return Checklist(
+        **properties, criteria=_criteria(criteria), earlier_references=_references(earlier)
+    )
+
+
+def _criteria(entries: list[Entry]) -> tuple[Criterion, ...]:
+    found = [_read(entry) for entry in entries]
+    keys: set[str] = set()
+    for entry, properties in zip(entries, found, strict=True):
+        if "question" not in properties:
+            raise refusal(entry.place, _("this criterion has no question; add one."))
+        if key := properties.get("key"):
+            if key in keys:
+                cause = _("the key “{key}” belongs to another criterion; change one of them.")
+                raise refusal(entry.properties["key"].place, cause.format(key=key))
+            keys.add(key)
+    titles = {properties.get("title", "") for properties in found}
+    for properties in found:
+        if "key" not in properties:
+            properties["key"] = unused(key_for(properties["question"]), keys, "_")
+            properties.setdefault("title", unused(title_for(properties["question"]), titles))
+            keys.add(properties["key"])
+            titles.add(properties["title"])
+    return tuple(Criterion(**properties) for properties in found)
+
+
+def _references(entries: list[Entry]) -> tuple[EarlierReference, ...]:
+    references: list[EarlierReference] = []
+    for entry in entries:
+        properties = _read(entry)
+        if properties.get("until") in [None, *(other.until for other in references)]:
+            cause = _("each earlier reference needs a date of its own, such as 2026-03-01.")
+            raise refusal(entry.place, cause)
+        references.append(EarlierReference(**{"text": "", **properties}))
+    return tuple(references)
+
+
+def _read(entry: Entry) -> dict[str, Any]:
+    """An empty value means the default."""
+    found: dict[str, Any] = {}
+    for name, written in entry.properties.items():
+        if not (text := values.tidy(written.text)):
+            continue
+        if len(text) > _LONGEST.get(name, len(text)):
+            cause = _("“{property}” is too long; keep it within {most} characters.")
+            raise refusal(written.place, cause.format(property=written.label, most=_LONGEST[name]))
+        read, cause = _READERS.get(name, (str, ""))
+        try:
+            found[name] = read(text)
+        except ValueError:
+            cause = _(cause).format(value=" ".join(text.split())[:60], property=written.label)
+            raise refusal(written.place, cause) from None
+    return found

@@ -1,0 +1,113 @@
+"""Reads a checklist from a spreadsheet: a row per criterion, and optional rows about the whole."""
+
+import re
+from dataclasses import replace
+
+from core.authoring.assembly import Entry, Written, assemble, identify, refusal
+from core.authoring.properties import CHECKLIST_PROPERTIES, CRITERION_PROPERTIES, property_named
+from core.domain.base import RefusedError
+from core.domain.checklists import Checklist
+from core.importing.sheets import Sheet
+from core.translations import _
+
+# A text too long for one cell ends with the first sign and goes on, in the next, after the second.
+CUT, RESUMED = "⤶", "⤷"
+
+_ABOUT_THE_WHOLE = (*CHECKLIST_PROPERTIES, "until")
+_ROW_NUMBERS = re.compile(r"#|№|№ п/п|no?\.?", re.IGNORECASE)
+
+
+def from_sheets(sheets: list[Sheet], default_name: str) -> Checklist:
+    shown = [sheet for sheet in sheets if not sheet.hidden]
+    table, header = _find_table(shown)
+    head: dict[str, Written] = {}
+    earlier: list[Entry] = []
+    for sheet in shown:
+        _read_details(sheet, header if sheet is table else len(sheet.rows), head, earlier)
+    place = _place(table, max(header, 0))
+    if "name" not in head or not head["name"].text:
+        head["name"] = Written(place, "name", default_name)
+    return assemble(Entry(place, head), _read_criteria(table, header), earlier)
+
+
+def _find_table(sheets: list[Sheet]) -> tuple[Sheet, int]:
+    """The sheet of criteria and its header row, which is -1 for a bare column of questions."""
+    for sheet in sheets:
+        headers = [
+            (sum(bool(property_named(cell, CRITERION_PROPERTIES)) for cell in row), -index)
+            for index, row in enumerate(sheet.rows[:30])
+            if any(property_named(cell, ("question",)) for cell in row)
+        ]
+        if headers:
+            return sheet, -max(headers)[1]
+    for sheet in sheets:
+        filled = [[cell for cell in row if cell] for row in sheet.rows if any(row)]
+        if all(len(cells) == 1 and cells[0].endswith("?") for cells in filled):
+            return sheet, -1
+    raise RefusedError(
+        _("The sheet has no column “Question”; write that word above the questions.")
+    )
+
+
+def _read_criteria(sheet: Sheet, header: int) -> list[Entry]:
+    labels = sheet.rows[header] if header >= 0 else []
+    columns: dict[int, str] = {}
+    for column, label in enumerate(labels):
+        if label and not _ROW_NUMBERS.fullmatch(label):
+            place = _place(sheet, header)
+            columns[column] = identify(label, place, CRITERION_PROPERTIES, columns.values())
+    entries = []
+    for index, row in enumerate(sheet.rows[header + 1 :], header + 1):
+        place = _place(sheet, index)
+        if header < 0:
+            properties = {"question": Written(place, "question", "".join(row))}
+        else:
+            _refuse_stray_cells(row, labels, place)
+            properties = {
+                name: Written(place, labels[column], row[column])
+                for column, name in columns.items()
+                if column < len(row)
+            }
+        if any(written.text for written in properties.values()):
+            entries.append(Entry(place, properties))
+    return entries
+
+
+def _refuse_stray_cells(row: list[str], labels: list[str], place: str) -> None:
+    for column, cell in enumerate(row):
+        if cell and not cell.isdecimal() and not any(labels[column : column + 1]):
+            cause = _("“{value}” stands in a column with no heading; name the column or clear it.")
+            raise refusal(place, cause.format(value=" ".join(cell.split())[:60]))
+
+
+def _read_details(sheet: Sheet, end: int, head: dict[str, Written], earlier: list[Entry]) -> None:
+    """Rows of a label and its value. Rows below with no label are further lines of that value."""
+    last: tuple[dict[str, Written], str] | None = None
+    for index, row in enumerate(sheet.rows[: max(end, 0)]):
+        label, *cells = row or [""]
+        place = _place(sheet, index)
+        if not label and last:
+            properties, name = last
+            longer = f"{properties[name].text}\n{_joined(cells)}"
+            properties[name] = replace(properties[name], text=longer)
+        elif (found := property_named(label, _ABOUT_THE_WHOLE)) == "until":
+            until = Written(place, label, "".join(cells[:1]))
+            properties = {"until": until, "text": Written(place, label, _joined(cells[1:]))}
+            earlier.append(Entry(place, properties))
+            last = (properties, "text")
+        elif found or (last and any(cells)):
+            name = identify(label, place, CHECKLIST_PROPERTIES, head)
+            head[name] = Written(place, label, _joined(cells))
+            last = (head, name)
+        else:
+            last = None
+
+
+def _joined(cells: list[str]) -> str:
+    return "\t".join(cells).rstrip("\t").replace(f"{CUT}\t{RESUMED}", "")
+
+
+def _place(sheet: Sheet, index: int) -> str:
+    if sheet.name:
+        return _("Sheet “{sheet}”, row {number}").format(sheet=sheet.name, number=index + 1)
+    return _("Row {number} of the checklist").format(number=index + 1)
