@@ -1,0 +1,127 @@
+"""Monitors, the alerts that they raise, and the tokens that let programs in."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from pydantic import Field
+
+from core.domain.base import Frozen
+from core.domain.checklists import Language
+
+
+class ApiToken(Frozen):
+    """The token itself is shown once and never stored; `ending` is enough to recognise it."""
+
+    id: int
+    name: str
+    ending: str
+    author: str | None
+    created_at: datetime
+    used_at: datetime | None
+
+
+class Feed(StrEnum):
+    INBOX = "inbox"
+    API = "api"
+    LANGFUSE = "langfuse"
+
+
+class MonitorPlan(Frozen):
+    """What a person sets. `language` is that of the causes recorded with nobody watching."""
+
+    feed: Feed
+    judge: str
+    every_minutes: int = Field(default=15, ge=1)
+    share: float = Field(default=1, gt=0, le=1)
+    daily_budget: float | None = Field(default=None, gt=0, allow_inf_nan=False)
+    silence_days: int | None = Field(default=None, ge=1)
+    folder: str = ""
+    langfuse_address: str = ""
+    langfuse_environment: str = ""
+    sends_scores: bool = True
+    language: Language = "en"
+
+
+class Monitor(Frozen):
+    """It outlives a deleted source or checklist, so that it can say why it has stopped."""
+
+    id: int
+    source_id: int | None
+    checklist_id: int | None
+    plan: MonitorPlan
+    paused: bool
+    created_at: datetime
+    checked_at: datetime | None
+    pulled_until: datetime | None
+
+
+class FileState(StrEnum):
+    WAITING = "waiting"
+    TAKEN = "taken"
+    SET_ASIDE = "set_aside"
+
+
+class InboxFile(Frozen):
+    """`signature` is the size and time of change, so a file that changes is read again."""
+
+    name: str
+    signature: str
+    state: FileState
+    cause: str = ""
+    seen_at: datetime
+
+
+class AlertKind(StrEnum):
+    CRITICAL_FAILURE = "critical_failure"
+    BELOW_TARGET = "below_target"
+    DROP = "drop"
+    NOT_COLLECTING = "not_collecting"
+    UNREADABLE_FILE = "unreadable_file"
+    SILENCE = "silence"
+    NOT_JUDGING = "not_judging"
+    BUDGET_SPENT = "budget_spent"
+    SCORES_NOT_SENT = "scores_not_sent"
+
+
+class Finding(Frozen):
+    """Something that is wrong now. `cause` may quote a file, so it is shown but never sent."""
+
+    kind: AlertKind
+    criterion: str = ""
+    criterion_name: str = ""
+    rate: float | None = None
+    # The target, or the earlier rate.
+    expected: float | None = None
+    count: int = 0
+    cause: str = ""
+
+
+class Alert(Frozen):
+    """One incident, from the first finding until the trouble is over."""
+
+    id: int
+    monitor_id: int
+    finding: Finding
+    opened_at: datetime
+    closed_at: datetime | None
+    dismissed: bool
+
+
+class Service(StrEnum):
+    SLACK = "slack"
+    TELEGRAM = "telegram"
+    EMAIL = "email"
+    WEBHOOK = "webhook"
+    OTHER = "other"
+
+
+class Recipient(Frozen):
+    """Where alerts go. Its address holds a password, so it is kept with the secrets."""
+
+    id: int
+    name: str
+    service: Service
+    language: Language
+    secret_name: str
+    created_at: datetime
+    failed_at: datetime | None

@@ -1,0 +1,170 @@
+"""Monitors, and what each remembers between rounds."""
+
+from collections.abc import Collection, Mapping
+from datetime import datetime
+
+from sqlalchemy import update
+from sqlmodel import col, delete, func, select
+
+from core.domain.base import RefusedError
+from core.domain.dialogs import SourceKind
+from core.domain.monitoring import InboxFile, Monitor, MonitorPlan
+from core.store.database import in_batches, put, reading, writing
+from core.store.sources import ensure_source
+from core.store.tables.dialogs import DialogRow, UploadDialogRow, UploadRow
+from core.store.tables.monitoring import (
+    InboxFileRow,
+    MonitorRow,
+    MonitorRunRow,
+    PulledTraceRow,
+    SentScoresRow,
+)
+from core.translations import _
+
+
+def list_monitors() -> list[Monitor]:
+    with reading() as session:
+        return [_as_monitor(row) for row in session.exec(select(MonitorRow).order_by("id"))]
+
+
+def load_monitor(monitor_id: int) -> Monitor | None:
+    with reading() as session:
+        row = session.get(MonitorRow, monitor_id)
+        return _as_monitor(row) if row else None
+
+
+def put_monitor(
+    source_name: str, checklist_id: int, plan: MonitorPlan, *, replacing: int | None = None
+) -> Monitor:
+    """Makes the source if it is new."""
+    with writing() as session:
+        source = ensure_source(session, source_name, SourceKind.LIVE, False)
+        twins = select(MonitorRow.id).where(
+            MonitorRow.source_id == source.id, MonitorRow.checklist_id == checklist_id
+        )
+        if set(session.exec(twins)) - {replacing}:
+            raise RefusedError(
+                _("This source is already monitored with this checklist; change that monitor.")
+            )
+        values = {"source_id": source.id, "checklist_id": checklist_id}
+        row = session.get(MonitorRow, replacing) if replacing else None
+        row = row or MonitorRow(**values, plan="")
+        row.sqlmodel_update({**values, "plan": plan.model_dump_json(), "checked_at": None})
+        session.add(row)
+        session.flush()
+        return _as_monitor(row)
+
+
+def delete_monitor(monitor_id: int) -> None:
+    """Its alerts go with it; dialogs and results stay."""
+    with writing() as session:
+        session.exec(delete(MonitorRow).where(col(MonitorRow.id) == monitor_id))
+
+
+def set_paused(monitor_id: int, paused: bool) -> None:
+    _change(monitor_id, paused=paused)
+
+
+def note_checked(monitor_id: int, at: datetime) -> None:
+    _change(monitor_id, checked_at=at)
+
+
+def arrivals(source_id: int, since: datetime) -> list[int]:
+    """The numbers of the dialogs that uploads have brought or changed since then."""
+    query = select(UploadDialogRow.dialog_id).join(UploadRow).distinct()
+    query = query.where(UploadRow.source_id == source_id, UploadRow.created_at >= since)
+    with reading() as session:
+        return list(session.exec(query.where(col(UploadRow.new) + UploadRow.updated > 0)))
+
+
+def last_arrival(source_id: int) -> datetime | None:
+    query = select(func.max(UploadRow.created_at)).where(
+        UploadRow.source_id == source_id, col(UploadRow.new) + UploadRow.updated > 0
+    )
+    with reading() as session:
+        return session.exec(query).one()
+
+
+def note_run(monitor_id: int, run_id: int) -> None:
+    with writing() as session:
+        session.add(MonitorRunRow(monitor_id=monitor_id, run_id=run_id))
+
+
+def runs_of(monitor_id: int, since: datetime) -> list[int]:
+    """Oldest first."""
+    query = select(MonitorRunRow.run_id).where(
+        MonitorRunRow.monitor_id == monitor_id, MonitorRunRow.started_at >= since
+    )
+    with reading() as session:
+        return list(session.exec(query.order_by("run_id")))
+
+
+def inbox_files(monitor_id: int) -> list[InboxFile]:
+    """The latest first."""
+    query = select(InboxFileRow).where(InboxFileRow.monitor_id == monitor_id)
+    with reading() as session:
+        rows = session.exec(query.order_by(col(InboxFileRow.seen_at).desc(), "name"))
+        return [InboxFile(**row.model_dump(exclude={"monitor_id"})) for row in rows]
+
+
+def note_file(monitor_id: int, file: InboxFile) -> None:
+    row = {**file.model_dump(), "state": file.state.value, "monitor_id": monitor_id}
+    with writing() as session:
+        put(session, InboxFileRow, [row])
+
+
+def forget_files(monitor_id: int, names: Collection[str]) -> None:
+    of_monitor = delete(InboxFileRow).where(col(InboxFileRow.monitor_id) == monitor_id)
+    for batch in in_batches(list(names)):
+        with writing() as session:
+            session.exec(of_monitor.where(col(InboxFileRow.name).in_(batch)))
+
+
+def pulled_traces(monitor_id: int) -> set[str]:
+    query = select(PulledTraceRow.trace_id).where(PulledTraceRow.monitor_id == monitor_id)
+    with reading() as session:
+        return set(session.exec(query))
+
+
+def note_traces(monitor_id: int, starts: Mapping[str, datetime]) -> None:
+    rows = [{"monitor_id": monitor_id, "trace_id": t, "started_at": at} for t, at in starts.items()]
+    with writing() as session:
+        put(session, PulledTraceRow, rows)
+
+
+def note_pulled(monitor_id: int, until: datetime, forget_before: datetime) -> None:
+    """Traces that began before `forget_before` will not be offered again."""
+    old = delete(PulledTraceRow).where(
+        col(PulledTraceRow.monitor_id) == monitor_id, col(PulledTraceRow.started_at) < forget_before
+    )
+    _change(monitor_id, pulled_until=until)
+    with writing() as session:
+        session.exec(old)
+
+
+def sent_scores(monitor_id: int) -> dict[int, str]:
+    """By dialog number, a fingerprint of the outcomes that were last sent."""
+    query = select(SentScoresRow.dialog_id, SentScoresRow.fingerprint)
+    with reading() as session:
+        return dict(session.exec(query.where(SentScoresRow.monitor_id == monitor_id)).all())
+
+
+def note_scores(monitor_id: int, fingerprints: Mapping[int, str]) -> None:
+    still_there = select(DialogRow.id).where(col(DialogRow.id).in_(fingerprints))
+    with writing() as session:
+        rows = [
+            {"monitor_id": monitor_id, "dialog_id": number, "fingerprint": fingerprints[number]}
+            for number in session.exec(still_there)
+        ]
+        put(session, SentScoresRow, rows)
+
+
+def _change(monitor_id: int, **values: object) -> None:
+    with writing() as session:
+        session.exec(update(MonitorRow).where(col(MonitorRow.id) == monitor_id).values(**values))
+
+
+def _as_monitor(row: MonitorRow) -> Monitor:
+    return Monitor(
+        **row.model_dump(exclude={"plan"}), plan=MonitorPlan.model_validate_json(row.plan)
+    )

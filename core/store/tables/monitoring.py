@@ -1,0 +1,123 @@
+from datetime import datetime
+
+from sqlmodel import Field, SQLModel
+
+from core.store.tables import NEVER_REUSE_IDS, now
+from core.store.tables.checklists import ChecklistRow
+from core.store.tables.dialogs import DialogRow, SourceRow
+
+_DIALOG = f"{DialogRow.__tablename__}.id"
+
+
+class TokenRow(SQLModel, table=True):
+    __tablename__ = "api_token"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: int = Field(default=None, primary_key=True)
+    name: str
+    digest: str = Field(unique=True)
+    ending: str
+    author: str | None = None
+    created_at: datetime = Field(default_factory=now)
+    used_at: datetime | None = None
+
+
+class MonitorRow(SQLModel, table=True):
+    __tablename__ = "monitor"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: int = Field(default=None, primary_key=True)
+    source_id: int | None = Field(foreign_key=f"{SourceRow.__tablename__}.id", ondelete="SET NULL")
+    checklist_id: int | None = Field(
+        foreign_key=f"{ChecklistRow.__tablename__}.id", ondelete="SET NULL"
+    )
+    plan: str = Field(description="A MonitorPlan as JSON")
+    paused: bool = False
+    created_at: datetime = Field(default_factory=now)
+    checked_at: datetime | None = None
+    pulled_until: datetime | None = None
+
+
+class MonitorRunRow(SQLModel, table=True):
+    """The runs that a monitor started, whose costs count against its daily budget."""
+
+    __tablename__ = "monitor_run"
+
+    monitor_id: int = Field(foreign_key="monitor.id", ondelete="CASCADE", primary_key=True)
+    run_id: int = Field(primary_key=True)
+    started_at: datetime = Field(default_factory=now)
+
+
+class InboxFileRow(SQLModel, table=True):
+    __tablename__ = "inbox_file"
+
+    monitor_id: int = Field(foreign_key="monitor.id", ondelete="CASCADE", primary_key=True)
+    name: str = Field(primary_key=True)
+    signature: str
+    state: str
+    cause: str
+    seen_at: datetime
+
+
+class PulledTraceRow(SQLModel, table=True):
+    """Outlives its dialog, so that an erased one does not come back with the next pull."""
+
+    __tablename__ = "pulled_trace"
+
+    monitor_id: int = Field(foreign_key="monitor.id", ondelete="CASCADE", primary_key=True)
+    trace_id: str = Field(primary_key=True)
+    started_at: datetime
+
+
+class SentScoresRow(SQLModel, table=True):
+    __tablename__ = "sent_scores"
+
+    monitor_id: int = Field(foreign_key="monitor.id", ondelete="CASCADE", primary_key=True)
+    dialog_id: int = Field(foreign_key=_DIALOG, ondelete="CASCADE", primary_key=True, index=True)
+    fingerprint: str
+
+
+class AlertRow(SQLModel, table=True):
+    __tablename__ = "alert"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: int = Field(default=None, primary_key=True)
+    monitor_id: int = Field(foreign_key="monitor.id", ondelete="CASCADE", index=True)
+    kind: str
+    criterion: str
+    finding: str = Field(description="The latest Finding as JSON")
+    opened_at: datetime
+    seen_at: datetime
+    closed_at: datetime | None = None
+    dismissed: bool = False
+
+
+class AlertDialogRow(SQLModel, table=True):
+    """A critical failure that an alert has already told of."""
+
+    __tablename__ = "alert_dialog"
+
+    alert_id: int = Field(foreign_key="alert.id", ondelete="CASCADE", primary_key=True)
+    dialog_id: int = Field(foreign_key=_DIALOG, ondelete="CASCADE", primary_key=True, index=True)
+
+
+class RecipientRow(SQLModel, table=True):
+    __tablename__ = "recipient"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: int = Field(default=None, primary_key=True)
+    name: str
+    service: str
+    language: str
+    secret_name: str
+    created_at: datetime = Field(default_factory=now)
+    failed_at: datetime | None = None
+
+
+class DeliveryRow(SQLModel, table=True):
+    __tablename__ = "delivery"
+
+    alert_id: int = Field(foreign_key="alert.id", ondelete="CASCADE", primary_key=True)
+    recipient_id: int = Field(foreign_key="recipient.id", ondelete="CASCADE", primary_key=True)
+    tried_at: datetime
+    sent: bool
