@@ -9,6 +9,19 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "api_token",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("ending", sa.String(), nullable=False),
+        sa.Column("author", sa.String(), nullable=True),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("used_at", sa.DateTime(timezone=True), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_api_token")),
+        sa.UniqueConstraint("digest", name=op.f("uq_api_token_digest")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "basis",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("wording_fingerprint", sa.String(), nullable=False),
@@ -63,6 +76,18 @@ def upgrade() -> None:
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("value", sa.String(), nullable=False),
         sa.PrimaryKeyConstraint("name", name=op.f("pk_preference")),
+    )
+    op.create_table(
+        "recipient",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("service", sa.String(), nullable=False),
+        sa.Column("language", sa.String(), nullable=False),
+        sa.Column("secret_name", sa.String(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("failed_at", sa.DateTime(timezone=True), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_recipient")),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "revision",
@@ -158,6 +183,28 @@ def upgrade() -> None:
         op.f("ix_dialog_source_id_match_key"), "dialog", ["source_id", "match_key"], unique=False
     )
     op.create_table(
+        "monitor",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("source_id", sa.Integer(), nullable=True),
+        sa.Column("checklist_id", sa.Integer(), nullable=True),
+        sa.Column("plan", sa.String(), nullable=False),
+        sa.Column("paused", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("checked_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("pulled_until", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["checklist_id"],
+            ["checklist.id"],
+            name=op.f("fk_monitor_checklist_id"),
+            ondelete="SET NULL",
+        ),
+        sa.ForeignKeyConstraint(
+            ["source_id"], ["source.id"], name=op.f("fk_monitor_source_id"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_monitor")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "upload",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("source_id", sa.Integer(), nullable=False),
@@ -194,6 +241,24 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_verdict_key"), "verdict", ["key"], unique=False)
+    op.create_table(
+        "alert",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("monitor_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("criterion", sa.String(), nullable=False),
+        sa.Column("finding", sa.String(), nullable=False),
+        sa.Column("opened_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("seen_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("closed_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("dismissed", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["monitor_id"], ["monitor.id"], name=op.f("fk_alert_monitor_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_alert")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_alert_monitor_id"), "alert", ["monitor_id"], unique=False)
     op.create_table(
         "criterion_wording",
         sa.Column("criterion_id", sa.Integer(), nullable=False),
@@ -249,6 +314,22 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("dialog_id", name=op.f("pk_dialog_text")),
     )
     op.create_table(
+        "inbox_file",
+        sa.Column("monitor_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("signature", sa.String(), nullable=False),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("cause", sa.String(), nullable=False),
+        sa.Column("seen_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["monitor_id"],
+            ["monitor.id"],
+            name=op.f("fk_inbox_file_monitor_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("monitor_id", "name", name=op.f("pk_inbox_file")),
+    )
+    op.create_table(
         "label",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("dialog_id", sa.Integer(), nullable=False),
@@ -280,6 +361,32 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_label_dialog_id"), "label", ["dialog_id"], unique=False)
     op.create_table(
+        "monitor_run",
+        sa.Column("monitor_id", sa.Integer(), nullable=False),
+        sa.Column("run_id", sa.Integer(), nullable=False),
+        sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["monitor_id"],
+            ["monitor.id"],
+            name=op.f("fk_monitor_run_monitor_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("monitor_id", "run_id", name=op.f("pk_monitor_run")),
+    )
+    op.create_table(
+        "pulled_trace",
+        sa.Column("monitor_id", sa.Integer(), nullable=False),
+        sa.Column("trace_id", sa.String(), nullable=False),
+        sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["monitor_id"],
+            ["monitor.id"],
+            name=op.f("fk_pulled_trace_monitor_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("monitor_id", "trace_id", name=op.f("pk_pulled_trace")),
+    )
+    op.create_table(
         "result",
         sa.Column("judge_id", sa.Integer(), nullable=False),
         sa.Column("criterion_id", sa.Integer(), nullable=False),
@@ -306,6 +413,23 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_result_dialog_id"), "result", ["dialog_id"], unique=False)
     op.create_table(
+        "sent_scores",
+        sa.Column("monitor_id", sa.Integer(), nullable=False),
+        sa.Column("dialog_id", sa.Integer(), nullable=False),
+        sa.Column("fingerprint", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["dialog_id"], ["dialog.id"], name=op.f("fk_sent_scores_dialog_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["monitor_id"],
+            ["monitor.id"],
+            name=op.f("fk_sent_scores_monitor_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("monitor_id", "dialog_id", name=op.f("pk_sent_scores")),
+    )
+    op.create_index(op.f("ix_sent_scores_dialog_id"), "sent_scores", ["dialog_id"], unique=False)
+    op.create_table(
         "upload_dialog",
         sa.Column("upload_id", sa.Integer(), nullable=False),
         sa.Column("dialog_id", sa.Integer(), nullable=False),
@@ -326,4 +450,34 @@ def upgrade() -> None:
     )
     op.create_index(
         op.f("ix_upload_dialog_dialog_id"), "upload_dialog", ["dialog_id"], unique=False
+    )
+    op.create_table(
+        "alert_dialog",
+        sa.Column("alert_id", sa.Integer(), nullable=False),
+        sa.Column("dialog_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["alert_id"], ["alert.id"], name=op.f("fk_alert_dialog_alert_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["dialog_id"], ["dialog.id"], name=op.f("fk_alert_dialog_dialog_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("alert_id", "dialog_id", name=op.f("pk_alert_dialog")),
+    )
+    op.create_index(op.f("ix_alert_dialog_dialog_id"), "alert_dialog", ["dialog_id"], unique=False)
+    op.create_table(
+        "delivery",
+        sa.Column("alert_id", sa.Integer(), nullable=False),
+        sa.Column("recipient_id", sa.Integer(), nullable=False),
+        sa.Column("tried_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("sent", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["alert_id"], ["alert.id"], name=op.f("fk_delivery_alert_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["recipient_id"],
+            ["recipient.id"],
+            name=op.f("fk_delivery_recipient_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("alert_id", "recipient_id", name=op.f("pk_delivery")),
     )
