@@ -1,3 +1,46 @@
-from pages.parts.navigation import heading
+import streamlit as st
+from pages.parts.upload import upload_flow
 
-heading("dialogs")
+from core.store.sources import list_sources
+from core.translations import _
+from pages.parts.address import url_choice
+from pages.parts.dialog_list import dialog_list
+from pages.parts.navigation import heading
+from pages.parts.past_uploads import past_uploads
+from pages.parts.scope import pick_sources
+from pages.parts.source_settings import source_settings
+
+beside = heading("dialogs")
+sources = list_sources()
+views = {
+    "read": ":material/forum: " + _("Read"),
+    "upload": ":material/upload: " + _("Upload chats"),
+    "uploads": ":material/history: " + _("Past uploads"),
+    "source": ":material/tune: " + _("Exclusions and names"),
+}
+if not sources:
+    # Kept in the URL, so that the first upload's result stays on screen once a source exists.
+    st.query_params["view"] = "upload"
+view = url_choice(
+    _("View"),
+    "view",
+    list(views),
+    default="read",
+    widget=st.segmented_control,
+    format_func=views.get,
+    required=True,
+    disabled=not sources,
+    label_visibility="collapsed",
+)
+
+if view == "upload":
+    upload_flow()
+else:
+    with beside:
+        shown = pick_sources(sources, together=view != "source")
+    if view == "uploads":
+        past_uploads(shown)
+    elif view == "source":
+        source_settings(shown[0])
+    else:
+        dialog_list(shown)

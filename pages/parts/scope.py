@@ -58,10 +58,10 @@ def pick_scope() -> Scope | None:
     return Scope(entry, load_version(entry.id), judge, sources)
 
 
-def pick_sources(among: list[Source]) -> list[Source]:
+def pick_sources(among: list[Source], *, together: bool = True) -> list[Source]:
     """One source, or all the live ones together."""
     usual = default_sources(among)
-    choices = {_ALL_LIVE: usual} if len(usual) > 1 else {}
+    choices = {_ALL_LIVE: usual} if together and len(usual) > 1 else {}
     choices |= {str(source.id): [source] for source in [*usual, *among]}
 
     def name(choice: str) -> str:

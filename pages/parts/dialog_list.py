@@ -1,0 +1,111 @@
+"""Finding a dialog and reading it."""
+
+import math
+
+import numpy as np
+import streamlit as st
+
+from core.domain.dialogs import Role, Source, StoredDialog
+from core.domain.filters import DialogFilter
+from core.store.dialog_index import find_dialogs
+from core.store.dialogs import load_dialog, load_dialogs
+from core.store.exclusions import set_excluded
+from core.store.preferences import time_zone
+from core.translations import _, formats, ngettext
+from pages.parts.address import set_parameter, url_choice, url_number
+from pages.parts.chat import show_chat, show_details
+from pages.parts.filters import pick_filter
+from pages.parts.text import plain, shortened
+
+_PAGE = 100
+_HEIGHT = 460
+
+
+def dialog_list(sources: list[Source]) -> None:
+    everything = DialogFilter(source_ids=tuple(source.id for source in sources), excluded=None)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        found = find_dialogs(pick_filter(everything))
+        shown = found[found.excluded == _pick_excluded(found.excluded)]
+    if not len(shown):
+        st.info(_("No dialogs match. Clear a filter, or upload more chats."))
+        return
+    newest_first = shown.numbers[np.argsort(-shown.started_at, kind="stable")]
+    listing, reading = st.columns([1.15, 1], gap="medium")
+    with listing:
+        table = st.container()
+        pages = math.ceil(len(shown) / _PAGE)
+        page = st.pagination(pages, key=f"dialog_page_{pages}") if pages > 1 else 1
+        dialogs = list(load_dialogs(newest_first[(page - 1) * _PAGE : page * _PAGE]))
+        with table:
+            _table(dialogs)
+    linked = url_number("dialog")
+    chosen = load_dialog(linked) if linked in shown.numbers and linked else None
+    with reading:
+        _read(chosen or dialogs[0])
+
+
+def _pick_excluded(excluded: np.ndarray) -> bool:
+    out = int(excluded.sum())
+    kept = len(excluded) - out
+    counted = ngettext("{count} dialog", "{count} dialogs", kept).format(count=formats.number(kept))
+    if not out:
+        st.text(counted)
+        return False
+    names = {
+        "counted": counted,
+        "excluded": _("Excluded: {count}").format(count=formats.number(out)),
+    }
+    chosen = url_choice(
+        _("Show"),
+        "show",
+        list(names),
+        default="counted",
+        widget=st.segmented_control,
+        format_func=names.get,
+        required=True,
+        label_visibility="collapsed",
+    )
+    return chosen == "excluded"
+
+
+def _table(dialogs: list[StoredDialog]) -> None:
+    zone = time_zone()
+    key = f"dialog_table_{hash(tuple(dialog.number for dialog in dialogs))}"
+
+    def open_clicked() -> None:
+        for row, _column in st.session_state[key].selection.cells:
+            set_parameter("dialog", dialogs[row].number)
+
+    st.dataframe(
+        {
+            _("Dialog"): [dialog.title for dialog in dialogs],
+            _("Started"): [formats.moment(dialog.started_at, zone) for dialog in dialogs],
+            _("Opening words"): [shortened(_opening(dialog), 120) for dialog in dialogs],
+        },
+        hide_index=True,
+        height=min(_HEIGHT, 36 * (len(dialogs) + 1)),
+        key=key,
+        on_select=open_clicked,
+        selection_mode="single-cell",
+    )
+
+
+def _opening(dialog: StoredDialog) -> str:
+    asked = (message for message in dialog.messages if message.role is Role.CUSTOMER)
+    return next(asked, dialog.messages[0]).text
+
+
+def _read(dialog: StoredDialog) -> None:
+    with st.container(border=True, height=_HEIGHT):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**{plain(shortened(dialog.title, 40))}**", width="stretch")
+            st.button(
+                _("Count it again") if dialog.excluded else _("Exclude"),
+                icon=":material/undo:" if dialog.excluded else ":material/block:",
+                type="tertiary",
+                help=_("An excluded dialog is kept, but neither judged nor counted."),
+                on_click=set_excluded,
+                args=([dialog.number], not dialog.excluded),
+            )
+        show_details(dialog)
+        show_chat(dialog.messages)

@@ -1,0 +1,71 @@
+"""Past uploads, each with its counts and an undo."""
+
+import streamlit as st
+
+from core.domain.dialogs import Source
+from core.domain.uploads import Upload
+from core.store.preferences import time_zone
+from core.store.uploads import list_uploads, undo_upload
+from core.translations import _, formats
+from pages.parts.feedback import announce, confirm
+from pages.parts.navigation import screen
+from pages.parts.text import plain, shortened
+
+_PAGE = 10
+
+
+def past_uploads(sources: list[Source]) -> None:
+    uploads = list_uploads([source.id for source in sources])
+    if not uploads:
+        st.info(_("This source has no uploads. Choose “Upload chats” to add some."))
+        return
+    listing = st.container()
+    pages = -(-len(uploads) // _PAGE)
+    page = st.pagination(pages, key=f"upload_page_{pages}") if pages > 1 else 1
+    for upload in uploads[(page - 1) * _PAGE : page * _PAGE]:
+        with listing, st.container(border=True):
+            _show(upload)
+
+
+def _show(upload: Upload) -> None:
+    counts = _("New: {new} · updated: {updated} · unchanged: {unchanged} · skipped: {skipped}")
+    facts = [
+        formats.moment(upload.created_at, time_zone()),
+        upload.author,
+        counts.format(
+            new=formats.number(upload.new),
+            updated=formats.number(upload.updated),
+            unchanged=formats.number(upload.unchanged),
+            skipped=formats.number(len(upload.skipped)),
+        ),
+    ]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(gap=None):
+            st.markdown(f"**{plain(shortened(', '.join(upload.file_names), 100))}**")
+            st.caption(plain(" · ".join(fact for fact in facts if fact)))
+        st.page_link(
+            screen("dialogs"),
+            label=_("Its dialogs"),
+            query_params={"source": str(upload.source.id), "upload": str(upload.id)},
+        )
+        if st.button(_("Undo upload"), icon=":material/undo:", key=f"undo_upload_{upload.id}"):
+            confirm(
+                _("Undo this upload?"),
+                _(
+                    "Dialogs that only this upload brought are removed, with people's answers on "
+                    "them, and those that it extended go back to what they were. Uploading the "
+                    "file again costs nothing: the judge's verdicts are kept."
+                ),
+                _("Undo upload"),
+                lambda: _undo(upload),
+            )
+    if upload.skipped:
+        st.expander(_("Skipped rows")).dataframe(
+            [{_("File"): s.file, _("Row"): s.row, _("Cause"): s.cause} for s in upload.skipped],
+            hide_index=True,
+        )
+
+
+def _undo(upload: Upload) -> None:
+    undo_upload(upload.id)
+    announce(_("The upload was undone."))

@@ -1,0 +1,127 @@
+"""One source's exclusion rules, its agents' names, and its own name and kind."""
+
+import streamlit as st
+
+from core.domain.dialogs import Source, SourceKind
+from core.domain.fields import ComputedField
+from core.domain.filters import DialogFilter, ExclusionRules
+from core.store.dialog_index import DialogIndex, find_dialogs
+from core.store.exclusions import exclusion_rules, save_exclusion_rules
+from core.store.fields import field_column, field_names, merge_spellings, spellings, split_spellings
+from core.store.sources import delete_source, update_source
+from core.translations import _, formats
+from pages.parts.feedback import announce, confirm, refusals_shown
+from pages.parts.viewer import is_administrator
+
+
+def source_settings(source: Source) -> None:
+    dialogs = find_dialogs(DialogFilter(source_ids=(source.id,), excluded=None))
+    left, right = st.columns(2, gap="medium")
+    with left, st.container(border=True):
+        _exclusions(source, dialogs)
+    with right:
+        with st.container(border=True):
+            _names(dialogs)
+        if not source.is_sample:
+            with st.container(border=True):
+                _identity(source)
+
+
+def _exclusions(source: Source, dialogs: DialogIndex) -> None:
+    rules = exclusion_rules(source.id)
+    st.subheader(_("Leave out spam and tests"), anchor=False)
+    st.caption(
+        _(
+            "Excluded dialogs are neither judged nor counted. Now excluded: {count} of {total}."
+        ).format(
+            count=formats.number(int(dialogs.excluded.sum())), total=formats.number(len(dialogs))
+        )
+    )
+    unanswered = st.checkbox(
+        _("Dialogs that nobody answered"), rules.unanswered, key=f"unanswered_{source.id}"
+    )
+    phrases = st.text_area(
+        _("Dialogs that contain any of these phrases, one per line"),
+        "\n".join(rules.phrases),
+        key=f"phrases_{source.id}",
+    )
+    own_fields = [name for name in field_names(dialogs.numbers) if name not in set(ComputedField)]
+    present = [
+        (name, value)
+        for name in own_fields
+        for value in field_column(name, dialogs.numbers).present_values()[:500]
+    ]
+    saved = [(name, value) for name, values in rules.fields.items() for value in values]
+    pairs = st.multiselect(
+        _("Dialogs with any of these field values"),
+        list(dict.fromkeys([*saved, *present])),
+        saved,
+        format_func=": ".join,
+        placeholder=_("For example, Tag: spam"),
+        select_all=False,
+        key=f"excluded_values_{source.id}",
+    )
+    if st.button(_("Save rules"), type="primary"):
+        chosen = ExclusionRules(
+            unanswered=unanswered,
+            phrases=tuple(line.strip() for line in phrases.splitlines() if line.strip()),
+            fields={name: tuple(v for n, v in pairs if n == name) for name, _value in pairs},
+        )
+        save_exclusion_rules(source.id, chosen)
+        announce(_("The rules are saved. They apply to later uploads too."))
+        st.rerun()
+
+
+def _names(dialogs: DialogIndex) -> None:
+    st.subheader(_("Merge spellings of a name"), anchor=False)
+    names = field_column(ComputedField.ASSIGNEE, dialogs.numbers).present_values()
+    if not names:
+        st.caption(_("No agent is named in these dialogs."))
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        same = st.multiselect(
+            _("These are one person"), names, placeholder=_("Choose names"), select_all=False
+        )
+        kept = st.selectbox(_("Keep this spelling"), same, placeholder="", disabled=len(same) < 2)
+        if st.button(_("Merge"), disabled=len(same) < 2) and kept:
+            merge_spellings(same, kept)
+            st.rerun()
+    merged = spellings()
+    for name in sorted(set(merged.values()) & set(names)):
+        others = ", ".join(spelling for spelling in merged if merged[spelling] == name)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text(f"{name} = {others}", width="stretch")
+            st.button(
+                _("Separate"),
+                type="tertiary",
+                key=f"split_{name}",
+                on_click=split_spellings,
+                args=(name,),
+            )
+
+
+def _identity(source: Source) -> None:
+    st.subheader(_("This source"), anchor=False)
+    name = st.text_input(_("Name"), source.name, key=f"source_name_{source.id}")
+    is_test = st.checkbox(
+        _("It holds test chats, which stay out of live figures"),
+        source.kind is SourceKind.TEST,
+        key=f"source_kind_{source.id}",
+    )
+    with st.container(horizontal=True):
+        saving = st.button(_("Save"), key="save_source")
+        deleting = is_administrator() and st.button(_("Delete source"), icon=":material/delete:")
+    if saving:
+        with refusals_shown():
+            update_source(
+                source.id, name=name, kind=SourceKind.TEST if is_test else SourceKind.LIVE
+            )
+            announce(_("Saved."))
+            st.rerun()
+    if deleting:
+        confirm(
+            _("Delete “{name}”?").format(name=source.name),
+            _("All its dialogs are deleted, with their results and people's answers."),
+            _("Delete source"),
+            lambda: delete_source(source.id),
+        )
