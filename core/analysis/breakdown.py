@@ -1,0 +1,88 @@
+"""Scores and pass rates for each value of a field."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.analysis.differences import Change, compare_rates
+from core.analysis.figures import OUTCOMES, Tally
+from core.analysis.matrix import Matrix
+from core.analysis.people import by_person, names_people
+from core.analysis.rates import Rate, rates_by
+from core.store.fields import field_column, field_names
+
+ENOUGH_TO_RANK = 10
+# Past this, a field is an id or free text.
+_MOST_VALUES = 2000
+
+
+@dataclass(frozen=True)
+class Slice:
+    """The dialogs that share one value; the empty value is dialogs without the field."""
+
+    value: str
+    dialogs: int
+    score: Rate
+    tallies: dict[str, Tally]
+    critical_failures: int
+    against_the_rest: Change
+
+    @property
+    def too_few(self) -> bool:
+        return self.score.count < ENOUGH_TO_RANK
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    """Slices come worst first, and those too small to rank last."""
+
+    field: str
+    of_people: bool
+    slices: list[Slice]
+    everyone: Rate
+
+
+def breakdown_fields(matrix: Matrix) -> list[str]:
+    """The fields worth breaking down by, without those that are different in every dialog."""
+    numbers = matrix.dialogs.numbers
+    most = min(max(len(numbers) * 0.9, ENOUGH_TO_RANK), _MOST_VALUES)
+    return [
+        name
+        for name in field_names(numbers)
+        if np.count_nonzero(np.bincount(field_column(name, numbers).codes)) <= most
+    ]
+
+
+def break_down(matrix: Matrix, field: str) -> Breakdown:
+    of_people = names_people(field, matrix.dialogs.numbers)
+    if of_people:
+        matrix, column = by_person(matrix, field)
+    else:
+        column = field_column(field, matrix.dialogs.numbers)
+    codes, size = column.codes, len(column.values)
+    dialogs = np.bincount(codes, minlength=size)
+    scores, everyone = rates_by(codes, matrix.scores, size), Rate.of_scores(matrix.scores)
+    critical = np.bincount(codes, matrix.critical_failures.sum(axis=1), size)
+    kinds = len(OUTCOMES)
+    counts = {
+        c.key: np.bincount(codes * kinds + matrix.outcomes[:, i], minlength=size * kinds)
+        .reshape(size, kinds)
+        .tolist()
+        for i, c in enumerate(matrix.criteria)
+    }
+    ranked = sum(score.count >= ENOUGH_TO_RANK for score in scores)
+    slices = [
+        Slice(
+            value=column.values[code],
+            dialogs=int(dialogs[code]),
+            score=scores[code],
+            tallies={key: Tally(*table[code]) for key, table in counts.items()},
+            critical_failures=int(critical[code]),
+            against_the_rest=compare_rates(everyone - scores[code], scores[code], ranked).change
+            if scores[code].count >= ENOUGH_TO_RANK
+            else Change.UNCLEAR,
+        )
+        for code in np.flatnonzero(dialogs).tolist()
+    ]
+    slices.sort(key=lambda one: (one.too_few, -one.dialogs if one.too_few else one.score.value))
+    return Breakdown(field, of_people, slices, everyone)

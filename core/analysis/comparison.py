@@ -1,0 +1,112 @@
+"""Two sets of dialogs side by side: bot versions, periods, uploads or a field's values."""
+
+from collections import defaultdict, deque
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.analysis.differences import Difference, compare_pairs, compare_rates
+from core.analysis.figures import FAIL, NOT_JUDGED, PASS
+from core.analysis.matrix import Matrix
+from core.analysis.measures import Measure, measures_of
+from core.analysis.rates import Rate
+from core.store.arrays import Numbers
+from core.store.questions import question_keys
+
+# Pairing reads every chat. Sets of test questions are smaller than this; months of traffic are not.
+MOST_TO_PAIR = 5000
+# Live customers repeat a few questions by chance. A test set repeats nearly all of them.
+_SHARE_IN_COMMON = 0.8
+
+
+@dataclass(frozen=True)
+class Row:
+    measure: Measure
+    difference: Difference
+    # The sides were judged under different wordings, so the difference may be the wording's.
+    reworded: bool
+
+
+@dataclass(frozen=True)
+class Flip:
+    """One question's result that changed, with the numbers of its two dialogs."""
+
+    criterion: str
+    before: int
+    after: int
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """With `pairs`, the rows cover only the questions that both sides answered."""
+
+    rows: list[Row]
+    pairs: int
+    fixed: list[Flip]
+    broken: list[Flip]
+    # Dialogs on both sides, which say nothing about a difference and are left out of both.
+    shared: int
+
+
+def compare(before: Matrix, after: Matrix) -> Comparison:
+    """Both matrices are of one checklist version and judge."""
+    shared = np.intersect1d(before.dialogs.numbers, after.dialogs.numbers)
+    before, after = (side[~np.isin(side.dialogs.numbers, shared)] for side in (before, after))
+    old_rows, new_rows = pair_up(before, after)
+    paired = len(old_rows) > 0
+    if paired:
+        before, after = before[old_rows], after[new_rows]
+    measures = measures_of(before.version.checklist)
+    reworded = [
+        old and new and old != new for old, new in zip(_asked(before), _asked(after), strict=True)
+    ]
+    rows = []
+    for measure in measures:
+        old, new = measure.values(before), measure.values(after)
+        if paired:
+            difference = compare_pairs(old, new, len(measures))
+        else:
+            difference = compare_rates(Rate.of_scores(old), Rate.of_scores(new), len(measures))
+        rows.append(Row(measure, difference, any(reworded[i] for i in measure.columns)))
+    return Comparison(
+        rows,
+        pairs=len(old_rows),
+        fixed=_flips(before, after, FAIL, PASS) if paired else [],
+        broken=_flips(before, after, PASS, FAIL) if paired else [],
+        shared=len(shared),
+    )
+
+
+def pair_up(before: Matrix, after: Matrix) -> tuple[Numbers, Numbers]:
+    """The rows of each side that answer the same questions; none unless most of a side does."""
+    pairs = []
+    if max(len(before), len(after)) <= MOST_TO_PAIR:
+        waiting: dict[int | None, deque[int]] = defaultdict(deque)
+        for row, key in enumerate(question_keys(before.dialogs.numbers)):
+            waiting[key].append(row)
+        for row, key in enumerate(question_keys(after.dialogs.numbers)):
+            if key is not None and waiting[key]:
+                pairs.append((waiting[key].popleft(), row))
+    if len(pairs) < _SHARE_IN_COMMON * min(len(before), len(after)):
+        pairs = []
+    old_rows, new_rows = np.array(pairs, dtype=np.int64).reshape(-1, 2).T
+    return old_rows, new_rows
+
+
+def _asked(side: Matrix) -> list[set[tuple[str, str]]]:
+    """For each criterion, the wordings and prompts that its results rest on."""
+    judged = side.by_judge != NOT_JUDGED
+    return [
+        {
+            (side.bases[number].wording_fingerprint, side.bases[number].prompt_version)
+            for number in np.unique(side.basis_ids[judged[:, column], column]).tolist()
+        }
+        for column in range(len(side.criteria))
+    ]
+
+
+def _flips(before: Matrix, after: Matrix, was: int, became: int) -> list[Flip]:
+    columns, rows = np.nonzero(((before.outcomes == was) & (after.outcomes == became)).T)
+    old, new = before.dialogs.numbers.tolist(), after.dialogs.numbers.tolist()
+    cells = zip(columns.tolist(), rows.tolist(), strict=True)
+    return [Flip(before.criteria[column].key, old[row], new[row]) for column, row in cells]

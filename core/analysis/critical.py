@@ -1,0 +1,113 @@
+"""Critical failures as a to-do list: new, confirmed, false alarm, handled."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from core.analysis.figures import FAIL
+from core.analysis.matrix import Matrix
+from core.domain.checklists import ChecklistVersion
+from core.domain.verdicts import Label, LabelOrigin
+from core.store.arrays import Mask, Numbers
+from core.store.handled import handled_dialogs, set_handled
+from core.store.labels import current_labels, save_labels, withdraw_label
+from core.translations import _, pgettext
+
+
+class Status(StrEnum):
+    NEW = "new"
+    CONFIRMED = "confirmed"
+    FALSE_ALARM = "false_alarm"
+    HANDLED = "handled"
+
+    @property
+    def words(self) -> str:
+        return {
+            Status.NEW: pgettext("failure", "New"),
+            Status.CONFIRMED: pgettext("failure", "Confirmed"),
+            Status.FALSE_ALARM: _("False alarm"),
+            Status.HANDLED: pgettext("failure", "Handled"),
+        }[self]
+
+
+STATUSES = tuple(Status)
+OPEN = (Status.NEW, Status.CONFIRMED)
+
+
+@dataclass(frozen=True)
+class ToDoList:
+    """Cells of a matrix, the newest dialog first. `codes` are positions in STATUSES."""
+
+    rows: Numbers
+    columns: Numbers
+    codes: Numbers
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, items: Mask | slice) -> "ToDoList":
+        return ToDoList(self.rows[items], self.columns[items], self.codes[items])
+
+    def having(self, *statuses: Status) -> "ToDoList":
+        return self[np.isin(self.codes, [STATUSES.index(status) for status in statuses])]
+
+    def status(self, row: int, column: int) -> Status | None:
+        found = self.codes[(self.rows == row) & (self.columns == column)]
+        return STATUSES[found[0]] if len(found) else None
+
+
+def to_do_list(matrix: Matrix) -> ToDoList:
+    """Confirmed and false alarm are read from people's answers, wherever those were given."""
+    critical = np.array([criterion.critical for criterion in matrix.criteria], dtype=bool)
+    failed = matrix.outcomes == FAIL
+    rows, columns = np.nonzero((failed | (matrix.by_judge == FAIL)) & critical)
+    order = np.argsort(-matrix.dialogs.started_at[rows], kind="stable")
+    rows, columns = rows[order], columns[order]
+    handled = np.zeros(len(rows), dtype=bool)
+    for column in np.flatnonzero(critical).tolist():
+        numbers = handled_dialogs(matrix.version, matrix.criteria[column].key)
+        handled |= (columns == column) & np.isin(matrix.dialogs.numbers[rows], numbers)
+    rules = {
+        Status.FALSE_ALARM: ~failed[rows, columns],
+        Status.HANDLED: handled,
+        Status.CONFIRMED: matrix.labelled[rows, columns],
+    }
+    codes = [STATUSES.index(status) for status in rules]
+    return ToDoList(
+        rows, columns, np.select(list(rules.values()), codes, STATUSES.index(Status.NEW))
+    )
+
+
+def set_status(
+    version: ChecklistVersion,
+    key: str,
+    numbers: Sequence[int],
+    status: Status,
+    author: str | None = None,
+) -> None:
+    """Confirming or denying a failure is a person's answer, so it counts in every score."""
+    set_handled(version, key, numbers, status is Status.HANDLED, author)
+    if status is Status.HANDLED:
+        return
+    if status is Status.NEW:
+        for number in numbers:
+            withdraw_label(version, number, key)
+        return
+    good = version.checklist.criterion(key).good_answer
+    answer = good if status is Status.FALSE_ALARM else good.opposite
+    earlier = current_labels(version, numbers)
+    labels = [
+        Label(
+            dialog_number=number,
+            criterion=key,
+            answer=answer,
+            origin=LabelOrigin.CORRECTION,
+            note=label.note if label else "",
+            author=author,
+        )
+        for number in numbers
+        if (label := earlier.get((number, key))) is None or label.answer is not answer
+    ]
+    save_labels(version, labels)

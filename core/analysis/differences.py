@@ -1,0 +1,114 @@
+"""Whether two rates differ by more than chance would make them."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+from math import hypot, sqrt
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.analysis.figures import Tally
+from core.analysis.rates import Interval, Rate, wilson, z_score
+
+# The chance of any false flag among the figures tested together, shared out equally (Bonferroni).
+FALSE_FLAG_CHANCE = 0.04
+
+
+class Change(StrEnum):
+    BETTER = "better"
+    WORSE = "worse"
+    UNCLEAR = "unclear"
+
+
+@dataclass(frozen=True)
+class Difference:
+    """`size` is after minus before. It and its interval are None when a side has nothing."""
+
+    before: Rate
+    after: Rate
+    change: Change
+    interval: Interval | None
+
+    @property
+    def size(self) -> float | None:
+        before, after = self.before.value, self.after.value
+        return None if before is None or after is None else after - before
+
+
+def compare_tallies(before: Tally, after: Tally, tested: int = 1) -> Difference:
+    """`tested` is how many figures are compared together, such as the number of criteria."""
+    return compare_rates(Rate.of_tally(before), Rate.of_tally(after), tested)
+
+
+def compare_rates(before: Rate, after: Rate, tested: int = 1) -> Difference:
+    """Fisher's exact test, with Newcombe's interval."""
+    if before.value is None or after.value is None:
+        return Difference(before, after, Change.UNCLEAR, None)
+    level = FALSE_FLAG_CHANCE / max(tested, 1)
+    worth = min(before.answers_per_dialog, after.answers_per_dialog)
+    old, new = (wilson(r.total * worth, r.count * worth, 1 - level) for r in (before, after))
+    size = after.value - before.value
+    interval = Interval(
+        size - hypot(after.value - new.low, old.high - before.value),
+        size + hypot(new.high - after.value, before.value - old.low),
+    )
+    if interval.low <= 0 <= interval.high:
+        return Difference(before, after, Change.UNCLEAR, interval)
+    lower, higher = (after, before) if size < 0 else (before, after)
+    counts = [round(n * worth) for r in (lower, higher) for n in (r.total, r.count)]
+    return _decided(before, after, interval, 2 * fisher_tail(*counts) < level)
+
+
+def compare_pairs(
+    before: NDArray[np.float64], after: NDArray[np.float64], tested: int
+) -> Difference:
+    """For values of the same questions, row by row: the exact sign (McNemar) test.
+
+    The interval is Agresti and Min's, which adds half a pair to each of the four kinds of pair.
+    """
+    both = ~(np.isnan(before) | np.isnan(after))
+    old, new = Rate.of_scores(before[both]), Rate.of_scores(after[both])
+    if not old.count:
+        return Difference(old, new, Change.UNCLEAR, None)
+    level = FALSE_FLAG_CHANCE / max(tested, 1)
+    steps = (after - before)[both].round(9)
+    count, total, squares = len(steps) + 2, float(steps.sum()), float((steps**2).sum()) + 1
+    spread = z_score(1 - level) * sqrt(squares - total**2 / count) / count
+    interval = Interval(max(total / count - spread, -1.0), min(total / count + spread, 1.0))
+    against = int((steps < 0).sum() if total > 0 else (steps > 0).sum())
+    return _decided(old, new, interval, 2 * sign_tail(against, np.count_nonzero(steps)) < level)
+
+
+def fisher_tail(passed: int, total: int, other_passed: int, other_total: int) -> float:
+    """The chance that the first side gets this few of all the passes, were the sides alike."""
+    passes, everything = passed + other_passed, total + other_total
+    fewer = np.arange(max(passes - other_total, 0), passed + 1)
+    ways = _log_choose(total, fewer) + _log_choose(other_total, passes - fewer)
+    return float(np.exp(ways - _log_choose(everything, np.array(passes))).sum())
+
+
+def sign_tail(heads: int, tosses: int | np.intp) -> float:
+    """The chance of this few heads."""
+    return float(np.exp(_log_choose(int(tosses), np.arange(heads + 1)) - tosses * np.log(2)).sum())
+
+
+def _decided(before: Rate, after: Rate, interval: Interval, is_real: bool) -> Difference:
+    if is_real and (interval.low > 0 or interval.high < 0):
+        return Difference(
+            before, after, Change.BETTER if interval.low > 0 else Change.WORSE, interval
+        )
+    # The exact test is the stricter of the two, and the interval must not contradict it.
+    with_zero = Interval(min(interval.low, 0.0), max(interval.high, 0.0))
+    return Difference(before, after, Change.UNCLEAR, with_zero)
+
+
+def _log_choose(n: int, k: NDArray[np.int64]) -> NDArray[np.float64]:
+    # scipy.stats has both tests, but importing it costs a screen a second and 100 MB.
+    logs = _log_factorials(n.bit_length())
+    return np.asarray(logs[n] - logs[k] - logs[n - k])
+
+
+@cache
+def _log_factorials(bits: int) -> NDArray[np.float64]:
+    return np.concatenate([[0.0], np.cumsum(np.log(np.arange(1, 2**bits)))])

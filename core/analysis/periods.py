@@ -1,0 +1,87 @@
+"""Days, weeks and months of the dialogs' own time, in the zone chosen in Settings."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta, tzinfo
+from enum import StrEnum
+
+import numpy as np
+
+from core.domain.filters import DialogFilter
+from core.store.arrays import Numbers
+from core.store.dialog_index import start_of_day
+from core.translations import formats
+
+_DAY = 86_400
+
+
+class Step(StrEnum):
+    DAY = "day"
+    WEEK = "week"
+    MONTH = "month"
+
+
+@dataclass(frozen=True, order=True)
+class Period:
+    """Both ends are included. A week begins on Monday."""
+
+    first: date
+    last: date
+    step: Step
+
+    @classmethod
+    def around(cls, day: date, step: Step) -> "Period":
+        if step is Step.DAY:
+            return cls(day, day, step)
+        if step is Step.WEEK:
+            monday = day - timedelta(days=day.weekday())
+            return cls(monday, monday + timedelta(days=6), step)
+        next_month = (day.replace(day=1) + timedelta(days=31)).replace(day=1)
+        return cls(day.replace(day=1), next_month - timedelta(days=1), step)
+
+    @property
+    def following(self) -> "Period":
+        return Period.around(self.last + timedelta(days=1), self.step)
+
+    @property
+    def name(self) -> str:
+        if self.step is Step.MONTH:
+            return formats.month(self.first)
+        if self.step is Step.DAY:
+            return formats.day(self.first)
+        same_month = self.first.month == self.last.month
+        start = f"{self.first.day}–" if same_month else f"{formats.short_day(self.first)} – "
+        return start + formats.day(self.last)
+
+    @property
+    def short_name(self) -> str:
+        return self.name if self.step is Step.MONTH else formats.short_day(self.first)
+
+    def narrow(self, wanted: DialogFilter) -> DialogFilter:
+        since = max(self.first, wanted.since or self.first)
+        until = min(self.last, wanted.until or self.last)
+        return wanted.model_copy(update={"since": since, "until": until})
+
+
+def day_of(seconds: int, zone: tzinfo) -> date:
+    # Not fromtimestamp(seconds): Windows refuses times before 1970.
+    epoch = datetime.fromisoformat("1970-01-01T00:00Z")
+    return (epoch + timedelta(seconds=int(seconds))).astimezone(zone).date()
+
+
+def split_by_period(started_at: Numbers, step: Step, zone: tzinfo) -> tuple[list[Period], Numbers]:
+    """The periods that hold a dialog, in order, and each dialog's place in that list."""
+    times = np.sort(started_at)
+    periods, ends, position = [], [], 0
+    while position < len(times):
+        periods.append(Period.around(day_of(times[position], zone), step))
+        ends.append(start_of_day(periods[-1].following.first, zone))
+        position = max(int(np.searchsorted(times, ends[-1])), position + 1)
+    return periods, np.searchsorted(np.array(ends, dtype=np.int64), started_at, "right")
+
+
+def usual_step(started_at: Numbers) -> Step:
+    """Weeks, unless the dialogs span too few of them or are spread too thinly over many."""
+    days = int(np.ptp(started_at)) / _DAY if len(started_at) else 0
+    if days < 14:
+        return Step.DAY
+    return Step.MONTH if days > 120 and len(started_at) / days < 3 else Step.WEEK

@@ -1,0 +1,143 @@
+"""Rates period by period, flagged where they move beyond noise."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.analysis.differences import Change, Difference, compare_rates
+from core.analysis.figures import NOT_JUDGED, Scores
+from core.analysis.matrix import Matrix
+from core.analysis.measures import Kind, Measure, measures_of
+from core.analysis.periods import Period, Step, split_by_period, usual_step
+from core.analysis.rates import Rate, rates_by
+from core.store.arrays import Numbers
+from core.store.preferences import time_zone
+
+BASELINE_PERIODS = 4
+
+
+@dataclass(frozen=True)
+class Point:
+    period: Period
+    rate: Rate
+    # Against the four periods before, on results of the same wording only.
+    against_earlier: Difference
+    # Most of its results rest on another wording or set of criteria than the last point's.
+    reworded: bool
+    # It holds results of several wordings.
+    mixed: bool
+
+    @property
+    def flag(self) -> Change | None:
+        change = self.against_earlier.change
+        return None if change is Change.UNCLEAR else change
+
+
+@dataclass(frozen=True)
+class Series:
+    """A point for each of the trend's periods."""
+
+    measure: Measure
+    points: list[Point]
+
+
+@dataclass(frozen=True)
+class Trend:
+    """Only periods that hold a dialog are listed; `dialogs` counts them, judged or not."""
+
+    step: Step
+    periods: list[Period]
+    dialogs: list[int]
+    series: list[Series]
+
+    @property
+    def overall(self) -> Series:
+        return self.series[0]
+
+    @property
+    def groups(self) -> dict[str, Series]:
+        return {s.measure.key: s for s in self.series if s.measure.kind is Kind.GROUP}
+
+    @property
+    def criteria(self) -> dict[str, Series]:
+        return {s.measure.key: s for s in self.series if s.measure.kind is Kind.CRITERION}
+
+
+def trend_of(matrix: Matrix, step: Step | None = None) -> Trend:
+    step = step or usual_step(matrix.dialogs.started_at)
+    periods, places = split_by_period(matrix.dialogs.started_at, step, time_zone())
+    measures = measures_of(matrix.version.checklist)
+    wordings = wording_codes(matrix)
+    unasked = (matrix.outcomes == NOT_JUDGED) & ~matrix.errors
+    series = []
+    for measure in measures:
+        columns = list(measure.columns)
+        wording = _row_codes(wordings[:, columns])
+        # A score over five criteria is no more comparable with one over six than two wordings are.
+        footing = _row_codes(np.column_stack([wording, unasked[:, columns]]))
+        points = _points(periods, places, measure.values(matrix), wording, footing, len(measures))
+        series.append(Series(measure, points))
+    return Trend(step, periods, np.bincount(places, minlength=len(periods)).tolist(), series)
+
+
+def wording_codes(matrix: Matrix) -> NDArray[np.int32]:
+    """Dialogs × criteria: equal in a column where the judge was asked alike; 0 is the latest way.
+
+    A reference that changed on a known date is a change in the world, and does not count here.
+    """
+    latest = matrix.bases.get(int(matrix.basis_ids.max(initial=0)))
+    code_of = np.zeros((2, max(matrix.bases, default=0) + 1), dtype=np.int32)
+    known: dict[tuple[str, str], int] = {}
+    for number, basis in matrix.bases.items():
+        if latest and basis.prompt_version != latest.prompt_version:
+            code_of[0, number] = known.setdefault(("", basis.prompt_version), len(known) + 1)
+        older = (basis.wording_fingerprint, basis.prompt_version)
+        code_of[1, number] = known.setdefault(older, len(known) + 1)
+    codes = code_of[matrix.outdated.view(np.int8), matrix.basis_ids]
+    return np.where(matrix.by_judge == NOT_JUDGED, np.int32(0), codes)
+
+
+def _row_codes(table: NDArray[np.integer]) -> Numbers:
+    """Small numbers that are equal for equal rows."""
+    codes = np.zeros(len(table), dtype=np.int64)
+    for column in table.T:
+        if column.any():
+            combined = codes * (int(column.max()) + 1) + column
+            codes = (np.cumsum(np.bincount(combined) > 0) - 1)[combined]
+    return codes
+
+
+def _points(
+    periods: list[Period],
+    places: Numbers,
+    values: Scores,
+    wording: Numbers,
+    footing: Numbers,
+    tested: int,
+) -> list[Point]:
+    kinds = int(footing.max(initial=0)) + 1
+    rates = rates_by(places * kinds + footing, values, len(periods) * kinds)
+    wording_of = np.zeros(kinds, dtype=np.int64)
+    wording_of[footing] = wording
+    points: list[Point] = []
+    judged: list[list[Rate]] = []
+    last_main = None
+    for place, period in enumerate(periods):
+        parts = rates[place * kinds : (place + 1) * kinds]
+        present = [kind for kind, part in enumerate(parts) if part.count]
+        main = max(present, key=lambda kind: parts[kind].count, default=last_main or 0)
+        baseline = sum((earlier[main] for earlier in judged[-BASELINE_PERIODS:]), Rate())
+        points.append(
+            Point(
+                period,
+                rate=sum(parts, Rate()),
+                against_earlier=compare_rates(baseline, parts[main], tested),
+                reworded=last_main not in (None, main),
+                mixed=len(set(wording_of[present])) > 1,
+            )
+        )
+        if present:
+            judged.append(parts)
+            last_main = main
+    return points
