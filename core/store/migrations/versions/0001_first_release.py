@@ -113,6 +113,25 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("spelling", name=op.f("pk_spelling")),
     )
     op.create_table(
+        "chart_note",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("checklist_id", sa.Integer(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("text", sa.String(), nullable=False),
+        sa.Column("author", sa.String(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["checklist_id"],
+            ["checklist.id"],
+            name=op.f("fk_chart_note_checklist_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_chart_note")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        op.f("ix_chart_note_checklist_id"), "chart_note", ["checklist_id"], unique=False
+    )
+    op.create_table(
         "checklist_source",
         sa.Column("checklist_id", sa.Integer(), nullable=False),
         sa.Column("source_id", sa.Integer(), nullable=False),
@@ -312,6 +331,29 @@ def upgrade() -> None:
             ["dialog_id"], ["dialog.id"], name=op.f("fk_dialog_text_dialog_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("dialog_id", name=op.f("pk_dialog_text")),
+    )
+    op.create_table(
+        "failure_status",
+        sa.Column("criterion_id", sa.Integer(), nullable=False),
+        sa.Column("dialog_id", sa.Integer(), nullable=False),
+        sa.Column("author", sa.String(), nullable=True),
+        sa.Column("handled_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["criterion_id"],
+            ["criterion.id"],
+            name=op.f("fk_failure_status_criterion_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["dialog_id"],
+            ["dialog.id"],
+            name=op.f("fk_failure_status_dialog_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("criterion_id", "dialog_id", name=op.f("pk_failure_status")),
+    )
+    op.create_index(
+        op.f("ix_failure_status_dialog_id"), "failure_status", ["dialog_id"], unique=False
     )
     op.create_table(
         "inbox_file",
