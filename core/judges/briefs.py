@@ -148,7 +148,8 @@ def _reference_texts(reference: Reference | None) -> tuple[str, str]:
 
 def _split(sizes: Sequence[int], room: int) -> list[range]:
     """Whole messages. A part repeats the last one before it, so a reply keeps its question."""
-    parts, start, used = [], 0, 0
+    parts: list[range] = []
+    start = used = 0
     for index, size in enumerate(sizes):
         if size > room or len(parts) == MOST_PARTS:
             raise NotJudgedError(Fault.TOO_LONG)

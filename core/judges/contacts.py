@@ -25,6 +25,7 @@ _DIGITS = re.compile(r"\+?\(?\d+(?:(?:[^\S\n]|[().\u2010-\u2015-]){1,3}\d+)*")
 _GROUP = re.compile(r"\+?\(?\d+")
 _OTHER_NUMBER_BEFORE = re.compile(
     r"(?:\b(?:order|invoice|ticket|tracking|booking|case|ref|reference|sku|serial|imei|id|pedido"
+    r"|parcel|package|shipment|account|transaction|посылк\w+|отправлени\w+|плат[её]ж\w*"
     r"|заказ\w*|заявк\w+|обращени\w+|договор\w*|сч[её]т\w*|артикул\w*|трек\w*|накладн\w+|инн|огрн)"
     r"(?:[\s_-]*(?:number|no\.?|id|is|code|номер\w*))*[\s:#№\"=-]*|[#№$€£₽]\s?)$",
     re.IGNORECASE,
@@ -37,9 +38,10 @@ _PHONE_BEFORE = re.compile(
 )
 _CARD_BEFORE = re.compile(r"\b(?:card|visa|mastercard|карт\w{1,3})\b[^\d\n]{0,20}$", re.IGNORECASE)
 _USUAL_PHONE = re.compile(
-    r"[78]\W*9(?:\W*\d){9}|(?:[78]\W*|1\W+)?\(?\d{3}\W+\d{3}\W+\d\d\W?\d\d|\(\d{2,5}\)[\d\W]{7,11}"
+    r"(?:[78]\W*)?9(?:\W*\d){9}|(?:[78]\W*|1\W+)?\(?[2-9]\d\d\W+\d{3}\W+\d\d\W?\d\d"
+    r"|\(\d{2,5}\)\W?\d{2,5}\W\d\d\W?\d\d"
 )
-_REGIONS = ("RU", "US", "GB", "DE", "FR")
+_REGIONS = ("RU", "US", "GB", "FR")
 
 
 def find_contacts(text: str) -> tuple[Contact, ...]:
@@ -76,7 +78,7 @@ def _numbers_in(run: re.Match[str]) -> Iterator[Contact]:
 
 
 def _read(text: str, start: int, end: int) -> Contact | None:
-    if text[start] == "(" and ")" not in text[start:end]:
+    if text[start] == "(" and not re.match(r"\(\d+\)", text[start:end]):
         start += 1
     written, before = text[start:end], text[max(0, start - 40) : start]
     digits = re.sub(r"\D", "", written)
@@ -113,16 +115,17 @@ def _is_card(written: str, digits: str) -> bool:
 def _is_phone(written: str, digits: str, called_phone: bool) -> bool:
     if _USUAL_PHONE.fullmatch(written):
         return True
-    if not (written.startswith("+") or called_phone or re.match(r"\(?[08]\d*\W", written)):
+    if called_phone and written.isdigit():
+        return len(digits) <= 13
+    # Other spellings must be a real number, unless a plus or the words before say it is a phone.
+    sure = written.startswith("+") or (called_phone and len(digits) <= 11)
+    if not sure and not (len(digits) in (10, 11) and re.match(r"\d+$|\(?[08]\d*\W", written)):
         return False
     import phonenumbers
 
-    # An unusual number is taken for a phone only when its plus or the words before it say so.
-    sure = written.startswith("+") or called_phone
     fits = phonenumbers.is_possible_number if sure else phonenumbers.is_valid_number
-    if len(digits) > 15 or (not sure and len(digits) < 10):
-        return False
+    regions = _REGIONS if sure or len(digits) == 11 or digits[0] == "0" else ("US",)
     try:
-        return any(fits(phonenumbers.parse(written, region)) for region in _REGIONS)
+        return any(fits(phonenumbers.parse(written, region)) for region in regions)
     except phonenumbers.NumberParseException:
         return False

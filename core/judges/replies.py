@@ -52,7 +52,7 @@ def findings_in(reply: BaseModel) -> list[Finding | FactCheck]:
 
 def joined_checks(parts: Sequence[FactCheck]) -> FactCheck:
     """The claims of a long dialog's parts, with the reasons of those parts that decide."""
-    applies = any(part.answer != Answer.NOT_APPLICABLE for part in parts)
+    applies = any(part.answer != "not_applicable" for part in parts)
     failing = [part for part in parts if any(ClaimStatus(c.status).fails for c in part.claims)]
     deciding = failing or [part for part in parts if part.claims] or parts[:1]
     return FactCheck(
@@ -91,7 +91,7 @@ def _fact_verdict(
     )
     failing = [claim for claim in claims if claim.status.fails]
     answer = Answer.NO if failing else Answer.YES
-    if check.answer == Answer.NOT_APPLICABLE and (wording.applies_when or not failing):
+    if check.answer == "not_applicable" and (wording.applies_when or not failing):
         answer = Answer.NOT_APPLICABLE
     invented = any(
         said.quote.strip() and not claim.quote
