@@ -78,6 +78,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name", name=op.f("pk_preference")),
     )
     op.create_table(
+        "presence",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("run_id", sa.Integer(), nullable=True),
+        sa.Column("judge", sa.String(), nullable=True),
+        sa.Column("seen_at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_presence")),
+    )
+    op.create_table(
         "recipient",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name", sa.String(), nullable=False),
@@ -112,6 +120,27 @@ def upgrade() -> None:
         sa.Column("name", sa.String(), nullable=False),
         sa.PrimaryKeyConstraint("spelling", name=op.f("pk_spelling")),
     )
+    op.create_table(
+        "audit",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("checklist_id", sa.Integer(), nullable=False),
+        sa.Column("judge", sa.String(), nullable=False),
+        sa.Column("wordings", sa.String(), nullable=False),
+        sa.Column("source_ids", sa.String(), nullable=False),
+        sa.Column("with_failure", sa.String(), nullable=False),
+        sa.Column("without_failure", sa.String(), nullable=False),
+        sa.Column("is_open", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["checklist_id"],
+            ["checklist.id"],
+            name=op.f("fk_audit_checklist_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_audit")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_audit_checklist_id"), "audit", ["checklist_id"], unique=False)
     op.create_table(
         "chart_note",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -224,6 +253,36 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "run",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("checklist_id", sa.Integer(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("judge", sa.String(), nullable=False),
+        sa.Column("origin", sa.String(), nullable=False),
+        sa.Column("is_sample", sa.Boolean(), nullable=False),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("halt", sa.String(), nullable=True),
+        sa.Column("halt_detail", sa.String(), nullable=False),
+        sa.Column("fresh_after", sa.Integer(), nullable=False),
+        sa.Column("dialogs", sa.Integer(), nullable=False),
+        sa.Column("total", sa.Integer(), nullable=False),
+        sa.Column("done", sa.Integer(), nullable=False),
+        sa.Column("reused", sa.Integer(), nullable=False),
+        sa.Column("faults", sa.String(), nullable=False),
+        sa.Column("usage", sa.String(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("resumed_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("done_before_resuming", sa.Integer(), nullable=False),
+        sa.Column("ended_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("request", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["checklist_id"], ["checklist.id"], name=op.f("fk_run_checklist_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_run")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_run_state"), "run", ["state"], unique=False)
+    op.create_table(
         "upload",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("source_id", sa.Integer(), nullable=False),
@@ -279,6 +338,24 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_alert_monitor_id"), "alert", ["monitor_id"], unique=False)
     op.create_table(
+        "audit_draw",
+        sa.Column("audit_id", sa.Integer(), nullable=False),
+        sa.Column("dialog_id", sa.Integer(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("has_failure", sa.Boolean(), nullable=False),
+        sa.Column("chance", sa.Float(), nullable=False),
+        sa.Column("label_ids", sa.String(), nullable=True),
+        sa.Column("done_at", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["audit_id"], ["audit.id"], name=op.f("fk_audit_draw_audit_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["dialog_id"], ["dialog.id"], name=op.f("fk_audit_draw_dialog_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("audit_id", "dialog_id", name=op.f("pk_audit_draw")),
+    )
+    op.create_index(op.f("ix_audit_draw_dialog_id"), "audit_draw", ["dialog_id"], unique=False)
+    op.create_table(
         "criterion_wording",
         sa.Column("criterion_id", sa.Integer(), nullable=False),
         sa.Column("wording_fingerprint", sa.String(), nullable=False),
@@ -308,6 +385,23 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["judge_id"], ["judge.id"], name=op.f("fk_cutoff_judge_id")),
         sa.PrimaryKeyConstraint(
             "judge_id", "criterion_id", "wording_fingerprint", name=op.f("pk_cutoff")
+        ),
+    )
+    op.create_table(
+        "cutoff_fit",
+        sa.Column("judge_id", sa.Integer(), nullable=False),
+        sa.Column("criterion_id", sa.Integer(), nullable=False),
+        sa.Column("wording_fingerprint", sa.String(), nullable=False),
+        sa.Column("says_yes", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["criterion_id"],
+            ["criterion.id"],
+            name=op.f("fk_cutoff_fit_criterion_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(["judge_id"], ["judge.id"], name=op.f("fk_cutoff_fit_judge_id")),
+        sa.PrimaryKeyConstraint(
+            "judge_id", "criterion_id", "wording_fingerprint", name=op.f("pk_cutoff_fit")
         ),
     )
     op.create_table(
@@ -354,6 +448,24 @@ def upgrade() -> None:
     )
     op.create_index(
         op.f("ix_failure_status_dialog_id"), "failure_status", ["dialog_id"], unique=False
+    )
+    op.create_table(
+        "guidance_round",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("criterion_id", sa.Integer(), nullable=False),
+        sa.Column("question", sa.String(), nullable=False),
+        sa.Column("taught", sa.String(), nullable=False),
+        sa.Column("tested", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["criterion_id"],
+            ["criterion.id"],
+            name=op.f("fk_guidance_round_criterion_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_guidance_round")),
+    )
+    op.create_index(
+        op.f("ix_guidance_round_criterion_id"), "guidance_round", ["criterion_id"], unique=False
     )
     op.create_table(
         "inbox_file",
@@ -471,6 +583,26 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("monitor_id", "dialog_id", name=op.f("pk_sent_scores")),
     )
     op.create_index(op.f("ix_sent_scores_dialog_id"), "sent_scores", ["dialog_id"], unique=False)
+    op.create_table(
+        "task",
+        sa.Column("run_id", sa.Integer(), nullable=False),
+        sa.Column("dialog_id", sa.Integer(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("holder", sa.String(), nullable=False),
+        sa.Column("criteria", sa.String(), nullable=False),
+        sa.Column("failed", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["run_id"], ["run.id"], name=op.f("fk_task_run_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("run_id", "dialog_id", name=op.f("pk_task")),
+        sqlite_with_rowid=False,
+    )
+    op.create_index(
+        op.f("ix_task_run_id_holder_position"),
+        "task",
+        ["run_id", "holder", "position"],
+        unique=False,
+    )
     op.create_table(
         "upload_dialog",
         sa.Column("upload_id", sa.Integer(), nullable=False),

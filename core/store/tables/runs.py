@@ -1,0 +1,65 @@
+from datetime import datetime
+
+from sqlalchemy import BigInteger, Index
+from sqlmodel import Field, SQLModel
+
+from core.store.tables import CLUSTERED, NEVER_REUSE_IDS, now
+from core.store.tables.checklists import ChecklistRow
+
+
+class RunRow(SQLModel, table=True):
+    __tablename__ = "run"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: int = Field(default=None, primary_key=True)
+    checklist_id: int = Field(foreign_key=f"{ChecklistRow.__tablename__}.id", ondelete="CASCADE")
+    version: int
+    judge: str
+    origin: str
+    is_sample: bool
+    state: str = Field(index=True)
+    halt: str | None = None
+    halt_detail: str = ""
+    fresh_after: int
+    dialogs: int
+    total: int
+    done: int = 0
+    reused: int = 0
+    faults: str = Field(default="{}", description="A count for each Fault, as JSON")
+    usage: str = Field(default="{}", description="A Usage as JSON")
+    created_at: datetime = Field(default_factory=now)
+    resumed_at: datetime | None = None
+    done_before_resuming: int = 0
+    ended_at: datetime | None = None
+    request: str = Field(description="A RunRequest as JSON")
+
+
+class TaskRow(SQLModel, table=True):
+    """What a run has still to ask about one dialog. It goes once all of that has a verdict."""
+
+    __tablename__ = "task"
+    __table_args__ = (Index(None, "run_id", "holder", "position"), CLUSTERED)
+
+    run_id: int = Field(foreign_key="run.id", ondelete="CASCADE", primary_key=True)
+    dialog_id: int = Field(primary_key=True)
+    position: int
+    holder: str = Field(description="The id of the presence that claimed it, FREE or FAILED")
+    criteria: str = Field(description="Criterion ids, separated by spaces")
+    failed: str = Field(default="", description="Those that met a fault, kept for a retry")
+
+
+class PresenceRow(SQLModel, table=True):
+    """A sign of life: of a process that takes background runs, or of one's work on a run."""
+
+    __tablename__ = "presence"
+
+    id: str = Field(primary_key=True)
+    run_id: int | None = None
+    # Set while the run has this judge's turn. It outlasts a run that is deleted meanwhile.
+    judge: str | None = None
+    seen_at: int = Field(sa_type=BigInteger, description="Seconds since 1970, by the database")
+
+
+# A task's holder when nobody has claimed it, and when only criteria that met a fault are left.
+FREE = ""
+FAILED = "failed"
