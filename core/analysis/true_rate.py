@@ -1,0 +1,85 @@
+"""The pass rate that people would give, estimated from an audit.
+
+A post-stratified estimate: chats are grouped by the judge's outcome, whose shares are known, and
+the audit tells how many in each group really pass. The groups' Agresti-Coull intervals are joined
+by the method of variance estimates recovery (MOVER; Zou, Huang and Zhang, 2009).
+"""
+
+from dataclasses import dataclass
+from math import sqrt
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.analysis.figures import FAIL, NOT_APPLICABLE, PASS, Outcomes, Tally
+from core.analysis.rates import z_score
+
+Weights = NDArray[np.float64]
+
+_Z = z_score(0.95)
+
+
+@dataclass(frozen=True)
+class Share:
+    """With its 95% range, and the number of answers that it rests on."""
+
+    value: float
+    low: float
+    high: float
+    count: int
+
+
+@dataclass(frozen=True)
+class _Group:
+    size: float
+    # The variance of `size`, relative to its square.
+    size_doubt: float
+    passes: Share
+
+
+def likely_true_rate(
+    judged: Tally, by_judge: Outcomes, by_people: Outcomes, weights: Weights
+) -> Share | None:
+    """`judged` counts the judge's outcomes on all dialogs; the arrays are the audited ones."""
+    counted = by_people <= FAIL
+    if not judged.counted or not counted.any():
+        return None
+    sizes = {PASS: judged.passed, FAIL: judged.failed, NOT_APPLICABLE: judged.not_applicable}
+    groups = [
+        _group(outcome, size, by_people[by_judge == outcome], weights[by_judge == outcome])
+        for outcome, size in sizes.items()
+        if size
+    ]
+    total = sum(group.size for group in groups)
+    if not total:
+        return None
+    rate = sum(group.size * group.passes.value for group in groups) / total
+    below = above = 0.0
+    for group in groups:
+        passes, squared_share = group.passes, (group.size / total) ** 2
+        # The groups' sizes are a sample too: another month's chats would split differently.
+        from_size = (_Z * (passes.value - rate)) ** 2 * group.size_doubt
+        below += squared_share * ((passes.value - passes.low) ** 2 + from_size)
+        above += squared_share * ((passes.high - passes.value) ** 2 + from_size)
+    return Share(rate, max(rate - sqrt(below), 0), min(rate + sqrt(above), 1), int(counted.sum()))
+
+
+def effective_count(weights: Weights) -> float:
+    """How many equally weighted answers would tell as much (Kish)."""
+    return float(weights.sum() ** 2 / (weights @ weights))
+
+
+def _group(outcome: int, size: int, by_people: Outcomes, weights: Weights) -> _Group:
+    counted = by_people <= FAIL
+    if not counted.any():
+        # With nothing to go by, the judge's word stands, but the truth could be anything.
+        unknown = Share(float(outcome == PASS), 0, 1, 0)
+        applies = outcome != NOT_APPLICABLE
+        return _Group(size * applies / (1 + len(by_people)), 1 / size, unknown)
+    applying = float(weights[counted].sum() / weights.sum())
+    count = effective_count(weights[counted])
+    passing = float(weights[by_people == PASS].sum() / weights[counted].sum())
+    centre = (passing * count + _Z**2 / 2) / (count + _Z**2)
+    reach = _Z * sqrt(centre * (1 - centre) / (count + _Z**2))
+    passes = Share(passing, max(centre - reach, 0), min(centre + reach, 1), int(counted.sum()))
+    return _Group(size * applying, 1 / size + (1 - applying) / count, passes)

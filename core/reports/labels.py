@@ -1,0 +1,230 @@
+"""Labels in bulk: a labels file, or an Excel report that a reviewer has filled in."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from core.domain.base import RefusedError
+from core.domain.checklists import ChecklistVersion, Criterion
+from core.domain.dialogs import dialog_title
+from core.domain.verdicts import Label, LabelOrigin
+from core.importing.sheets import read_sheets
+from core.reports.label_rows import AnswerRow, answer_rows, criteria_named, read_answer
+from core.reports.review_columns import digest, messages_digest, read_reference, review_headings
+from core.store.checklists import list_checklists
+from core.store.dialog_identities import Identity, dialog_identities
+from core.store.labels import current_labels, save_labels
+from core.translations import _, formats
+
+
+@dataclass(frozen=True)
+class SkippedAnswer:
+    """`row` counts as the file does, from 1. A CSV's sheet has no name."""
+
+    sheet: str
+    row: int
+    cause: str
+
+
+@dataclass(frozen=True)
+class LabelImport:
+    """`label_ids` undo it, through `delete_labels`."""
+
+    label_ids: tuple[int, ...]
+    unchanged: int
+    skipped: tuple[SkippedAnswer, ...]
+
+    @property
+    def saved(self) -> int:
+        return len(self.label_ids)
+
+    @property
+    def sentence(self) -> str:
+        return _("Answers saved: {saved}. Already there: {same}. Skipped: {skipped}.").format(
+            saved=formats.number(self.saved),
+            same=formats.number(self.unchanged),
+            skipped=formats.number(len(self.skipped)),
+        )
+
+    @property
+    def warnings(self) -> list[str]:
+        """A line for each cause, with its first few rows."""
+        rows = defaultdict(list)
+        for one in self.skipped:
+            rows[one.cause].append(f"{one.sheet}!{one.row}" if one.sheet else str(one.row))
+        return [
+            _("Skipped ({count}): {cause} Rows: {rows}").format(
+                count=formats.number(len(places)),
+                cause=cause,
+                rows=", ".join(places[:5]) + (", …" if places[5:] else ""),
+            )
+            for cause, places in rows.items()
+        ]
+
+
+class _UnusableRowError(Exception):
+    pass
+
+
+def import_labels(
+    file: Path | str | bytes,
+    version: ChecklistVersion,
+    numbers: Iterable[int] | None = None,
+    author: str | None = None,
+) -> LabelImport:
+    """Saves the usable answers, and refuses a file that has none.
+
+    `numbers` are the dialogs that the file may speak of; without them it is any stored dialog.
+    """
+    rows = read_label_rows(file, version.checklist.criteria)
+    finder = _DialogFinder(version, numbers)
+    cells: dict[tuple[int, str], list[tuple[AnswerRow, Label]]] = defaultdict(list)
+    skipped = []
+    for row in rows:
+        try:
+            label = _as_label(row, version.checklist.criteria, finder, author)
+            cells[label.dialog_number, label.criterion].append((row, label))
+        except _UnusableRowError as cause:
+            skipped.append(SkippedAnswer(row.sheet, row.number, str(cause)))
+    labels = []
+    for given in cells.values():
+        if len({label.answer for _row, label in given}) == 1:
+            labels.append(max((label for _row, label in given), key=lambda one: len(one.note)))
+        else:
+            conflict = _("Another row gives a different answer for this dialog and criterion.")
+            skipped += [SkippedAnswer(row.sheet, row.number, conflict) for row, _label in given]
+    if not labels:
+        raise RefusedError(
+            _(
+                "No answer in the file can be used; correct it, starting at row {row}: {cause}"
+            ).format(row=skipped[0].row, cause=skipped[0].cause)
+        )
+    new = _not_yet_stored(version, labels)
+    return LabelImport(tuple(save_labels(version, new)), len(labels) - len(new), tuple(skipped))
+
+
+def read_label_rows(file: Path | str | bytes, criteria: Sequence[Criterion]) -> list[AnswerRow]:
+    """Stores nothing, so a command can refuse a wrong file before it pays for any verdict."""
+    try:
+        data = file if isinstance(file, bytes) else Path(file).read_bytes()
+    except OSError as error:
+        raise RefusedError(
+            _("The labels file “{name}” cannot be opened; check its name.").format(name=str(file))
+        ) from error
+    rows = answer_rows(read_sheets(data), criteria)
+    if not rows:
+        raise RefusedError(
+            _(
+                "The file has no answers; put yes or no in the column “{heading}” or “label”."
+            ).format(heading=review_headings()[0])
+        )
+    return rows
+
+
+class _DialogFinder:
+    def __init__(self, version: ChecklistVersion, numbers: Iterable[int] | None) -> None:
+        wanted = None if numbers is None else {int(number) for number in numbers}
+        self._dialogs = [d for d in dialog_identities() if wanted is None or d.number in wanted]
+        self._numbers = {dialog.number for dialog in self._dialogs}
+        entries = {entry.id: entry for entry in list_checklists(with_archived=True)}
+        self._usual_sources = entries[version.checklist_id].source_ids
+        self._indexes: dict[Callable[[Identity], str], dict[str, list[Identity]]] = {}
+
+    def by_id(self, file_id: str) -> int:
+        found = self._find(_title, file_id) or self._find(_loose_title, _loose(file_id))
+        if not found:
+            raise _UnusableRowError(_("There is no dialog with this id."))
+        return self._only_one(found)
+
+    def by_messages(self, number: int, messages: str) -> int:
+        """A chat that was deleted and uploaded again has a new number but the same messages."""
+        found = self._find(_messages, messages)
+        if any(dialog.number == number for dialog in found):
+            return number
+        if found:
+            return self._only_one(found)
+        if number in self._numbers:
+            raise _UnusableRowError(_("The chat has changed since the report was made."))
+        raise _UnusableRowError(_("This chat is not among the uploaded dialogs."))
+
+    def _only_one(self, found: list[Identity]) -> int:
+        found = [dialog for dialog in found if dialog.source_id in self._usual_sources] or found
+        if found[1:]:
+            raise _UnusableRowError(_("Several dialogs fit this row."))
+        return found[0].number
+
+    def _find(self, name_of: Callable[[Identity], str], name: str) -> list[Identity]:
+        if name_of not in self._indexes:
+            self._indexes[name_of] = defaultdict(list)
+            for dialog in self._dialogs:
+                self._indexes[name_of][name_of(dialog)].append(dialog)
+        return self._indexes[name_of].get(name, [])
+
+
+def _title(dialog: Identity) -> str:
+    return dialog_title(dialog.file_id, dialog.number)
+
+
+def _loose_title(dialog: Identity) -> str:
+    return _loose(_title(dialog))
+
+
+def _loose(file_id: str) -> str:
+    """A spreadsheet turns the id 007 into 7 or 7.0."""
+    return re.sub(r"^0*(\d+)(?:[.,]0+)?$", r"\1", file_id.casefold())
+
+
+def _messages(dialog: Identity) -> str:
+    return messages_digest(dialog.messages_fingerprint)
+
+
+def _as_label(
+    row: AnswerRow, criteria: Sequence[Criterion], finder: _DialogFinder, author: str | None
+) -> Label:
+    if row.reference is None:
+        criterion = _named_criterion(row.criterion, criteria)
+        number = finder.by_id(row.dialog)
+    else:
+        reference = read_reference(row.reference)
+        if reference is None:
+            raise _UnusableRowError(_("The row's code is missing or has been edited."))
+        same_key = [c for c in criteria if digest(c.key) == reference.key]
+        if not same_key:
+            raise _UnusableRowError(_("The criterion is not in this checklist."))
+        if digest((criterion := same_key[0]).question) != reference.question:
+            raise _UnusableRowError(_("The question has changed since the report was made."))
+        number = finder.by_messages(reference.dialog_number, reference.messages)
+    answer = read_answer(row.answer, criterion)
+    if answer is None:
+        raise _UnusableRowError(_("The answer is not yes, no or not applicable."))
+    return Label(
+        dialog_number=number,
+        criterion=criterion.key,
+        answer=answer,
+        origin=LabelOrigin.FILE,
+        note=row.note.replace("\0", ""),
+        author=author,
+    )
+
+
+def _named_criterion(name: str, criteria: Sequence[Criterion]) -> Criterion:
+    found = criteria_named(name, criteria)
+    if len(found) != 1:
+        raise _UnusableRowError(
+            _("“{name}” does not name one criterion of this checklist.").format(name=name[:100])
+        )
+    return found[0]
+
+
+def _not_yet_stored(version: ChecklistVersion, labels: list[Label]) -> list[Label]:
+    """Uploading a file again must not overrule a correction that was made in between."""
+    stored = current_labels(version, origin=LabelOrigin.FILE)
+    return [
+        label
+        for label in labels
+        if (old := stored.get((label.dialog_number, label.criterion))) is None
+        or old.answer is not label.answer
+        or label.note not in ("", old.note)
+    ]

@@ -1,0 +1,124 @@
+"""Audits, their draws, and the answers given to them."""
+
+import base64
+import json
+import zlib
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+from sqlmodel import col, delete, select, update
+
+from core.domain.audits import Audit, Draw
+from core.domain.checklists import ChecklistVersion
+from core.domain.verdicts import Label
+from core.store.arrays import Numbers
+from core.store.database import reading, writing
+from core.store.labels import add_labels
+from core.store.tables import now
+from core.store.tables.audits import AuditRow, DrawRow
+from core.store.tables.results import LabelRow
+
+
+def save_audit(
+    version: ChecklistVersion,
+    judge: str,
+    source_ids: Sequence[int],
+    strata: dict[bool, Numbers],
+    draws: Sequence[Draw],
+) -> int:
+    """`strata` holds every dialog that could have been drawn, by whether it has a failure."""
+    row = AuditRow(
+        checklist_id=version.checklist_id,
+        judge=judge,
+        wordings=json.dumps({c.key: c.fingerprint for c in version.checklist.criteria}),
+        source_ids=json.dumps(list(source_ids)),
+        with_failure=_packed(strata[True]),
+        without_failure=_packed(strata[False]),
+    )
+    with writing() as session:
+        session.add(row)
+        session.flush()
+        session.add_all(
+            DrawRow(
+                audit_id=row.id,
+                dialog_id=draw.dialog_number,
+                position=position,
+                has_failure=draw.has_failure,
+                chance=draw.chance,
+            )
+            for position, draw in enumerate(draws)
+        )
+    return row.id
+
+
+def list_audits(checklist_id: int) -> list[Audit]:
+    """Oldest first."""
+    of_checklist = AuditRow.checklist_id == checklist_id
+    draws = defaultdict(list)
+    with reading() as session:
+        rows = session.exec(select(AuditRow).where(of_checklist).order_by("id")).all()
+        query = select(DrawRow).join(AuditRow).where(of_checklist).order_by("position")
+        for draw in session.exec(query):
+            draws[draw.audit_id].append(
+                Draw(
+                    dialog_number=draw.dialog_id,
+                    answered=bool(json.loads(draw.label_ids or "[]")),
+                    **draw.model_dump(include={"has_failure", "chance", "done_at"}),
+                )
+            )
+    return [
+        Audit(
+            **row.model_dump(include={"id", "judge", "is_open", "created_at"}),
+            wordings=json.loads(row.wordings),
+            source_ids=json.loads(row.source_ids),
+            draws=tuple(draws[row.id]),
+        )
+        for row in rows
+    ]
+
+
+def audit_strata(checklist_id: int) -> dict[int, dict[bool, Numbers]]:
+    """By audit id, the strata that it was saved with."""
+    query = select(AuditRow.id, AuditRow.with_failure, AuditRow.without_failure)
+    with reading() as session:
+        rows = session.exec(query.where(AuditRow.checklist_id == checklist_id)).all()
+    return {n: {True: _unpacked(failing), False: _unpacked(rest)} for n, failing, rest in rows}
+
+
+def answer_draw(
+    version: ChecklistVersion, audit_id: int, dialog_number: int, labels: Sequence[Label]
+) -> bool:
+    """No labels skip the chat. False if a colleague got there first, whose answers then stay."""
+    with writing() as session:
+        row = session.get(DrawRow, (audit_id, dialog_number), with_for_update=True)
+        if row is None or row.done_at:
+            return False
+        row.label_ids = json.dumps([label.id for label in add_labels(session, version, labels)])
+        row.done_at = now()
+    return True
+
+
+def undo_draw(audit_id: int, dialog_number: int) -> None:
+    """The chat is asked again, and any labels that its answers had replaced count again."""
+    with writing() as session:
+        row = session.get(DrawRow, (audit_id, dialog_number), with_for_update=True)
+        if row is not None:
+            ids = json.loads(row.label_ids or "[]")
+            session.exec(delete(LabelRow).where(col(LabelRow.id).in_(ids)))
+            row.label_ids, row.done_at = None, None
+
+
+def close_audit(audit_id: int) -> None:
+    with writing() as session:
+        session.exec(update(AuditRow).filter_by(id=audit_id).values(is_open=False))
+
+
+def _packed(numbers: Numbers) -> str:
+    # Gaps between ascending numbers compress to almost nothing.
+    gaps = np.diff(np.sort(numbers), prepend=0).astype("<u4")
+    return base64.b64encode(zlib.compress(gaps.tobytes())).decode()
+
+
+def _unpacked(text: str) -> Numbers:
+    return np.cumsum(np.frombuffer(zlib.decompress(base64.b64decode(text)), "<u4"), dtype=np.int64)
