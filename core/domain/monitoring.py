@@ -1,6 +1,6 @@
 """Monitors, the alerts that they raise, and the tokens that let programs in."""
 
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 
 from pydantic import Field
@@ -93,6 +93,8 @@ class Finding(Frozen):
     # The target, or the earlier rate.
     expected: float | None = None
     count: int = 0
+    judge: str = ""
+    since: date | None = None
     cause: str = ""
 
 

@@ -1,6 +1,7 @@
 """Monitors, and what each remembers between rounds."""
 
-from collections.abc import Collection, Mapping
+import json
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 
 from sqlalchemy import update
@@ -142,18 +143,22 @@ def note_pulled(monitor_id: int, until: datetime, forget_before: datetime) -> No
         session.exec(old)
 
 
-def sent_scores(monitor_id: int) -> dict[int, str]:
-    """By dialog number, a fingerprint of the outcomes that were last sent."""
-    query = select(SentScoresRow.dialog_id, SentScoresRow.fingerprint)
+def sent_scores(monitor_id: int, numbers: Sequence[int]) -> dict[int, dict[str, float]]:
+    """By dialog number, the name and value of each score that Langfuse has been sent."""
+    query = select(SentScoresRow).where(SentScoresRow.monitor_id == monitor_id)
     with reading() as session:
-        return dict(session.exec(query.where(SentScoresRow.monitor_id == monitor_id)).all())
+        return {
+            row.dialog_id: json.loads(row.scores)
+            for batch in in_batches(numbers)
+            for row in session.exec(query.where(col(SentScoresRow.dialog_id).in_(batch)))
+        }
 
 
-def note_scores(monitor_id: int, fingerprints: Mapping[int, str]) -> None:
-    still_there = select(DialogRow.id).where(col(DialogRow.id).in_(fingerprints))
+def note_scores(monitor_id: int, scores: Mapping[int, Mapping[str, float]]) -> None:
+    still_there = select(DialogRow.id).where(col(DialogRow.id).in_(list(scores)))
     with writing() as session:
         rows = [
-            {"monitor_id": monitor_id, "dialog_id": number, "fingerprint": fingerprints[number]}
+            {"monitor_id": monitor_id, "dialog_id": number, "scores": json.dumps(scores[number])}
             for number in session.exec(still_there)
         ]
         put(session, SentScoresRow, rows)

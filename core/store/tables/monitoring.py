@@ -74,7 +74,7 @@ class SentScoresRow(SQLModel, table=True):
 
     monitor_id: int = Field(foreign_key="monitor.id", ondelete="CASCADE", primary_key=True)
     dialog_id: int = Field(foreign_key=_DIALOG, ondelete="CASCADE", primary_key=True, index=True)
-    fingerprint: str
+    scores: str = Field(description="Each score's name and value as JSON")
 
 
 class AlertRow(SQLModel, table=True):

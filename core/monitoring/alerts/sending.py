@@ -1,0 +1,84 @@
+"""Sending alerts through Apprise: each incident to each recipient once."""
+
+from datetime import datetime
+from typing import TYPE_CHECKING
+from uuid import uuid4
+
+from core.domain.base import RefusedError
+from core.domain.monitoring import Recipient, Service
+from core.monitoring.alerts.wording import app_address, message_about
+from core.settings.secrets import read_secret, save_secret
+from core.store import recipients
+from core.translations import _, current_language, using_language
+
+if TYPE_CHECKING:
+    from apprise import Apprise
+
+_TIMEOUT_SECONDS = 30
+
+
+def add_recipient(name: str, service: Service, address: str) -> Recipient:
+    """It is written to in the language of whoever adds it."""
+    _notifier(address)
+    # Random, so that a restored database cannot pair a recipient with another one's address.
+    secret_name = f"alert-address:{uuid4().hex}"
+    save_secret(secret_name, address.strip())
+    return recipients.save_recipient(name.strip(), service, current_language(), secret_name)
+
+
+def remove_recipient(recipient: Recipient) -> None:
+    recipients.delete_recipient(recipient.id)
+    save_secret(recipient.secret_name, None)
+
+
+def send_test(recipient: Recipient) -> None:
+    with using_language(recipient.language):
+        title = _("Chatcheck: a test alert")
+        body = _("Alerts will arrive here, with a link such as this one:") + f"\n{app_address()}"
+    _send(recipient, title, body)
+    recipients.note_delivery(recipient, [], True, datetime.now().astimezone())
+
+
+def send_new_alerts(now: datetime) -> None:
+    """Those that began together go in one message. One that fails is tried again later."""
+    for recipient in recipients.list_recipients():
+        if alerts := recipients.claim_unsent(recipient, now):
+            with using_language(recipient.language):
+                title, body = message_about(alerts)
+            try:
+                _send(recipient, title, body)
+            except RefusedError:
+                recipients.note_delivery(recipient, alerts, False, now)
+            else:
+                recipients.note_delivery(recipient, alerts, True, now)
+
+
+def _send(recipient: Recipient, title: str, body: str) -> None:
+    address = read_secret(recipient.secret_name)
+    if address is None:
+        raise RefusedError(
+            _(
+                "Backups hold no addresses, so “{name}” has none; remove it and add it again."
+            ).format(name=recipient.name)
+        )
+    notifier = _notifier(address)
+    with notifier.notify(body, title, "warning", "text", timeout=_TIMEOUT_SECONDS) as result:
+        if not result:
+            raise RefusedError(
+                _("“{name}” did not take the message; check its address and the network.").format(
+                    name=recipient.name
+                )
+            )
+
+
+def _notifier(address: str) -> "Apprise":
+    from apprise import Apprise, AppriseAsset
+
+    # Without the image settings each message would carry a logo from Apprise's own site.
+    sender = AppriseAsset(
+        app_id="Chatcheck", app_desc="Chatcheck", image_url_mask="", image_url_logo=""
+    )
+    notifier = Apprise(asset=sender)
+    if not notifier.add([address.strip()]):
+        raise RefusedError(_("This address cannot be used; copy it from the service again."))
+    return notifier

@@ -1,0 +1,1 @@
+"""The release gate: its rules, and its reports for CI."""

@@ -1,0 +1,1 @@
+"""The HTTP routes: the live check, taking in dialogs, and health."""

@@ -1,0 +1,154 @@
+"""The tab of Settings for developers: tokens, and how the live check decides."""
+
+from functools import partial
+from urllib.parse import urlsplit
+
+import streamlit as st
+
+from core.domain.monitoring import ApiToken
+from core.judges.connections import available_judges
+from core.monitoring.alerts.wording import app_address
+from core.monitoring.http.settings import (
+    LONGEST_DEADLINE_SECONDS,
+    ApiSettings,
+    Decision,
+    api_settings,
+    save_api_settings,
+    usual_fallback_reply,
+)
+from core.store.preferences import time_zone
+from core.store.tokens import create_token, list_tokens, revoke_token
+from core.translations import _, current_language, formats
+from pages.parts.feedback import confirm
+from pages.parts.text import plain
+from pages.parts.viewer import is_administrator, viewer_name
+
+_EXAMPLE = """curl {address}/api/check \\
+  -H "Authorization: Bearer $TOKEN" \\
+  --json '{{"checklist": "Returns desk",
+    "context": "Returns: 30 days.",
+    "messages": [
+      {{"role": "user", "content": "Can I return it?"}},
+      {{"role": "assistant", "content": "Within 30 days."}}]}}'"""
+
+
+def api_section() -> None:
+    tokens, live_check = st.columns([2, 3], gap="large")
+    with tokens:
+        st.subheader(_("Access tokens"))
+        st.caption(
+            _(
+                "For developers. With a token, your bot can have a reply checked before it is "
+                "sent, or pass its dialogs in without files."
+            )
+        )
+        if is_administrator():
+            _tokens()
+        else:
+            st.info(_("Only an administrator can manage tokens and the live check."))
+        with st.expander(_("An example request")):
+            st.code(_EXAMPLE.format(address=browser_address()), "bash")
+            st.caption(_("The routes are described at /api/openapi.json, which needs a token too."))
+    with live_check:
+        st.subheader(_("Live check"))
+        _live_check_form()
+
+
+def browser_address() -> str:
+    """Where the viewer has the app open."""
+    parts = urlsplit(st.context.url or "")
+    return f"{parts.scheme}://{parts.netloc}" if parts.netloc else app_address()
+
+
+def _tokens() -> None:
+    with (
+        st.form("new_token", clear_on_submit=True, border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        name = st.text_input(_("Who will use it"), placeholder=_("Support bot"), max_chars=100)
+        if st.form_submit_button(_("Create a token"), type="primary"):
+            st.session_state.created_token = create_token(name.strip() or "API", viewer_name())
+    if created := st.session_state.get("created_token"):
+        with st.container(border=True):
+            st.markdown(_("Copy the token now; it will not be shown again."))
+            st.code(created, None, wrap_lines=True)
+            st.button(_("I have copied it"), on_click=st.session_state.pop, args=("created_token",))
+    for token in list_tokens():
+        _token_card(token)
+
+
+def _token_card(token: ApiToken) -> None:
+    used = _("Never used")
+    if token.used_at:
+        used = _("Last used {when}").format(when=formats.moment(token.used_at, time_zone()))
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{plain(token.name)}**  \n:gray[…{token.ending} · {used}]", width="stretch")
+        if st.button(_("Revoke"), key=f"revoke_token_{token.id}"):
+            confirm(
+                _("Revoke the token “{name}”?").format(name=token.name),
+                _("Programs that use it are refused from now on."),
+                _("Revoke"),
+                partial(_revoke, token),
+            )
+
+
+def _revoke(token: ApiToken) -> None:
+    revoke_token(token.id)
+    st.session_state.pop("created_token", None)
+
+
+def _live_check_form() -> None:
+    saved = api_settings()
+    judges = {"": _("The one that each checklist was last run with")}
+    judges |= {choice.name: choice.title for choice in available_judges()}
+    judges.setdefault(saved.judge or "", saved.judge or "")
+    decisions = {Decision.BLOCK: _("Block the reply"), Decision.ALLOW: _("Allow the reply")}
+    with st.form("live_check"):
+        judge = st.selectbox(
+            _("Judge"), list(judges), list(judges).index(saved.judge or ""), judges.__getitem__
+        )
+        with st.container(horizontal=True):
+            threshold = st.number_input(
+                _("Block below a score of, %"),
+                0,
+                100,
+                round(saved.threshold * 100),
+                5,
+                help=_("A critical failure blocks the reply whatever the score."),
+            )
+            deadline = st.number_input(
+                _("Deadline, seconds"),
+                0.1,
+                float(LONGEST_DEADLINE_SECONDS),
+                saved.deadline_seconds,
+                0.5,
+                "%g",
+            )
+            limit = st.number_input(
+                _("Requests a minute per token"), 1, 1_000_000, saved.requests_a_minute, 100
+            )
+        when_unjudged = st.radio(
+            _("If the judge is late or fails"),
+            list(decisions),
+            list(decisions).index(saved.when_unjudged),
+            decisions.__getitem__,
+            horizontal=True,
+        )
+        fallback = st.text_area(
+            _("What to say instead of a blocked reply"),
+            saved.fallback_reply,
+            placeholder=usual_fallback_reply(current_language()),
+        )
+        pressed = st.form_submit_button(_("Save"), disabled=not is_administrator())
+        if pressed and is_administrator():
+            save_api_settings(
+                ApiSettings(
+                    judge=judge or None,
+                    threshold=threshold / 100,
+                    deadline_seconds=deadline,
+                    when_unjudged=when_unjudged,
+                    fallback_reply=fallback.strip(),
+                    requests_a_minute=limit,
+                )
+            )
+            st.success(_("Saved."))
