@@ -570,7 +570,7 @@ def upgrade() -> None:
         "sent_scores",
         sa.Column("monitor_id", sa.Integer(), nullable=False),
         sa.Column("dialog_id", sa.Integer(), nullable=False),
-        sa.Column("fingerprint", sa.String(), nullable=False),
+        sa.Column("scores", sa.String(), nullable=False),
         sa.ForeignKeyConstraint(
             ["dialog_id"], ["dialog.id"], name=op.f("fk_sent_scores_dialog_id"), ondelete="CASCADE"
         ),
