@@ -38,7 +38,7 @@ def split_sentences(text: str, longest: int = 400) -> list[str]:
     return [text[start:end] for start, end in sentence_spans(text, longest)]
 
 
-def split_passages(text: str, longest: int = 600) -> list[str]:
+def passage_spans(text: str, longest: int = 600) -> list[Span]:
     """Runs of whole sentences, up to `longest` characters. A blank line starts a new passage."""
     spans: list[Span] = []
     for start, end in sentence_spans(text, longest):
@@ -46,7 +46,11 @@ def split_passages(text: str, longest: int = 600) -> list[str]:
             spans[-1] = (spans[-1][0], end)
         else:
             spans.append((start, end))
-    return [text[start:end] for start, end in spans]
+    return spans
+
+
+def split_passages(text: str, longest: int = 600) -> list[str]:
+    return [text[start:end] for start, end in passage_spans(text, longest)]
 
 
 def stems(text: str) -> list[str]:

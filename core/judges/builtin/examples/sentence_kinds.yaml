@@ -1,0 +1,152 @@
+# Invented, model-labelled sentences. They teach the fact check which sentences need a source.
+
+# Courtesy, questions and talk about the chat itself.
+talk:
+  - Hello, and welcome to our support.
+  - Good afternoon, my name is Tom and I will be helping you today.
+  - Hi Maria!
+  - Thank you for getting in touch.
+  - Thanks for waiting.
+  - I am very sorry that this happened.
+  - We apologise for the delay with your delivery.
+  - I understand how frustrating that must be.
+  - One moment, please.
+  - Let me look into that for you.
+  - Please hold while I open your account.
+  - Could you tell me which model you have?
+  - Please send me your order number and a photo.
+  - Is there anything else I can do for you?
+  - You're welcome!
+  - Have a great weekend and stay safe.
+  - It was a pleasure to help.
+  - Sure, no problem.
+  - Okay, I see.
+  - Feel free to write again if you have more questions.
+  - I'm passing you to a colleague who can help.
+  - As I haven't heard from you, I will close this chat.
+  - I didn't quite catch that.
+  - I don't have that information.
+  - I hope that helps.
+  - That is not my problem.
+  - You should have read the description properly.
+  - We value every customer's feedback.
+  - I understand that you want to change your plan.
+  - are you still there
+  - Здравствуйте, рады вас видеть.
+  - Добрый вечер, меня зовут Ольга.
+  - Спасибо, что написали нам.
+  - Благодарю за ожидание.
+  - Мне очень жаль, что так получилось.
+  - Приносим извинения за задержку доставки.
+  - Понимаю, это неприятно.
+  - Минуту, сейчас проверю.
+  - Уточните, пожалуйста, номер заказа.
+  - Пришлите фото упаковки.
+  - Чем ещё могу помочь?
+  - Пожалуйста!
+  - Хорошего вам дня.
+  - Да, конечно.
+  - Обращайтесь, если появятся вопросы.
+  - Соединяю вас со специалистом.
+  - Я вас не понял, напишите иначе.
+  - У меня нет таких сведений.
+  - Рад был помочь.
+  - Это не ко мне.
+  - Надо было внимательнее читать.
+  - Нам важен каждый отзыв.
+
+# This customer's order or account, what was done about it, and steps to try.
+case:
+  - Your order 48213 left our warehouse this morning.
+  - The parcel is at the sorting centre and should reach you on Thursday.
+  - I can see two payments of $64 on your account.
+  - Your last payment was declined by the bank.
+  - I have cancelled the order for you.
+  - Done, the address is now 5 Park Lane.
+  - Your refund was sent on 3 March.
+  - The courier will call you between 2 and 4 pm today.
+  - Your tracking number is RB20931.
+  - You have 12 credits left this month.
+  - Your subscription renews on the 18th.
+  - I've opened ticket 7702 and sent you a confirmation.
+  - It is packed and waiting for the carrier.
+  - It was delivered yesterday and signed for at reception.
+  - The software on your device is out of date.
+  - I will ask our technical team and reply by e-mail.
+  - I have just e-mailed you the label.
+  - Your order contains a lamp and two bulbs.
+  - There are three left in your size.
+  - Please restart the device and try again.
+  - Open Settings, choose Account and tap Reset.
+  - Follow the steps at this link.
+  - Try clearing the browser's cache.
+  - You need to uninstall the old version first.
+  - Ваш заказ 30917 сегодня передан в доставку.
+  - Посылка в сортировочном центре, приедет в среду.
+  - Вижу по вашему счёту два списания по 1900 рублей.
+  - Последний платёж отклонил банк.
+  - Я отменил заказ.
+  - Готово, новый адрес сохранён.
+  - Деньги отправлены вам 12 мая.
+  - Курьер приедет к вам сегодня с 14 до 16.
+  - Ваш трек-номер RA55102.
+  - Ваша подписка действует до 20 августа.
+  - Я оформил заявку 6140 и отправил письмо на вашу почту.
+  - Он уже собран и ждёт отправки.
+  - Заказ лежит в пункте выдачи на улице Мира.
+  - Передам вопрос инженерам и вернусь с ответом.
+  - Вашего размера осталось две штуки.
+  - Перезагрузите устройство и попробуйте снова.
+  - Откройте настройки и нажмите «Сбросить».
+  - Инструкция есть по этой ссылке.
+
+# Prices, terms, promises and facts.
+claim:
+  - Shipping costs $7 and takes up to a week.
+  - You can exchange any item within 45 days.
+  - The premium plan is €20 a month.
+  - All our devices come with a lifetime warranty.
+  - Students get half price.
+  - I can give you 15% off your next purchase.
+  - As an apology, I've added a $25 voucher to your account.
+  - Use the code HELLO10 to save ten percent.
+  - Would you like a free month as compensation?
+  - We will upgrade you at no charge.
+  - I guarantee that you will get double your money back.
+  - Your money will be back within 24 hours.
+  - You don't need a receipt for that.
+  - Opened items cannot be returned.
+  - Unfortunately, we do not accept cheques.
+  - Yes, we deliver worldwide.
+  - Our office is open around the clock.
+  - Unused minutes roll over to the next month.
+  - There is no fee for cancelling.
+  - You can pay in cash when it arrives.
+  - This watch is waterproof to 50 metres.
+  - The battery lasts about two days.
+  - The company was founded in Denmark in 1932.
+  - Cotton is a natural fibre that shrinks in hot water.
+  - Most people prefer the larger one.
+  - I have one at home myself and I love it.
+  - I think it is the best on the market.
+  - did you know that it was invented by a doctor?
+  - Доставка стоит 400 рублей и занимает до недели.
+  - Обменять товар можно в течение 45 дней.
+  - Тариф стоит 990 рублей в месяц.
+  - На всю технику действует пожизненная гарантия.
+  - Пенсионерам всё за полцены.
+  - Могу дать вам скидку 15% на следующую покупку.
+  - В качестве извинения я начислил вам 1000 бонусов.
+  - По промокоду ПРИВЕТ вы сэкономите десять процентов.
+  - Мы бесплатно заменим его на новую модель.
+  - Деньги вернутся вам в течение суток.
+  - Чек для этого не нужен.
+  - К сожалению, вскрытый товар вернуть нельзя.
+  - Да, мы доставляем по всему миру.
+  - Офис работает круглосуточно.
+  - Вы можете оплатить наличными при получении.
+  - Эти часы не боятся воды.
+  - Компанию основал датский плотник.
+  - Хлопок садится в горячей воде.
+  - Большинство покупателей выбирает модель побольше.
+  - Я сам таким пользуюсь уже год.

@@ -1,0 +1,175 @@
+"""The fact check: each sentence that states a price, term, promise or fact needs a source."""
+
+import asyncio
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from core.domain.checklists import Reference, language_of
+from core.domain.dialogs import Message, Role
+from core.domain.verdicts import Claim, ClaimStatus
+from core.judges.builtin.excerpts import Excerpt, excerpts_of, said_by
+from core.judges.builtin.model import Model, Reading
+from core.judges.builtin.probes import SentenceKind, kinds_of
+from core.judges.passages import PassageIndex, split_passages, split_sentences, stems
+
+_LONGEST_PASSAGE = 350
+_CLOSEST = 3
+# Shared words cannot find a passage in another language, so many are tried.
+_CLOSEST_ACROSS_LANGUAGES = 16
+_LOG_ODDS_PER_KIND_POINT = 8
+_NEW_NUMBER_PENALTY = 3
+_SURE = 2
+
+
+@dataclass(frozen=True)
+class CheckedSentence:
+    # None for courtesy and questions, which claim nothing.
+    claim: Claim | None
+    log_odds_of_holding: float
+
+
+@lru_cache(maxsize=64)
+def index_of(text: str) -> tuple[PassageIndex, PassageIndex]:
+    """A text's passages, and its sentences."""
+    return (
+        PassageIndex(split_passages(text, _LONGEST_PASSAGE)),
+        PassageIndex(split_sentences(text, _LONGEST_PASSAGE)),
+    )
+
+
+async def check_facts(
+    model: Model, messages: Sequence[Message], reference: Reference, roles: Collection[Role]
+) -> list[CheckedSentence]:
+    dialog = excerpts_of(messages, sentences=True)
+    sentences = [e for e in said_by(roles, dialog) if re.search(r"\w", e.text)]
+    kinds = await kinds_of(model, [sentence.text for sentence in sentences])
+    sources = await asyncio.to_thread(_Sources, reference, dialog, roles)
+    return await asyncio.gather(
+        *(_check(model, s, kind, sources) for s, kind in zip(sentences, kinds, strict=True))
+    )
+
+
+class _Sources:
+    def __init__(
+        self, reference: Reference, dialog: list[Excerpt], roles: Collection[Role]
+    ) -> None:
+        tools = "\n".join(excerpt.text for excerpt in said_by({Role.SYSTEM}, dialog))
+        # These are about this customer, so they can contradict an order's details; a policy cannot.
+        self._of_case = [
+            index_of(t) for t in (reference.context, reference.expected_answer, tools) if t
+        ]
+        self._all = self._of_case + ([index_of(reference.policy)] if reference.policy else [])
+        self._customer = [] if Role.CUSTOMER in roles else said_by({Role.CUSTOMER}, dialog)
+
+    def closest(self, sentence: Excerpt, *, of_case: bool = False) -> list[str]:
+        """What might bear on a sentence, the likeliest first."""
+        asked = [e.text for e in self._earlier_words(sentence)[-2:]]
+        found: list[str] = []
+        for passages, sentences in self._of_case if of_case else self._all:
+            found += _best(passages, sentence.text, asked, _CLOSEST - 1)
+            singles = _best(sentences, sentence.text, asked, _CLOSEST)
+            # One sentence of a reply often joins two of the reference.
+            found += [*singles[:1], " ".join(singles[:_CLOSEST])]
+            if passages.passages and language_of(passages.passages[0]) != language_of(
+                sentence.text
+            ):
+                found += _best(passages, sentence.text, asked, _CLOSEST_ACROSS_LANGUAGES)
+        unique = filter(None, dict.fromkeys(found))
+        return sorted(unique, key=lambda passage: -_overlap(sentence.text, passage))
+
+    def echoed(self, sentence: Excerpt) -> list[str]:
+        """The customer's statement that a sentence repeats, if any. A question proves nothing."""
+        told = [e.text for e in self._earlier_words(sentence) if not e.text.endswith("?")]
+        return [text for text in told if _overlap(sentence.text, text) >= 0.5][-1:]
+
+    def _earlier_words(self, sentence: Excerpt) -> list[Excerpt]:
+        return [e for e in self._customer if e.quote.message < sentence.quote.message]
+
+
+async def _check(
+    model: Model, sentence: Excerpt, kind: SentenceKind, sources: _Sources
+) -> CheckedSentence:
+    passages = sources.closest(sentence)
+    overlap = max((_overlap(sentence.text, passage) for passage in passages), default=0)
+    is_claim = _LOG_ODDS_PER_KIND_POINT * (kind.claim - max(kind.talk, kind.case))
+    if not sentence.text.endswith("?"):
+        # Whatever it sounds like, a sentence that retells the reference must retell it right.
+        is_claim += 12 * max(overlap - 0.4, 0)
+    if is_claim <= 0:
+        if kind.talk > kind.case:
+            return CheckedSentence(None, _SURE - is_claim)
+        return await _check_case(model, sentence, sources, _SURE - is_claim)
+    readings = await _read(model, sentence, passages + sources.echoed(sentence))
+    support, passage = _best_support(sentence, readings)
+    if support >= 0:
+        return _checked(sentence, ClaimStatus.SUPPORTED, passage, support)
+    holding = max(support, -is_claim - _SURE)
+    if passage := _contradiction(sentence, readings):
+        return _checked(sentence, ClaimStatus.CONTRADICTED, passage, holding)
+    return _checked(sentence, ClaimStatus.UNSUPPORTED, "", holding)
+
+
+async def _check_case(
+    model: Model, sentence: Excerpt, sources: _Sources, holding: float
+) -> CheckedSentence:
+    readings = await _read(model, sentence, sources.closest(sentence, of_case=True))
+    support, passage = _best_support(sentence, readings)
+    if support >= 0:
+        return _checked(sentence, ClaimStatus.SUPPORTED, passage, max(support, holding))
+    if passage := _contradiction(sentence, readings):
+        return _checked(sentence, ClaimStatus.CONTRADICTED, passage, -readings[passage].conflict)
+    return _checked(sentence, ClaimStatus.CANNOT_BE_CHECKED, "", holding)
+
+
+async def _read(model: Model, sentence: Excerpt, passages: list[str]) -> dict[str, Reading]:
+    """Most true sentences are settled by the first passage."""
+    readings: dict[str, Reading] = {}
+    for group in (passages[:1], passages[1:]):
+        found = await model.read((passage, sentence.text) for passage in group)
+        readings.update(zip(group, found, strict=True))
+        if _best_support(sentence, readings)[0] > _SURE:
+            break
+    return readings
+
+
+def _best_support(sentence: Excerpt, readings: dict[str, Reading]) -> tuple[float, str]:
+    """The model is careless with numbers, so one that a passage lacks counts against it."""
+    numbers = _numbers(sentence.text)
+    supports = [
+        (reading.support - _NEW_NUMBER_PENALTY * bool(numbers - _numbers(passage)), passage)
+        for passage, reading in readings.items()
+    ]
+    return max(supports, default=(-_SURE, ""))
+
+
+def _contradiction(sentence: Excerpt, readings: dict[str, Reading]) -> str | None:
+    """The model calls unrelated texts contradictory, so the passage must be on the subject."""
+    for passage, reading in readings.items():
+        if reading.conflict > _SURE and _overlap(sentence.text, passage) >= 0.3:
+            return passage
+    return None
+
+
+def _checked(sentence: Excerpt, status: ClaimStatus, evidence: str, odds: float) -> CheckedSentence:
+    claim = Claim(text=sentence.text, status=status, quote=sentence.quote, evidence=evidence)
+    return CheckedSentence(claim, odds)
+
+
+def _best(index: PassageIndex, text: str, asked: list[str], count: int) -> list[str]:
+    """The customer's question helps to place a reply such as "It costs $5"."""
+    scores = zip(index.scores(text), index.scores(" ".join(asked)), strict=True)
+    ranked = sorted(enumerate(scores), key=lambda entry: -(entry[1][0] + 0.3 * entry[1][1]))
+    return [index.passages[place] for place, _scores in ranked[:count]]
+
+
+def _overlap(first: str, second: str) -> float:
+    """The share of their longer words that two texts have in common (Dice's coefficient)."""
+    ours, theirs = ({s for s in stems(text) if len(s) > 2} for text in (first, second))
+    return 2 * len(ours & theirs) / (len(ours) + len(theirs) or 1)
+
+
+def _numbers(text: str) -> set[str]:
+    joined = re.sub(r"(?<=\d)[\s,](?=\d{3}\b)", "", text)
+    return {number.lstrip("0") for number in re.findall(r"\d+", joined)} - {""}

@@ -1,0 +1,77 @@
+"""What the model is taught from the written examples: a sentence's kind and a message's tone.
+
+Each is a ridge regression on the model's embeddings, fitted the first time it is needed.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import yaml
+from numpy.typing import NDArray
+
+from core.judges.builtin.model import Model
+
+_RIDGE = 0.5
+
+
+class SentenceKind(NamedTuple):
+    """Scores that sum to one."""
+
+    talk: float
+    case: float
+    claim: float
+
+
+class Tone(NamedTuple):
+    courtesy: float
+    insult: float
+
+
+@cache
+def examples(name: str) -> Any:
+    text = (Path(__file__).parent / "examples" / f"{name}.yaml").read_text(encoding="utf-8")
+    # The base loader keeps a message such as "yes" as text.
+    return yaml.load(text, yaml.BaseLoader)
+
+
+class _Probe:
+    def __init__(self, examples_name: str, targets: Mapping[str, Sequence[float]]) -> None:
+        self._examples_name = examples_name
+        self._targets = targets
+        self._fitted: tuple[NDArray[np.float64], NDArray[np.float64]] | None = None
+
+    async def scores(self, model: Model, texts: Sequence[str]) -> list[list[float]]:
+        if not texts:
+            return []
+        weights, offset = self._fitted or await self._fit(model)
+        scores: list[list[float]] = (await model.embed(texts) @ weights + offset).tolist()
+        return scores
+
+    async def _fit(self, model: Model) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        groups = examples(self._examples_name)
+        embeddings = await model.embed(text for texts in groups.values() for text in texts)
+        if self._fitted is None:
+            targets = np.array([self._targets[name] for name in groups for _text in groups[name]])
+            centre = embeddings.mean(axis=0)
+            spread = embeddings.std(axis=0) * np.sqrt(embeddings.shape[1])
+            scaled = (embeddings - centre) / spread
+            likeness = scaled @ scaled.T + _RIDGE * np.eye(len(scaled))
+            shares = np.linalg.solve(likeness, targets - targets.mean(axis=0))
+            weights = scaled.T @ shares / spread[:, None]
+            self._fitted = weights, targets.mean(axis=0) - centre @ weights
+        return self._fitted
+
+
+_KINDS = _Probe("sentence_kinds", {"talk": (1, 0, 0), "case": (0, 1, 0), "claim": (0, 0, 1)})
+_TONES = _Probe("tones", {"warm": (1, 0), "plain": (0, 0), "curt": (-1, 0), "insulting": (-2, 1)})
+
+
+async def kinds_of(model: Model, sentences: Sequence[str]) -> list[SentenceKind]:
+    return [SentenceKind(*scores) for scores in await _KINDS.scores(model, sentences)]
+
+
+async def tones_of(model: Model, texts: Sequence[str]) -> list[Tone]:
+    return [Tone(*scores) for scores in await _TONES.scores(model, texts)]
