@@ -3,6 +3,7 @@
 import asyncio
 import random
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Generic
@@ -33,6 +34,8 @@ LONGEST_RETRY_AFTER_SECONDS = 20.0
 ATTEMPTS = 8
 # With the longer waits, enough to outlast a limit that is counted by the minute.
 ATTEMPTS_WHEN_THROTTLED = 12
+# While others are being answered, a 429 only means losing the race for a place.
+ATTEMPTS_WHEN_CROWDED_OUT = 40
 # An address that has never answered is most likely wrong, and a person is waiting to hear so.
 ATTEMPTS_AT_NEW_ADDRESS = 2
 _MOST_OUTPUT_TOKENS = 16_000
@@ -53,7 +56,7 @@ class Client:
             concurrency or facts.first_limit, facts.top_limit, fixed=bool(concurrency)
         )
         self._provider: Provider | None = None
-        self._has_answered = False
+        self._last_answer: float | None = None
         self._resting = 0
 
     @property
@@ -72,7 +75,7 @@ class Client:
         retrying = AsyncRetrying(
             retry=retry_if_exception_type(TransientError),
             stop=lambda state: state.attempt_number >= (self._attempts(state) if patient else 2),
-            wait=_seconds_to_wait,
+            wait=self._seconds_to_wait,
             sleep=self._rest,
             reraise=True,
         )
@@ -81,7 +84,7 @@ class Client:
                 with attempt:
                     async with self._limit.slot(ahead=attempt.retry_state.attempt_number > 1):
                         completion = await provider.send(request)
-                    self._has_answered = True
+                    self._last_answer = time.monotonic()
                     usage += self._usage_of(completion, request)
                     if completion.cut_off:
                         request = _with_more_room(request)
@@ -134,9 +137,23 @@ class Client:
 
     def _attempts(self, state: RetryCallState) -> int:
         error = _error_of(state)
-        if isinstance(error, UnreachableError) and not self._has_answered:
+        if isinstance(error, UnreachableError) and self._last_answer is None:
             return ATTEMPTS_AT_NEW_ADDRESS
-        return ATTEMPTS_WHEN_THROTTLED if error.fault is Fault.RATE_LIMITED else ATTEMPTS
+        if error.fault is not Fault.RATE_LIMITED:
+            return ATTEMPTS
+        return ATTEMPTS_WHEN_CROWDED_OUT if self._is_answering else ATTEMPTS_WHEN_THROTTLED
+
+    def _seconds_to_wait(self, state: RetryCallState) -> float:
+        error, most_doublings = _error_of(state), 4
+        if error.fault is Fault.RATE_LIMITED:
+            most_doublings = 2 if self._is_answering else 6
+        longest: float = FIRST_WAIT_SECONDS * 2 ** min(state.attempt_number - 1, most_doublings)
+        backoff = random.uniform(longest / 2, longest)
+        return max(backoff, min(error.retry_after, LONGEST_RETRY_AFTER_SECONDS))
+
+    @property
+    def _is_answering(self) -> bool:
+        return self._last_answer is not None and time.monotonic() - self._last_answer < 2
 
     async def _rest(self, seconds: float) -> None:
         self._resting += 1
@@ -175,10 +192,3 @@ def _error_of(state: RetryCallState) -> TransientError:
     error = state.outcome.exception() if state.outcome else None
     assert isinstance(error, TransientError)
     return error
-
-
-def _seconds_to_wait(state: RetryCallState) -> float:
-    error = _error_of(state)
-    doublings = min(state.attempt_number - 1, 6 if error.fault is Fault.RATE_LIMITED else 4)
-    backoff: float = FIRST_WAIT_SECONDS * 2**doublings * random.uniform(0.5, 1)
-    return max(backoff, min(error.retry_after, LONGEST_RETRY_AFTER_SECONDS))

@@ -60,6 +60,9 @@ def _named(name: str | None) -> Connection | None:
 
 
 def _checked(typed: Connection, key: str, earlier: Connection | None) -> Endpoint:
+    # A name that was made from the model follows the model.
+    if earlier and typed.name == _usual_name(earlier.preset, earlier.model):
+        typed = typed.model_copy(update={"name": ""})
     connection = _tidied(typed)
     facts = PRESETS[connection.preset]
     key = key.strip().removeprefix("Bearer ").strip("\"' ")
@@ -96,6 +99,10 @@ def _place(connection: Connection) -> tuple[Preset, str]:
     return connection.preset, address_of(connection)
 
 
+def _usual_name(preset: Preset, model: str) -> str:
+    return model if preset is Preset.OTHER else f"{PRESETS[preset].title} · {model}"
+
+
 def _tidied(typed: Connection) -> Connection:
     facts = PRESETS[typed.preset]
     model, folder_id = typed.model.strip(), typed.folder_id.strip()
@@ -106,9 +113,7 @@ def _tidied(typed: Connection) -> Connection:
         address = address.removesuffix("/v1")
     elif address.count("/") == 2 and facts.address.endswith("/v1"):
         address += "/v1"
-    name = " ".join(typed.name.split())
-    if not name:
-        name = model if typed.preset is Preset.OTHER else f"{facts.title} · {model}"
+    name = " ".join(typed.name.split()) or _usual_name(typed.preset, model)
     changes = {"name": name, "model": model, "folder_id": folder_id}
     return typed.model_copy(
         update=changes | {"address": "" if address == facts.address else address}

@@ -19,8 +19,8 @@ def connection_form(earlier: Connection | None) -> None:
     st.subheader(_("Edit the connection") if earlier else _("Add a connection"))
     preset = earlier.preset if earlier else _pick_preset()
     facts = PRESETS[preset]
-    link = f" [{_('Open the website')}]({facts.link})" if facts.link else ""
-    st.markdown(_(facts.how_to_start) + link)
+    website = _("Open the website")
+    st.markdown(_(facts.how_to_start) + (f" [{website}]({facts.link})" if facts.link else ""))
 
     shown = earlier or Connection(name="", preset=preset, model=facts.model)
     # Each provider has fields of its own, so a key typed for one is never sent to another.

@@ -24,7 +24,7 @@ def connections_section() -> None:
         for number, connection in enumerate(saved):
             _connection_card(number, connection)
         _other_judges(saved)
-        st.markdown(f"**{_('Which model to choose')}**")
+        _title(_("Which model to choose"))
         st.caption(
             _(
                 "A cheap model is enough for daily monitoring. Use a strong one to check a "
@@ -42,7 +42,7 @@ def connections_section() -> None:
 def _connection_card(number: int, connection: Connection) -> None:
     endpoint = saved_endpoint(connection)
     with st.container(border=True):
-        st.markdown(f"**{plain(connection.name)}**")
+        _title(connection.name)
         st.caption(plain(f"{connection.model} · {endpoint.host}"))
         if not endpoint.key and PRESETS[connection.preset].needs_key:
             st.warning(_("No key is saved on this computer. Edit the connection to enter it."))
@@ -59,7 +59,7 @@ def _connection_card(number: int, connection: Connection) -> None:
                 confirm(
                     _("Delete the connection “{name}”?").format(name=connection.name),
                     _(
-                        "Its key is forgotten, and checks that use it stop. "
+                        "Its key is forgotten, so no new run can use it. "
                         "The verdicts it has given stay."
                     ),
                     _("Delete"),
@@ -74,16 +74,20 @@ def _other_judges(saved: list[Connection]) -> None:
     from_environment = [c.title for c in available_judges() if c.is_hosted and c.name not in names]
     if from_environment:
         with st.container(border=True):
-            st.markdown(f"**{_('With a key already set on this computer')}**")
+            _title(_("With a key already set on this computer"))
             st.text("\n".join(from_environment))
     with st.container(border=True):
-        st.markdown(f"**{_('Built-in judge')}**")
+        _title(_("Built-in judge"))
         st.caption(
             _(
                 "Free, needs no key, and chats never leave this computer. It is the weaker "
                 "judge: good for a first look, and at its best on fact checks."
             )
         )
+
+
+def _title(text: str) -> None:
+    st.markdown(f"**{plain(text)}**")
 
 
 def _delete(name: str) -> None:

@@ -238,7 +238,7 @@ def test_a_writer_turns_an_unusable_reply_into_a_sentence(provider, name):
         open_writer(name).complete("List ideas.", "Policy", Ideas)
 
 
-def test_opening_and_estimating_import_no_sdk(name):
+def test_opening_and_estimating_import_no_sdk(provider, name):
     script = f"""
 import sys
 from core.domain.checklists import Reference, Wording

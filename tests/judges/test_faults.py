@@ -183,6 +183,11 @@ def test_a_request_that_waits_to_retry_leaves_its_slot_to_another(provider):
     assert judge.capacity == 1
 
 
+def test_a_request_that_keeps_losing_the_race_for_a_place_is_not_given_up(provider):
+    provider.script(None, *["rate_limit"] * (client.ATTEMPTS_WHEN_THROTTLED + 1))
+    assert len(judge_many(open_judge(OPENAI, concurrency=1), 2)) == 2
+
+
 def test_without_a_set_concurrency_it_backs_off_to_the_providers_allowance(provider):
     provider.allowance, provider.latency = 4, 0.03
     judge = open_judge(OPENAI)

@@ -2,9 +2,16 @@ import asyncio
 import random
 from contextlib import suppress
 
+import pytest
+
 from core.domain.verdicts import Fault
 from core.judges.completion import TransientError
 from core.judges.limit import Limit
+
+
+@pytest.fixture(autouse=True)
+def no_real_time(monkeypatch):
+    monkeypatch.setattr("core.judges.limit._SPREAD_SECONDS", 0)
 
 
 def limits_seen(limit, is_throttled, requests=3000):

@@ -119,18 +119,20 @@ class Provider:
         request.fault = self._script.popleft() if self._script else self.fault_for(request)
         if self.allowance is not None and self._in_flight >= self.allowance:
             request.fault = "rate_limit"
-        if request.fault is None or request.fault == "hang":
-            prefixes = request.use_cache(self._cache)
+        is_served = request.fault is None or request.fault == "hang"
+        prefixes = request.use_cache(self._cache) if is_served else set()
+        # Made before the wait, so that the server's own work is not added to the latency.
+        response = response_to(request, answer_to(request, self.rule, self.handler))
+        if is_served:
             self._in_flight += 1
             self.most_in_flight = max(self.most_in_flight, self._in_flight)
             latency = self.latency(request) if callable(self.latency) else self.latency
             await asyncio.sleep(3600 if request.fault else request.began + latency - time.time())
             self._in_flight -= 1
             self._cache |= prefixes
-        response = response_to(request, answer_to(request, self.rule, self.handler))
         request.ended = time.time()
         if not self._keeps_bodies:
-            request.body = {}
+            request.forget_body()
         return response
 
 

@@ -122,6 +122,11 @@ class Received:
                 self.cache_written = tokens_in(prefix) - self.cache_read
         return marked
 
+    def forget_body(self):
+        """Keeps a long benchmark small. The summary's figures are cached first."""
+        self.summary()
+        self.body = {}
+
     def summary(self):
         names = ("began", "ended", "fault", "digest", "input_tokens", "cache_read", "cache_written")
         return {name: getattr(self, name) for name in names}
@@ -157,9 +162,8 @@ def answer_to(request, rule, handler):
 def response_to(request, answer):
     """(status, body, headers), or None to drop the connection."""
     fault = request.fault
-    request.summary()
-    if fault == "drop" or isinstance(fault, tuple):
-        return None if fault == "drop" else fault
+    if fault in ("drop", "hang") or isinstance(fault, tuple):
+        return fault if isinstance(fault, tuple) else None
     if fault in ERRORS:
         status, code, message = ERRORS[fault][request.is_anthropic]
         return status, {"type": "error", "error": {"type": code, "message": message}}, {}
