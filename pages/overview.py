@@ -1,3 +1,48 @@
-from pages.parts.navigation import heading
+import streamlit as st
 
-heading("overview")
+from core.analysis.overview import overview_of
+from core.translations import _
+from pages.parts.alerts_banner import open_alerts
+from pages.parts.feedback import empty_state
+from pages.parts.navigation import heading, screen
+from pages.parts.results.charts import show_trend
+from pages.parts.results.criteria_view import latest_rates
+from pages.parts.results.findings import show_findings, show_score
+from pages.parts.results.trend_view import pinned_notes
+from pages.parts.scope import pick_scope
+from pages.parts.stale_checklists import stale_reminder
+from pages.parts.trust_badge import show_audit_reminder
+
+with heading("overview"):
+    scope = pick_scope()
+open_alerts()
+if scope is None:
+    empty_state(
+        _("There are no results yet. Run a checklist on some dialogs, and they will appear here."),
+        screen("run"),
+        _("Go to Run"),
+    )
+    st.stop()
+
+matrix = scope.matrix()
+overview = overview_of(matrix)
+words, figures = st.columns([6, 5])
+with words.card(overview.period.name if overview else _("No scores yet"), icon=":material/event:"):
+    if overview:
+        show_score(scope, overview)
+    show_findings(scope, matrix, overview)
+    if overview is None or matrix.incomplete.any():
+        st.page_link(
+            screen("run"),
+            label=_("Judge what is missing"),
+            icon=":material/play_circle:",
+            query_params=scope.parameters,
+        )
+if overview:
+    with figures.card(_("Score over time"), icon=":material/show_chart:") as card:
+        card.header_extras.page_link(screen("trends"), query_params=scope.parameters)
+        show_trend(overview.trend.overall, pinned_notes(scope), 190)
+        latest_rates(scope, overview)
+
+show_audit_reminder(matrix)
+stale_reminder(scope.entry)

@@ -1,3 +1,54 @@
-from pages.parts.navigation import heading
+import streamlit as st
 
-heading("results")
+from core.analysis.selection import NO_CELLS
+from core.translations import _, pgettext
+from pages.parts.feedback import empty_state
+from pages.parts.filters import pick_filter
+from pages.parts.navigation import heading, screen
+from pages.parts.results.breakdown_view import breakdown_view
+from pages.parts.results.criteria_view import criteria_view
+from pages.parts.results.critical_view import critical_banner, critical_view
+from pages.parts.results.dialog_view import show_open_dialog
+from pages.parts.results.links import nothing_fits, pick_one
+from pages.parts.results.matrix_view import matrix_view
+from pages.parts.scope import pick_scope
+
+with heading("results"):
+    scope = pick_scope()
+if scope is None:
+    empty_state(
+        _("There are no results yet. Run a checklist on some dialogs, and they will appear here."),
+        screen("run"),
+        _("Go to Run"),
+    )
+    st.stop()
+
+views = {
+    "matrix": _("Matrix"),
+    "criteria": _("Criteria"),
+    "critical": pgettext("failures", "Critical"),
+    "breakdown": _("Breakdown"),
+}
+with st.container(horizontal=True, vertical_alignment="center"):
+    view = pick_one(_("View"), "view", views)
+    wanted = pick_filter(scope.filter)
+    corner = st.container(horizontal=True, horizontal_alignment="right")
+matrix = scope.matrix(wanted)
+notices = st.container()
+if view != "critical":
+    with notices:
+        critical_banner(scope, matrix if wanted == scope.filter else scope.matrix())
+
+failures = NO_CELLS
+if not len(matrix):
+    nothing_fits(scope)
+elif view == "matrix":
+    matrix, failures = matrix_view(scope, matrix)
+elif view == "criteria":
+    criteria_view(matrix)
+elif view == "critical":
+    failures = critical_view(matrix)
+else:
+    breakdown_view(matrix)
+
+show_open_dialog(scope, failures)

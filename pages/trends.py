@@ -1,3 +1,37 @@
-from pages.parts.navigation import heading
+import streamlit as st
 
-heading("trends")
+from core.analysis.selection import NO_CELLS
+from core.translations import _, pgettext
+from pages.parts.feedback import empty_state
+from pages.parts.filters import pick_filter
+from pages.parts.navigation import heading, screen
+from pages.parts.results.compare_view import compare_view
+from pages.parts.results.dialog_view import show_open_dialog
+from pages.parts.results.links import nothing_fits, pick_one
+from pages.parts.results.trend_view import trend_view
+from pages.parts.scope import pick_scope
+
+with heading("trends"):
+    scope = pick_scope()
+if scope is None:
+    empty_state(
+        _("There are no results yet. Run a checklist on some dialogs, and they will appear here."),
+        screen("run"),
+        _("Go to Run"),
+    )
+    st.stop()
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    views = {"time": _("Over time"), "compare": pgettext("view", "Compare")}
+    view = pick_one(_("View"), "view", views)
+    wanted = pick_filter(scope.filter)
+matrix = scope.matrix(wanted)
+
+if not len(matrix):
+    nothing_fits(scope)
+elif view == "time":
+    trend_view(scope, wanted, matrix)
+else:
+    compare_view(scope, wanted, matrix)
+
+show_open_dialog(scope, NO_CELLS)

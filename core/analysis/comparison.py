@@ -9,6 +9,7 @@ from core.analysis.differences import Difference, compare_pairs, compare_rates
 from core.analysis.figures import FAIL, NOT_JUDGED, PASS
 from core.analysis.matrix import Matrix
 from core.analysis.measures import Measure, measures_of
+from core.analysis.people import by_person
 from core.analysis.rates import Rate
 from core.store.arrays import Numbers
 from core.store.questions import question_keys
@@ -44,18 +45,35 @@ class Comparison:
     pairs: int
     fixed: list[Flip]
     broken: list[Flip]
-    # Dialogs on both sides, which say nothing about a difference and are left out of both.
+    # Dialogs on both sides, as in overlapping exports. They count only as "before".
     shared: int
 
 
 def compare(before: Matrix, after: Matrix) -> Comparison:
     """Both matrices are of one checklist version and judge."""
-    shared = np.intersect1d(before.dialogs.numbers, after.dialogs.numbers)
-    before, after = (side[~np.isin(side.dialogs.numbers, shared)] for side in (before, after))
+    shared = np.isin(after.dialogs.numbers, before.dialogs.numbers)
+    after = after[~shared]
     old_rows, new_rows = pair_up(before, after)
     paired = len(old_rows) > 0
     if paired:
         before, after = before[old_rows], after[new_rows]
+    return Comparison(
+        _rows(before, after, paired),
+        pairs=len(old_rows),
+        fixed=_flips(before, after, FAIL, PASS) if paired else [],
+        broken=_flips(before, after, PASS, FAIL) if paired else [],
+        shared=int(shared.sum()),
+    )
+
+
+def compare_people(matrix: Matrix, field: str, one: str, other: str) -> Comparison:
+    """Each is answerable only for their own failures."""
+    team, people = by_person(matrix, field)
+    before, after = (team[people.is_one_of([name])] for name in (one, other))
+    return Comparison(_rows(before, after, paired=False), pairs=0, fixed=[], broken=[], shared=0)
+
+
+def _rows(before: Matrix, after: Matrix, paired: bool) -> list[Row]:
     measures = measures_of(before.version.checklist)
     reworded = [
         old and new and old != new for old, new in zip(_asked(before), _asked(after), strict=True)
@@ -68,13 +86,7 @@ def compare(before: Matrix, after: Matrix) -> Comparison:
         else:
             difference = compare_rates(Rate.of_scores(old), Rate.of_scores(new), len(measures))
         rows.append(Row(measure, difference, any(reworded[i] for i in measure.columns)))
-    return Comparison(
-        rows,
-        pairs=len(old_rows),
-        fixed=_flips(before, after, FAIL, PASS) if paired else [],
-        broken=_flips(before, after, PASS, FAIL) if paired else [],
-        shared=len(shared),
-    )
+    return rows
 
 
 def pair_up(before: Matrix, after: Matrix) -> tuple[Numbers, Numbers]:

@@ -31,6 +31,10 @@ class Measure:
     criterion: Criterion | None = None
 
     @property
+    def id(self) -> str:
+        return f"{self.kind}.{self.key}"
+
+    @property
     def name(self) -> str:
         return self.criterion.short_name if self.criterion else self.key or _("Overall score")
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.analysis.differences import Change
+from core.analysis.differences import Change, compare_rates
 from core.analysis.matrix import Matrix
 from core.analysis.measures import Measure
 from core.analysis.periods import Period, Step, day_of, usual_step
@@ -22,6 +22,17 @@ class Standing:
     latest: Point
     previous: Point | None
     overall: Rate
+    # The two periods against each other.
+    change: Change
+
+    @property
+    def comparable(self) -> bool:
+        return _comparable(self.previous, self.latest)
+
+    @property
+    def against_previous(self) -> float | None:
+        before, after = self.previous and self.previous.rate.value, self.latest.rate.value
+        return None if before is None or after is None or not self.comparable else after - before
 
 
 @dataclass(frozen=True)
@@ -72,17 +83,22 @@ def overview_of(matrix: Matrix, step: Step | None = None) -> Overview | None:
     if len(judged) > 1 and _only_just_begun(matrix, trend, newest, judged[-2]):
         judged.pop()
     latest, previous = judged[-1], judged[-2] if len(judged) > 1 else None
-    standings = [
-        Standing(
-            series.measure,
-            series.points[latest],
-            None if previous is None else series.points[previous],
-            sum((point.rate for point in series.points), Rate()),
-        )
-        for series in trend.series
-    ]
+    standings = [_standing(s, latest, previous, len(trend.series)) for s in trend.series]
     drops = [(s.measure, drop) for s in trend.series if (drop := _drop(s, {latest, newest}))]
     return Overview(trend, standings, sorted(drops, key=lambda d: d[1].against_earlier.size or 0))
+
+
+def _standing(series: Series, latest: int, previous: int | None, tested: int) -> Standing:
+    now, before = series.points[latest], None if previous is None else series.points[previous]
+    change = Change.UNCLEAR
+    if before and _comparable(before, now):
+        change = compare_rates(before.rate, now.rate, tested).change
+    overall = sum((point.rate for point in series.points), Rate())
+    return Standing(series.measure, now, before, overall, change)
+
+
+def _comparable(before: Point | None, now: Point) -> bool:
+    return before is not None and not now.reworded
 
 
 def _only_just_begun(matrix: Matrix, trend: Trend, newest: int, before: int) -> bool:

@@ -53,12 +53,6 @@ def by_person(matrix: Matrix, field: str = ComputedField.ASSIGNEE) -> tuple[Matr
     return replace(shared, outcomes=outcomes), FieldColumn(people, list(code_of))
 
 
-def results_of(matrix: Matrix, person: str, field: str = ComputedField.ASSIGNEE) -> Matrix:
-    shared, people = by_person(matrix, field)
-    own = shared[people.is_one_of([person])]
-    return own[np.argsort(own.dialogs.numbers)]
-
-
 def _quoted_failures(
     matrix: Matrix, column: int, code_of: dict[str, int]
 ) -> tuple[Numbers, Numbers]:

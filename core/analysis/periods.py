@@ -12,6 +12,7 @@ from core.store.dialog_index import start_of_day
 from core.translations import formats
 
 _DAY = 86_400
+_LONGEST_GAP = 14
 
 
 class Step(StrEnum):
@@ -77,6 +78,17 @@ def split_by_period(started_at: Numbers, step: Step, zone: tzinfo) -> tuple[list
         ends.append(start_of_day(periods[-1].following.first, zone))
         position = max(int(np.searchsorted(times, ends[-1])), position + 1)
     return periods, np.searchsorted(np.array(ends, dtype=np.int64), started_at, "right")
+
+
+def without_gaps(periods: list[Period]) -> list[Period]:
+    """For a chart's axis. A stray date years away keeps its gap, or it would flatten the line."""
+    filled = periods[:1]
+    for period in periods[1:]:
+        missing = [filled[-1].following]
+        while missing[-1] < period and len(missing) <= _LONGEST_GAP:
+            missing.append(missing[-1].following)
+        filled += missing if missing[-1] == period else [period]
+    return filled
 
 
 def usual_step(started_at: Numbers) -> Step:

@@ -1,0 +1,73 @@
+"""Narrowing and ordering the matrix's rows, and stepping from one failure to the next."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from core.analysis.figures import FAIL, OUTCOMES
+from core.analysis.matrix import Matrix
+from core.domain.verdicts import Outcome
+from core.store.arrays import Mask, Numbers
+
+Cell = tuple[int, str]
+
+
+class Order(StrEnum):
+    WORST = "worst"
+    NEWEST = "newest"
+
+
+def with_outcome(matrix: Matrix, outcome: Outcome | None, key: str | None = None) -> Matrix:
+    """The dialogs where this criterion, or else any, has the outcome."""
+    if outcome is None:
+        return matrix
+    found = matrix.outcomes == OUTCOMES.index(outcome)
+    return matrix[found[:, matrix.column(key)] if key else np.asarray(found.any(axis=1))]
+
+
+def in_order(matrix: Matrix, order: Order, key: str | None = None) -> Matrix:
+    """The worst are failures of criterion `key`, then critical failures, then low scores."""
+    ranks: list[np.ndarray] = [-matrix.dialogs.started_at]
+    if order is Order.WORST:
+        ranks += [matrix.scores, ~matrix.critical_failures.any(axis=1)]
+        if key:
+            ranks.append(matrix.outcomes[:, matrix.column(key)] != FAIL)
+    return matrix[np.lexsort(ranks)]
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Some cells of a matrix, in reading order. `places` are row × criteria + column."""
+
+    numbers: Numbers
+    keys: list[str]
+    places: Numbers
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def __getitem__(self, position: int) -> Cell:
+        row, column = divmod(int(self.places[position]), len(self.keys))
+        return int(self.numbers[row]), self.keys[column]
+
+    def around(self, number: int, key: str) -> tuple[Cell | None, int | None, Cell | None]:
+        """The cell before, this cell's position if it is one of them, and the cell after."""
+        rows = np.flatnonzero(self.numbers == number)
+        place = rows[0] * len(self.keys) + self.keys.index(key) if len(rows) else -1
+        first, past = np.searchsorted(self.places, [place, place + 1]).tolist()
+        return (
+            self[first - 1] if first else None,
+            first if past > first else None,
+            self[past] if past < len(self) else None,
+        )
+
+
+NO_CELLS = Cells(np.zeros(0, dtype=np.int64), [], np.zeros(0, dtype=np.int64))
+
+
+def cells_in_order(matrix: Matrix, cells: Mask, key: str | None = None) -> Cells:
+    """With `key`, only that criterion's."""
+    keys = [criterion.key for criterion in matrix.criteria]
+    wanted = np.array([key in (None, one) for one in keys], dtype=bool)
+    return Cells(matrix.dialogs.numbers, keys, np.flatnonzero(cells & wanted))

@@ -1,0 +1,1 @@
+"""The pieces of Overview, Results and Trends."""

@@ -1,0 +1,148 @@
+"""Scores by agent, channel, topic or any other field."""
+
+import streamlit as st
+
+from core.analysis.breakdown import ENOUGH_TO_RANK, Breakdown, Slice, break_down, breakdown_fields
+from core.analysis.differences import Change
+from core.analysis.matrix import Matrix
+from core.analysis.rates import Rate
+from core.domain.checklists import Criterion
+from core.domain.filters import DialogFilter
+from core.domain.verdicts import Outcome
+from core.translations import _, formats
+from core.translations.vocabulary import field_name, field_value
+from pages.parts.address import url_choice
+from pages.parts.filters import filter_parameters
+from pages.parts.results.coaching_view import coaching_view
+from pages.parts.results.grid import Cell, Column, Parameters, show_grid
+from pages.parts.results.links import pick_page
+from pages.parts.results.wording import CHANGE_SIGNS, CHANGE_TONES, likely_range, passes_of, tone_of
+
+_PAGE = 50
+_MOST_UPRIGHT_HEADS = 9
+
+
+def breakdown_view(matrix: Matrix) -> None:
+    fields = breakdown_fields(matrix)
+    if not fields:
+        st.info(_("These dialogs have no field to break down by, such as an agent or a channel."))
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        field = url_choice(
+            _("Break down by"),
+            "by",
+            fields,
+            default=fields[0],
+            format_func=field_name,
+            label_visibility="collapsed",
+            icon=":material/category:",
+            width=250,
+        )
+        breakdown = break_down(matrix, field or fields[0])
+        names = [one.value for one in breakdown.slices] if breakdown.of_people else []
+        person = None
+        if names:
+            person = url_choice(
+                _("Coaching sheet"),
+                "person",
+                sorted(names, key=str.casefold),
+                placeholder=_("Coaching sheet for…"),
+                label_visibility="collapsed",
+                icon=":material/school:",
+                width=280,
+            )
+        beside = st.container(horizontal=True, horizontal_alignment="right")
+    if person:
+        coaching_view(matrix, person, breakdown.field, beside)
+    elif breakdown.slices:
+        _table(matrix, breakdown)
+    else:
+        st.info(_("No agent wrote in these dialogs, and nobody is scored for the bot."))
+
+
+def _table(matrix: Matrix, breakdown: Breakdown) -> None:
+    table = st.container()
+    page = breakdown.slices[pick_page(len(breakdown.slices), _PAGE, breakdown.field)]
+    criteria = [
+        c for c in matrix.criteria if any(s.tallies[c.key].counted for s in breakdown.slices)
+    ]
+    columns = [
+        Column(kind="name", text=field_name(breakdown.field)),
+        Column(kind="figure", text=_("Dialogs")),
+        Column(kind="figure", text=_("Score")),
+        Column(kind="text", text=_("Against the rest")),
+        Column(kind="mark", text=_("Critical failures")),
+        *(Column(kind="mark", text=c.short_name, hint=c.question) for c in criteria),
+    ]
+    rows = [_row(matrix, breakdown, one, criteria) for one in page]
+    with table:
+        show_grid(
+            "breakdown", _("Breakdown"), columns, rows, slanted=len(criteria) > _MOST_UPRIGHT_HEADS
+        )
+    notes = [
+        _("Worst first. Groups of fewer than {count} scored dialogs are not ranked.").format(
+            count=ENOUGH_TO_RANK
+        )
+    ]
+    if breakdown.of_people:
+        notes.append(
+            _(
+                "A failure belongs to the author of the quoted message, else to the assignee. "
+                "Nobody is scored for the bot or the customer. Click a name for a coaching sheet."
+            )
+        )
+    st.caption(" ".join(notes))
+
+
+def _row(matrix: Matrix, breakdown: Breakdown, one: Slice, criteria: list[Criterion]) -> list[Cell]:
+    fields = filter_parameters(DialogFilter(fields={breakdown.field: (one.value,)}))
+    link: Parameters = {"view": None, "criterion": None, "outcome": None, **fields}
+    if breakdown.of_people:
+        link = {"person": one.value}
+    name = field_value(breakdown.field, one.value)
+    cells = [
+        Cell(text=name, hint=name, link=link),
+        Cell(text=formats.number(one.dialogs)),
+        Cell(
+            text=formats.percent(one.score.value),
+            bar=one.score.value,
+            hint=f"{_('Range of chance')}: {likely_range(one.score)}",
+            tone="muted"
+            if one.too_few
+            else tone_of(one.score.value, matrix.version.checklist.target),
+        ),
+        _standing(one),
+        Cell(
+            text=formats.number(one.critical_failures),
+            tone="bad" if one.critical_failures else "muted",
+        ),
+    ]
+    for criterion in criteria:
+        rate = Rate.of_tally(one.tallies[criterion.key])
+        failures = (
+            {} if breakdown.of_people else {"criterion": criterion.key, "outcome": Outcome.FAIL}
+        )
+        cells.append(
+            Cell(
+                text=formats.percent(rate.value),
+                note=formats.number(rate.count) if rate.count else "",
+                hint=f"{criterion.short_name}: {formats.percent(rate.value)} ({passes_of(rate)})",
+                tone=tone_of(rate.value, criterion.target)
+                if rate.count >= ENOUGH_TO_RANK
+                else "muted",
+                link={**link, **failures},
+            )
+        )
+    return cells
+
+
+def _standing(one: Slice) -> Cell:
+    change = one.against_the_rest
+    words = {
+        Change.BETTER: _("Better"),
+        Change.WORSE: _("Worse"),
+        Change.UNCLEAR: _("Too few to rank") if one.too_few else _("About the same"),
+    }[change]
+    return Cell(
+        text=f"{CHANGE_SIGNS[change]} {words}".strip(), hint=words, tone=CHANGE_TONES[change]
+    )

@@ -1,0 +1,175 @@
+"""Line charts. Users' text goes in as data (`{b}`, `{@tip}`), never as part of a template."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
+from math import floor
+from typing import Any
+
+import streamlit as st
+
+from core.analysis.coaching import CoachingSheet
+from core.analysis.differences import Change
+from core.analysis.measures import Measure
+from core.analysis.periods import Period, without_gaps
+from core.analysis.rates import Rate
+from core.analysis.trends import Point, Series
+from core.translations import _, formats
+from pages.parts.results.wording import count_behind, dialogs_count, flag_sentence, likely_range
+from pages.parts.text import shortened
+
+_LINE, _QUIET, _NOTE = "#1f6f78", "#6b7780", "#5b5fc7"
+_FLAG_COLOURS = {Change.BETTER: "#1c6b3c", Change.WORSE: "#b3261e"}
+
+
+def show_trend(series: Series, marks: Sequence[tuple[date, str]], height: int) -> None:
+    """`marks` are dated words to pin to the chart; changes of wording are added to them."""
+    measure = series.measure
+    periods = without_gaps([point.period for point in series.points])
+    points = {point.period: point for point in series.points if point.rate.count}
+    reworded = _("wording changed") if measure.criterion else _("criteria changed")
+    marks = [*marks, *((p.period.first, reworded) for p in points.values() if p.reworded)]
+    pinned: dict[int, list[str]] = defaultdict(list)
+    for day, words in marks:
+        for place, period in enumerate(periods):
+            if period.first <= day <= period.last:
+                pinned[place].append(words)
+    rows = [
+        _row(measure, period, points.get(period), pinned.get(i, []))
+        for i, period in enumerate(periods)
+    ]
+    lowest = min([p.rate.interval.low for p in points.values()] + [measure.target or 1])
+    band = {"stack": "range", "lineStyle": {"opacity": 0}, "showSymbol": False, "silent": True}
+    lines = [
+        _line("low") | band,
+        _line("spread") | band | {"areaStyle": {"color": _LINE, "opacity": 0.12}},
+        *_stretches(periods, points),
+        _marks(measure.target, pinned, len(periods)),
+        *(_flags(periods, points, change) for change in _FLAG_COLOURS),
+    ]
+    _draw(rows, lines, lowest, height, _("{name} over time").format(name=measure.name))
+
+
+def show_against_team(sheet: CoachingSheet) -> None:
+    def words(name: str, rate: Rate) -> str:
+        return f"{name}: {formats.percent(rate.value)} ({dialogs_count(rate.count)})"
+
+    rows = [
+        {
+            "period": period.short_name,
+            "tip": "\n".join([period.name, words(sheet.person, own), words(_("Team"), team)]),
+            "own": own.value,
+            "team": team.value,
+        }
+        for period, own, team in sheet.trend
+    ]
+    values = [rate.value for _period, *rates in sheet.trend for rate in rates]
+    lines = [
+        _line("own") | {"name": shortened(sheet.person, 40), "color": _LINE, "symbolSize": 7},
+        _line("team") | {"name": _("Team"), "color": _QUIET, "lineStyle": {"type": "dashed"}},
+    ]
+    lowest = min((value for value in values if value is not None), default=0)
+    _draw(rows, lines, lowest, 220, _("The agent's score against the team's"), legend=True)
+
+
+def _draw(
+    rows: list[dict[str, Any]],
+    lines: list[dict[str, Any]],
+    lowest: float,
+    height: int,
+    alt: str,
+    legend: bool = False,
+) -> None:
+    spec = {
+        "animation": False,
+        "dataset": {"source": rows},
+        "grid": {"left": 8, "right": 16, "top": 30, "bottom": 8, "containLabel": True},
+        "legend": {"show": legend, "top": 0},
+        "tooltip": {
+            "trigger": "axis",
+            "formatter": "{@tip}",
+            "extraCssText": "white-space:pre-line",
+        },
+        "xAxis": {"type": "category", "axisLabel": {"hideOverlap": True}},
+        "yAxis": {
+            "min": min(floor(lowest * 10), 8) / 10,
+            "max": 1,
+            "minInterval": 0.05,
+            "axisLabel": {"formatter": "percent"},
+        },
+        "series": lines,
+    }
+    st.echarts_chart(spec, height=height, renderer="svg", alt=alt)
+
+
+def _row(
+    measure: Measure, period: Period, point: Point | None, pinned: list[str]
+) -> dict[str, Any]:
+    row: dict[str, Any] = {"period": period.short_name, "low": None, "spread": None}
+    lines = [period.name]
+    if point:
+        low, high = point.rate.interval
+        row |= {"low": low, "spread": high - low}
+        lines += [
+            f"{formats.percent(point.rate.value)} ({count_behind(measure, point.rate)})",
+            f"{_('Range of chance')}: {likely_range(point.rate)}",
+            flag_sentence(measure, point) if point.flag else "",
+            _("Results of several wordings are mixed here.") if point.mixed else "",
+        ]
+    return row | {"tip": "\n".join(filter(None, [*lines, *pinned]))}
+
+
+def _line(column: str) -> dict[str, Any]:
+    encode = {"x": "period", "y": column}
+    return {"type": "line", "encode": encode, "connectNulls": True, "symbol": "circle"}
+
+
+def _stretches(periods: list[Period], points: dict[Period, Point]) -> list[dict[str, Any]]:
+    """A line for each wording, so that results which cannot be compared are never joined."""
+    stretches: list[list[dict[str, Any]]] = [[]]
+    for place, period in enumerate(periods):
+        if point := points.get(period):
+            if point.reworded:
+                stretches.append([])
+            symbol = "emptyCircle" if point.mixed else "circle"
+            stretches[-1].append({"value": [place, point.rate.value], "symbol": symbol})
+    size = 8 if len(periods) < 60 else 3
+    return [
+        {"type": "line", "data": data, "color": _LINE, "symbolSize": size} for data in stretches
+    ]
+
+
+def _flags(periods: list[Period], points: dict[Period, Point], change: Change) -> dict[str, Any]:
+    flagged = ((i, points.get(period)) for i, period in enumerate(periods))
+    return {
+        "type": "scatter",
+        "data": [[i, point.rate.value] for i, point in flagged if point and point.flag is change],
+        "symbol": "triangle",
+        "symbolSize": 17,
+        "symbolRotate": 180 if change is Change.WORSE else 0,
+        "itemStyle": {"color": _FLAG_COLOURS[change], "opacity": 1},
+        "z": 10,
+    }
+
+
+def _marks(target: float | None, pinned: dict[int, list[str]], places: int) -> dict[str, Any]:
+    lines: list[dict[str, Any]] = [
+        {
+            "xAxis": place,
+            "name": shortened(" · ".join(words), 40),
+            "lineStyle": {"color": _NOTE},
+            "label": {"color": _NOTE, "align": "right" if place > places * 0.8 else "center"},
+        }
+        for place, words in pinned.items()
+    ]
+    if target is not None:
+        lines.append(
+            {
+                "yAxis": target,
+                "name": _("target {target}").format(target=formats.percent(target)),
+                "lineStyle": {"color": _QUIET},
+                "label": {"color": _QUIET, "position": "insideStartTop"},
+            }
+        )
+    mark_line = {"symbol": "none", "silent": True, "precision": 4, "label": {"formatter": "{b}"}}
+    return {"type": "line", "data": [], "markLine": mark_line | {"data": lines}}

@@ -1,0 +1,133 @@
+"""Each criterion's pass rate, with its counts, its target and how far it can be trusted."""
+
+import streamlit as st
+
+from core.analysis.matrix import Matrix
+from core.analysis.overview import Overview
+from core.analysis.rates import Rate
+from core.analysis.trust import Trust, TrustState, criterion_trust, range_words
+from core.domain.checklists import Criterion
+from core.domain.verdicts import Outcome
+from core.translations import _, formats
+from core.translations.vocabulary import OUTCOME_SIGNS, outcome_name
+from pages.parts.results.grid import Cell, Column, Tone, show_grid
+from pages.parts.results.links import link_to_dialogs
+from pages.parts.results.wording import likely_range, passes_of, tally_text, tone_of
+from pages.parts.scope import Scope
+from pages.parts.text import plain
+from pages.parts.trust_badge import fix_brief_button, show_badge, show_likely_rate
+
+_TRUST_TONES: dict[TrustState, Tone] = {
+    TrustState.NOT_CHECKED: "muted",
+    TrustState.AGREES: "good",
+    TrustState.WARNING: "poor",
+}
+
+
+def criteria_view(matrix: Matrix) -> None:
+    trust = criterion_trust(matrix)
+    columns = [
+        Column(kind="text", text=_("Criterion")),
+        Column(kind="figure", text=_("Pass rate")),
+        Column(kind="figure", text=_("Trust in the judge")),
+        Column(kind="figure", text=_("Range of chance")),
+        Column(kind="figure", text=_("Target")),
+        *(
+            Column(kind="mark", text=f"{sign} {outcome_name(o)}")
+            for o, sign in OUTCOME_SIGNS.items()
+        ),
+    ]
+    rates = {key: tally.pass_rate for key, tally in matrix.tallies.items()}
+    weakest_first = sorted(matrix.criteria, key=lambda c: (rates[c.key] is None, rates[c.key]))
+    show_grid(
+        "criteria", _("Criteria"), columns, [_row(matrix, c, trust[c.key]) for c in weakest_first]
+    )
+    st.caption(
+        _(
+            "The pass rate is passes out of passes and fails. The range of chance is where it "
+            "would probably fall with other dialogs of the same kind. Click a count to see them."
+        )
+    )
+
+
+def criterion_details(matrix: Matrix, criterion: Criterion, trust: Trust) -> None:
+    tally = matrix.tallies[criterion.key]
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        with st.container(gap=None):
+            st.markdown(f"**{formats.percent(tally.pass_rate)}** &nbsp;{plain(criterion.question)}")
+            st.caption(tally_text(tally))
+            show_likely_rate(trust)
+        show_badge(trust)
+        if tally.failed:
+            fix_brief_button(criterion.key)
+
+
+def latest_rates(scope: Scope, overview: Overview) -> None:
+    """Every criterion in the Overview's period, beside the period before."""
+    previous = overview.score.previous
+    columns = [
+        Column(kind="text", text=_("Criterion")),
+        Column(kind="figure", text=overview.period.name),
+        Column(kind="figure"),
+        Column(kind="figure", text=_("Before") if previous else ""),
+    ]
+    wanted = overview.period.narrow(scope.filter)
+    rows = [
+        [
+            Cell(
+                text=one.measure.name,
+                link=link_to_dialogs(scope, wanted, one.measure),
+                screen="results",
+            ),
+            Cell(
+                text=formats.percent(one.latest.rate.value),
+                bar=one.latest.rate.value,
+                tone=tone_of(one.latest.rate.value, one.measure.target),
+            ),
+            Cell(note=passes_of(one.latest.rate)),
+            Cell(
+                text=formats.percent(one.previous.rate.value) if one.previous else "", tone="muted"
+            ),
+        ]
+        for one in overview.criteria.values()
+    ]
+    show_grid("latest_rates", _("Criteria"), columns, rows)
+
+
+def _row(matrix: Matrix, criterion: Criterion, trust: Trust) -> list[Cell]:
+    tally = matrix.tallies[criterion.key]
+    link = {"view": None, "criterion": criterion.key}
+    traits = [criterion.short_name, criterion.group, _("critical") if criterion.critical else ""]
+    likely = trust.likely_rate
+    counts = [tally.passed, tally.failed, tally.not_applicable, tally.not_judged]
+    return [
+        Cell(
+            text=" · ".join(filter(None, traits)),
+            note=criterion.question,
+            hint=criterion.question,
+            link=link | {"outcome": None},
+        ),
+        Cell(
+            text=formats.percent(tally.pass_rate),
+            bar=tally.pass_rate,
+            tone=tone_of(tally.pass_rate, criterion.target),
+        ),
+        Cell(
+            text=f"{trust.sign} {trust.badge}",
+            note=_("true rate probably {range}").format(range=range_words(likely.true))
+            if likely
+            else "",
+            hint=trust.explanation,
+            tone=_TRUST_TONES[trust.state],
+            link={"view": "trust", "criterion": criterion.key},
+            screen="review",
+        ),
+        Cell(text=likely_range(Rate.of_tally(tally)), tone="muted"),
+        Cell(text=formats.percent(criterion.target), tone="muted"),
+        *(
+            Cell(text=formats.number(count), link=link | {"outcome": outcome})
+            if count
+            else Cell(text="0", tone="muted")
+            for outcome, count in zip(Outcome, counts, strict=True)
+        ),
+    ]

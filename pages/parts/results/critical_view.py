@@ -1,0 +1,129 @@
+"""Critical failures as a to-do list."""
+
+import numpy as np
+import streamlit as st
+
+from core.analysis.critical import OPEN, STATUSES, Status, ToDoList, set_status, to_do_list
+from core.analysis.matrix import Matrix
+from core.analysis.periods import day_of
+from core.analysis.selection import Cells, cells_in_order
+from core.store.dialogs import dialog_titles
+from core.store.preferences import time_zone
+from core.store.results import load_results
+from core.translations import _, formats, ngettext
+from pages.parts.feedback import confirm
+from pages.parts.results.dialog_view import open_cell
+from pages.parts.results.grid import Cell, Column, Tone, show_grid
+from pages.parts.results.links import pick_one, pick_page
+from pages.parts.scope import Scope
+from pages.parts.viewer import viewer_name
+
+_PAGE = 50
+_TONES: dict[Status, Tone] = {
+    Status.NEW: "critical",
+    Status.CONFIRMED: "bad",
+    Status.FALSE_ALARM: "muted",
+    Status.HANDLED: "good",
+}
+
+
+def waiting_sentence(count: int) -> str:
+    return ngettext(
+        "{count} critical failure is waiting for you.",
+        "{count} critical failures are waiting for you.",
+        count,
+    ).format(count=formats.number(count))
+
+
+def critical_banner(scope: Scope, everything: Matrix) -> None:
+    """Counts the whole source, so that no filter can hide a critical failure."""
+    if waiting := len(to_do_list(everything).having(*OPEN)):
+        st.button(
+            f":red[:material/report: **{waiting_sentence(waiting)}**] &nbsp;{_('Open the list')}",
+            key="critical_banner",
+            width="stretch",
+            on_click=st.query_params.from_dict,
+            args=(scope.parameters | {"view": "critical"},),
+        )
+
+
+def critical_view(matrix: Matrix) -> Cells:
+    everything = to_do_list(matrix)
+    lists = {"open": everything.having(*OPEN)} | {s.value: everything.having(s) for s in Status}
+    names = {"open": _("To do")} | {status.value: status.words for status in Status}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        titles = {name: f"{names[name]} · {formats.number(len(lists[name]))}" for name in lists}
+        chosen = pick_one(_("Status"), "status", titles)
+        items = lists[chosen]
+        cells = _as_cells(matrix, items)
+        if cells:
+            st.button(
+                _("First failure"),
+                type="primary",
+                icon=":material/visibility:",
+                on_click=open_cell,
+                args=cells[0],
+            )
+        if len(items.having(*OPEN)) > 1 and st.button(_("Mark all as handled")):
+            confirm(
+                _("Mark all as handled?"),
+                _("They leave the to-do list, and still count as failures in every score."),
+                _("Mark as handled"),
+                lambda: _handle_all(matrix, items),
+            )
+    if not len(items):
+        has_critical = any(criterion.critical for criterion in matrix.criteria)
+        st.success(
+            _("Nothing here.")
+            if has_critical
+            else _("No criterion of this checklist is critical."),
+            icon=":material/check_circle:",
+        )
+        return cells
+    table = st.container()
+    page = items[pick_page(len(items), _PAGE, (chosen, len(matrix)))]
+    columns = [
+        Column(kind="name", text=_("Dialog")),
+        Column(kind="mark", text=_("Status")),
+        Column(kind="name", text=_("Criterion")),
+        Column(kind="text", text=_("Reason and quote")),
+    ]
+    with table:
+        show_grid("critical", _("Critical failures"), columns, _rows(matrix, page))
+    return cells
+
+
+def _as_cells(matrix: Matrix, items: ToDoList) -> Cells:
+    listed = np.zeros(matrix.outcomes.shape, dtype=bool)
+    listed[items.rows, items.columns] = True
+    newest_first = np.argsort(-matrix.dialogs.started_at, kind="stable")
+    return cells_in_order(matrix[newest_first], listed[newest_first])
+
+
+def _handle_all(matrix: Matrix, items: ToDoList) -> None:
+    for column in np.unique(items.columns).tolist():
+        numbers = matrix.dialogs.numbers[items.rows[items.columns == column]].tolist()
+        key = matrix.criteria[column].key
+        set_status(matrix.version, key, numbers, Status.HANDLED, viewer_name())
+
+
+def _rows(matrix: Matrix, page: ToDoList) -> list[list[Cell]]:
+    numbers = matrix.dialogs.numbers[page.rows].tolist()
+    titles, zone = dialog_titles(numbers), time_zone()
+    rows = []
+    for i, results in enumerate(load_results(matrix.version, matrix.judge, numbers)):
+        criterion, status = matrix.criteria[page.columns[i]], STATUSES[page.codes[i]]
+        verdict, label = results[criterion.key].verdict, results[criterion.key].label
+        reason = (label and label.note) or (verdict.reason if verdict else "")
+        quote = f"“{verdict.quote.text}”" if verdict and verdict.quote else ""
+        day = day_of(matrix.dialogs.started_at[page.rows[i]], zone)
+        link = {"dialog": str(numbers[i]), "cell": criterion.key}
+        rows.append(
+            [
+                Cell(text=titles.get(numbers[i], ""), note=formats.day(day), link=link),
+                Cell(text=status.words, tone=_TONES[status], link=link),
+                Cell(text=criterion.short_name, hint=criterion.question),
+                Cell(text=reason, note=quote, hint=reason, link=link),
+            ]
+        )
+    return rows

@@ -1,0 +1,51 @@
+// Draws the table that grid.py describes. Text only ever goes through textContent.
+
+function add(parent, tag, className, text) {
+  const element = parent.appendChild(document.createElement(tag));
+  if (className) element.className = className;
+  if (text) element.textContent = text;
+  return element;
+}
+
+function fill(place, cell, kind, click) {
+  place.classList.add(...[kind, cell.tone, cell.chosen && "chosen"].filter(Boolean));
+  const box = add(place, cell.link ? "button" : "div", "box");
+  if (cell.hint) box.title = cell.hint;
+  if (cell.link) {
+    box.onclick = () => click({ link: cell.link, screen: cell.screen });
+    if (cell.hint && kind === "mark") box.ariaLabel = cell.hint;
+  }
+  if (cell.bar != null) add(add(box, "span", "bar"), "i").style.width = `${cell.bar * 100}%`;
+  if (cell.span) {
+    const [low, middle, high] = cell.span.map((share) => share * 100);
+    const track = add(box, "span", "span");
+    Object.assign(add(track, "i").style, { left: `${low}%`, width: `${high - low}%` });
+    add(track, "b").style.left = `${middle}%`;
+  }
+  for (const part of ["text", "note", "rate", "sign"]) {
+    if (cell[part]) add(box, "span", `is-${part}`, cell[part]);
+  }
+}
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  const click = (target) => setTriggerValue("clicked", target);
+  const frame = parentElement.querySelector(".frame") ?? add(parentElement, "div", "frame");
+  const drawn = JSON.stringify(data);
+  if (frame.drawn === drawn) return;
+  frame.drawn = drawn;
+
+  const table = document.createElement("table");
+  table.ariaLabel = data.label;
+  table.classList.toggle("slanted", data.slanted);
+  const heads = add(add(table, "thead"), "tr");
+  for (const column of data.columns) fill(add(heads, "th"), column, column.kind, click);
+  if (data.slanted) add(heads, "th", "overhang");
+  const body = add(table, "tbody");
+  for (const row of data.rows) {
+    const line = add(body, "tr");
+    row.forEach((cell, i) => fill(add(line, "td"), cell, data.columns[i].kind, click));
+    if (data.slanted) add(line, "td");
+  }
+  frame.replaceChildren(table);
+  if (data.scrollToEnd) frame.scrollLeft = frame.scrollWidth;
+}

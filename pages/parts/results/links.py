@@ -1,0 +1,80 @@
+"""Links from a figure to the dialogs behind it."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import streamlit as st
+
+from core.analysis.measures import Measure
+from core.domain.filters import DialogFilter
+from core.domain.verdicts import Outcome
+from core.translations import _
+from pages.parts.address import set_parameter, url_choice, url_number
+from pages.parts.filters import filter_parameters
+from pages.parts.navigation import screen
+from pages.parts.scope import Scope
+from pages.parts.text import plain
+
+Link = dict[str, str | list[str]]
+Option = TypeVar("Option")
+
+
+def link_to_dialogs(scope: Scope, wanted: DialogFilter, measure: Measure | None = None) -> Link:
+    """For the Results screen, where the worst dialogs come first."""
+    link: Link = {**scope.parameters, **filter_parameters(wanted)}
+    if measure and measure.criterion:
+        link["criterion"] = measure.key
+    return link
+
+
+def link_to_failures(scope: Scope, wanted: DialogFilter, measure: Measure) -> Link:
+    return link_to_dialogs(scope, wanted, measure) | {"outcome": Outcome.FAIL.value}
+
+
+def sentence_link(sentence: str, icon: str, colour: str, link: Link, to: str = "results") -> None:
+    label = f":{colour}[:material/{icon}:] &nbsp;{plain(sentence)}"
+    st.page_link(screen(to), label=label, query_params=link)
+
+
+def pick_one(
+    label: str, name: str, titles: dict[Option, str], default: Option | None = None
+) -> Option:
+    """A row of buttons whose choice lives in the URL."""
+    options: Sequence[Option] = list(titles)
+    chosen = url_choice(
+        label,
+        name,
+        options,
+        default=default or options[0],
+        widget=st.segmented_control,
+        format_func=titles.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+    )
+    assert chosen is not None
+    return chosen
+
+
+def pick_page(count: int, size: int, listing: object) -> slice:
+    """The rows of the page in the URL. It goes back to the first when `listing` changes."""
+    if st.session_state.get("listing", listing) != listing:
+        set_parameter("page", None)
+    st.session_state.listing = listing
+    pages = max(-(-count // size), 1)
+    page = min(url_number("page") or 1, pages)
+    if pages > 1:
+        st.session_state.url_page = page
+        st.pagination(
+            pages,
+            key="url_page",
+            on_change=lambda: set_parameter("page", st.session_state.url_page),
+        )
+    return slice((page - 1) * size, page * size)
+
+
+def nothing_fits(scope: Scope) -> None:
+    with st.container(border=True):
+        st.markdown(_("No dialogs fit these filters."))
+        if st.button(_("Clear the filters"), icon=":material/filter_list_off:"):
+            st.query_params.from_dict(scope.parameters | {"view": st.query_params.get("view", "")})
+            st.rerun()

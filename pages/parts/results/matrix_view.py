@@ -1,0 +1,223 @@
+"""The matrix: dialogs × criteria, worst first."""
+
+import numpy as np
+import streamlit as st
+
+from core.analysis.figures import FAIL
+from core.analysis.matrix import Matrix
+from core.analysis.periods import day_of
+from core.analysis.rates import Rate
+from core.analysis.selection import Cells, Order, cells_in_order, in_order, with_outcome
+from core.analysis.trust import Trust, TrustState, criterion_trust
+from core.domain.checklists import Criterion
+from core.domain.dialogs import Dialog, Role
+from core.domain.verdicts import Outcome
+from core.store.dialogs import load_dialogs
+from core.store.preferences import time_zone
+from core.translations import _, formats
+from core.translations.vocabulary import OUTCOME_SIGNS, outcome_name
+from pages.parts.address import url_choice
+from pages.parts.results.criteria_view import criterion_details
+from pages.parts.results.dialog_view import open_cell
+from pages.parts.results.grid import Cell, Column, Tone, show_grid
+from pages.parts.results.links import nothing_fits, pick_page
+from pages.parts.results.wording import dialogs_count, passes_of, tally_text, tone_of
+from pages.parts.scope import Scope
+from pages.parts.text import shortened
+
+_PAGE = 50
+_MOST_UPRIGHT_HEADS = 11
+_TONES: dict[Outcome, Tone] = {
+    Outcome.PASS: "good",
+    Outcome.FAIL: "bad",
+    Outcome.NOT_APPLICABLE: "muted",
+    Outcome.NOT_JUDGED: "unknown",
+}
+
+
+def pick_rows(matrix: Matrix) -> tuple[Matrix, str | None]:
+    """The criterion, outcome and order pickers; returns the rows they leave, and the criterion."""
+    names = {criterion.key: criterion.short_name for criterion in matrix.criteria}
+    quiet = {"label_visibility": "collapsed"}
+    key = url_choice(
+        _("Criterion"),
+        "criterion",
+        list(names),
+        format_func=names.__getitem__,
+        placeholder=_("Any criterion"),
+        width=230,
+        **quiet,
+    )
+    outcome = url_choice(
+        _("Outcome"),
+        "outcome",
+        list(Outcome),
+        format_func=lambda outcome: f"{OUTCOME_SIGNS[outcome]} {outcome_name(outcome)}",
+        placeholder=_("Any outcome"),
+        width=190,
+        **quiet,
+    )
+    orders = {Order.WORST: _("Worst first"), Order.NEWEST: _("Newest first")}
+    order = url_choice(
+        _("Order"),
+        "order",
+        list(orders),
+        default=Order.WORST,
+        format_func=orders.get,
+        width=170,
+        **quiet,
+    )
+    return in_order(with_outcome(matrix, outcome, key), order or Order.WORST, key), key
+
+
+def matrix_view(scope: Scope, matrix: Matrix) -> tuple[Matrix, Cells]:
+    """The heads give the rates of all of `matrix`, whichever outcome the rows are narrowed to."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        shown, key = pick_rows(matrix)
+        failures = cells_in_order(shown, shown.outcomes == FAIL, key)
+        if failures:
+            st.button(
+                _("First failure"),
+                type="primary",
+                icon=":material/visibility:",
+                on_click=open_cell,
+                args=failures[0],
+            )
+        st.space("stretch")
+        st.markdown(_summary(matrix, len(shown)), width="content")
+    trust = criterion_trust(matrix)
+    if key:
+        criterion_details(matrix, scope.version.checklist.criterion(key), trust[key])
+    if not len(shown):
+        nothing_fits(scope)
+        return shown, failures
+    table = st.container()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        page = shown[pick_page(len(shown), _PAGE, (len(shown), int(shown.dialogs.numbers[0]), key))]
+        st.caption(_legend(page), text_alignment="right")
+    with table:
+        columns = _columns(matrix, trust, key)
+        slanted = sum(column["kind"] == "mark" for column in columns) > _MOST_UPRIGHT_HEADS
+        show_grid("matrix", _("Matrix"), columns, _rows(page, key), slanted=slanted)
+    return shown, failures
+
+
+def opening_words(dialog: Dialog) -> str:
+    asked = (message for message in dialog.messages if message.role is Role.CUSTOMER)
+    return shortened(next(asked, dialog.messages[0]).text, 140)
+
+
+def _summary(matrix: Matrix, shown: int) -> str:
+    parts = [dialogs_count(len(matrix))]
+    if shown < len(matrix):
+        parts.append(_("shown: {count}").format(count=formats.number(shown)))
+    if incomplete := int(matrix.incomplete.sum()):
+        parts.append(_("not fully judged: {count}").format(count=formats.number(incomplete)))
+    return f":gray[{' · '.join(parts)}]"
+
+
+def _legend(page: Matrix) -> str:
+    parts = [f"{sign} {outcome_name(outcome).lower()}" for outcome, sign in OUTCOME_SIGNS.items()]
+    extras = {
+        _("✗! critical failure"): page.critical_failures,
+        _("✎ a person's answer"): page.labelled,
+        _("↻ older wording"): page.outdated,
+        _("… incomplete score"): page.incomplete,
+    }
+    return " · ".join([*parts, *(words for words, cells in extras.items() if cells.any())])
+
+
+def _has_room_for_text(matrix: Matrix) -> bool:
+    return len(matrix.criteria) + len(matrix.version.checklist.groups) <= 18
+
+
+def _columns(matrix: Matrix, trust: dict[str, Trust], chosen: str | None) -> list[Column]:
+    checklist = matrix.version.checklist
+    columns = [Column(kind="name", text=_("Dialog")), Column(kind="figure", text=_("Date"))]
+    if _has_room_for_text(matrix):
+        columns.append(Column(kind="text", text=_("First message")))
+    columns.append(_score_head(_("Score"), Rate.of_scores(matrix.scores), checklist.target))
+    columns += [_criterion_head(matrix, c, trust[c.key], c.key == chosen) for c in matrix.criteria]
+    return columns + [
+        _score_head(f"Σ {group}", Rate.of_scores(matrix.group_scores(group)), None)
+        for group in checklist.groups
+    ]
+
+
+def _score_head(name: str, rate: Rate, target: float | None) -> Column:
+    return Column(
+        kind="mark",
+        text=name,
+        rate=formats.percent(rate.value),
+        note=formats.number(rate.count),
+        hint=f"{name}: {formats.percent(rate.value)} ({dialogs_count(rate.count)})",
+        tone=_head_tone(rate.value, target),
+    )
+
+
+def _criterion_head(matrix: Matrix, criterion: Criterion, trust: Trust, chosen: bool) -> Column:
+    tally = matrix.tallies[criterion.key]
+    likely = trust.likely_rate and trust.likely_rate.sentence
+    hints = [criterion.question, tally_text(tally), f"{trust.sign} {trust.badge}", likely]
+    many = len(matrix.criteria) + len(matrix.version.checklist.groups) >= _MOST_UPRIGHT_HEADS
+    return Column(
+        kind="mark",
+        text=("! " if criterion.critical else "") + criterion.short_name,
+        rate=formats.percent(tally.pass_rate),
+        note=formats.number(tally.counted) if many else passes_of(Rate.of_tally(tally)),
+        sign="" if trust.state is TrustState.NOT_CHECKED else trust.sign,
+        hint="\n".join(filter(None, hints)),
+        tone=_head_tone(tally.pass_rate, criterion.target),
+        link={"criterion": None, "outcome": None}
+        if chosen
+        else {"criterion": criterion.key, "outcome": Outcome.FAIL},
+        chosen=chosen,
+    )
+
+
+def _head_tone(value: float | None, target: float | None) -> Tone | None:
+    return "bad" if value is not None and target is not None and value < target else None
+
+
+def _rows(page: Matrix, chosen: str | None) -> list[list[Cell]]:
+    zone, checklist = time_zone(), page.version.checklist
+    groups = [page.group_scores(group) for group in checklist.groups]
+    dialogs = {dialog.number: dialog for dialog in load_dialogs(page.dialogs.numbers)}
+    incomplete, rows = page.incomplete, []
+    for row, number in enumerate(page.dialogs.numbers.tolist()):
+        if (dialog := dialogs.get(number)) is None:
+            continue
+        link = {"dialog": str(number), "cell": chosen}
+        day, opening = day_of(page.dialogs.started_at[row], zone), opening_words(dialog)
+        cells = [
+            Cell(text=dialog.title, hint=f"{dialog.title}\n{opening}", link=link),
+            Cell(text=formats.short_day(day), hint=formats.day(day), tone="muted"),
+        ]
+        if _has_room_for_text(page):
+            cells.append(Cell(text=opening, hint=opening, link=link))
+        cells.append(_score(page.scores[row], checklist.target, incomplete[row]))
+        cells += [_mark(page, row, column) for column in range(len(page.criteria))]
+        rows.append(
+            cells + [Cell(text=_score(s[row], None, False)["text"], tone="muted") for s in groups]
+        )
+    return rows
+
+
+def _score(score: float, target: float | None, incomplete: bool) -> Cell:
+    value = None if np.isnan(score) else float(score)
+    cell = Cell(text=formats.percent(value), tone=tone_of(value, target))
+    if incomplete:
+        cell.update({"sign": "…", "hint": _("Incomplete: some criteria are not judged.")})
+    return cell
+
+
+def _mark(page: Matrix, row: int, column: int) -> Cell:
+    criterion, outcome = page.criteria[column], page.outcome(row, column)
+    critical = criterion.critical and outcome is Outcome.FAIL
+    return Cell(
+        text=OUTCOME_SIGNS[outcome] + "!" * critical,
+        tone="critical" if critical else _TONES[outcome],
+        sign="✎" if page.labelled[row, column] else "↻" if page.outdated[row, column] else "",
+        hint=f"{criterion.short_name}: {outcome_name(outcome)}",
+        link={"dialog": str(page.dialogs.numbers[row]), "cell": criterion.key},
+    )

@@ -1,0 +1,135 @@
+"""Choosing the two sets of dialogs to compare."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+import numpy as np
+import streamlit as st
+
+from core.analysis.breakdown import breakdown_fields
+from core.analysis.matrix import Matrix
+from core.analysis.periods import Period, split_by_period, usual_step
+from core.domain.filters import DialogFilter
+from core.store.fields import field_column
+from core.store.preferences import time_zone
+from core.store.sources import list_sources
+from core.store.uploads import list_uploads
+from core.translations import _, formats
+from core.translations.vocabulary import field_name, field_value
+from pages.parts.address import set_parameter, url_choice
+from pages.parts.filters import date_format
+from pages.parts.scope import Scope, source_label
+
+_FIELD = "field."
+_NAMES_A_VERSION = re.compile("version|release|верси|релиз", re.IGNORECASE)
+
+# By the value in the URL: a side's name and its dialogs, the oldest first.
+Choices = dict[str, tuple[str, DialogFilter]]
+
+
+@dataclass(frozen=True)
+class Sides:
+    before: DialogFilter
+    after: DialogFilter
+    field: str | None = None
+
+
+def pick_sides(scope: Scope, wanted: DialogFilter, matrix: Matrix) -> Sides | None:
+    """Draw it inside a horizontal container. None while a period is half chosen."""
+    fields = [name for name in breakdown_fields(matrix) if len(_values(matrix, name)) > 1]
+    whole: dict[str, Choices] = {
+        "uploads": _uploads(scope, wanted),
+        "sources": _sources(scope, wanted),
+    }
+    kinds = {"periods": _("Periods"), "uploads": _("Uploads"), "sources": _("Sources")}
+    kinds = {
+        kind: name for kind, name in kinds.items() if kind not in whole or len(whole[kind]) > 1
+    }
+    kinds |= {_FIELD + name: field_name(name) for name in fields}
+    usual = next((_FIELD + name for name in fields if _NAMES_A_VERSION.search(name)), "periods")
+    kind = str(url_choice(_("Compare by"), "by", list(kinds), default=usual, format_func=kinds.get))
+    if kind == "periods":
+        return _pick_periods(wanted, matrix)
+    if kind in whole:
+        return Sides(*_pick_two(whole[kind]))
+    field = kind.removeprefix(_FIELD)
+    choices = {
+        value: (
+            field_value(field, value),
+            _changed(wanted, fields=wanted.fields | {field: (value,)}),
+        )
+        for value in _values(matrix, field)
+    }
+    return Sides(*_pick_two(choices), field)
+
+
+def _changed(wanted: DialogFilter, **changes: object) -> DialogFilter:
+    return wanted.model_copy(update=changes)
+
+
+def _values(matrix: Matrix, field: str) -> list[str]:
+    """In the order of their dialogs' mean time, so that the newer version comes second."""
+    column = field_column(field, matrix.dialogs.numbers)
+    counts = np.bincount(column.codes)
+    times = np.bincount(column.codes, matrix.dialogs.started_at) / np.maximum(counts, 1)
+    return [column.values[c] for c in np.argsort(times, kind="stable") if c and counts[c]]
+
+
+def _uploads(scope: Scope, wanted: DialogFilter) -> Choices:
+    zone = time_zone()
+    return {
+        str(upload.id): (
+            f"{', '.join(upload.file_names)} · {formats.moment(upload.created_at, zone)}",
+            _changed(wanted, upload_id=upload.id),
+        )
+        for upload in reversed(list_uploads(scope.filter.source_ids))
+    }
+
+
+def _sources(scope: Scope, wanted: DialogFilter) -> Choices:
+    return {
+        str(source.id): (source_label(source), _changed(wanted, source_ids=(source.id,)))
+        for source in list_sources()
+        if source.id in scope.entry.source_ids
+    }
+
+
+def _pick_two(choices: Choices) -> tuple[DialogFilter, DialogFilter]:
+    options = list(choices)
+    show: Callable[[str], str] = lambda option: choices[option][0]  # noqa: E731
+    before = url_choice(_("Before"), "before", options, default=options[-2], format_func=show)
+    after = url_choice(_("After"), "after", options, default=options[-1], format_func=show)
+    return choices[str(before)][1], choices[str(after)][1]
+
+
+def _pick_periods(wanted: DialogFilter, matrix: Matrix) -> Sides | None:
+    times, zone = matrix.dialogs.started_at, time_zone()
+    periods, _places = split_by_period(times, usual_step(times), zone)
+    latest = periods[-1]
+    earlier = (
+        periods[-2] if periods[1:] else Period.around(latest.first - timedelta(1), latest.step)
+    )
+    before = _pick_days(_("Before"), "before", earlier, wanted)
+    after = _pick_days(_("After"), "after", latest, wanted)
+    return Sides(before, after) if before and after else None
+
+
+def _pick_days(label: str, name: str, usual: Period, wanted: DialogFilter) -> DialogFilter | None:
+    days: tuple[date, ...] = (usual.first, usual.last)
+    with suppress(ValueError):
+        days = tuple(sorted(map(date.fromisoformat, st.query_params.get_all(name)[:2]))) or days
+    key = f"days_{name}"
+    st.session_state[key] = days
+    st.date_input(
+        label,
+        (),
+        date.min,
+        date.max,
+        key=key,
+        format=date_format(),
+        on_change=lambda: set_parameter(name, st.session_state[key]),
+    )
+    return _changed(wanted, since=days[0], until=days[1]) if len(days) == 2 else None

@@ -1,0 +1,146 @@
+"""Rates over time: one line in detail, and every criterion as a heat map."""
+
+from datetime import date
+
+import streamlit as st
+
+from core.analysis.differences import Change
+from core.analysis.judge_changes import judge_changes, judged_by_others
+from core.analysis.matrix import Matrix
+from core.analysis.measures import Kind, Measure
+from core.analysis.periods import Step, usual_step
+from core.analysis.trends import Point, Series, Trend, trend_of
+from core.domain.filters import DialogFilter
+from core.store.chart_notes import chart_notes
+from core.translations import _, formats
+from core.translations.vocabulary import judge_name
+from pages.parts.address import url_choice
+from pages.parts.results.charts import show_trend
+from pages.parts.results.grid import Cell, Column, show_grid
+from pages.parts.results.links import link_to_dialogs, pick_one, sentence_link
+from pages.parts.results.note_pins import note_pins
+from pages.parts.results.rejudging import offer_rejudging
+from pages.parts.results.wording import (
+    CHANGE_SIGNS,
+    count_behind,
+    flag_sentence,
+    likely_range,
+    step_name,
+    tone_of,
+)
+from pages.parts.scope import Scope
+from pages.parts.text import plain
+
+_HEAT_MAP_PERIODS = 60
+_LATEST_FLAGS = 4
+
+
+def trend_view(scope: Scope, wanted: DialogFilter, matrix: Matrix) -> None:
+    others = judged_by_others(matrix)
+    offer_rejudging(scope, wanted, matrix, others)
+    line, changes = st.columns([5, 2])
+    with line.container(border=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            picker = st.container(width="stretch")
+            steps = {step: step_name(step) for step in Step}
+            step = pick_one(_("Periods"), "step", steps, usual_step(matrix.dialogs.started_at))
+            trend = trend_of(matrix, step)
+            note_pins(scope.entry.id, trend.periods[-1].first)
+        with picker:
+            series = _pick_series(trend)
+        marks = [
+            (period.first, _("judge: {judge}").format(judge=judge_name(judge)))
+            for period, judge in judge_changes(matrix, others, step)
+        ]
+        show_trend(series, [*marks, *pinned_notes(scope)], 250)
+    with changes.card(
+        _("Real changes"),
+        help=_(
+            "A change is flagged only when it is too large to be chance, against the four periods "
+            "before. The shaded band on the chart is the range of chance."
+        ),
+    ):
+        _real_changes(scope, wanted, trend)
+    _heat_map(scope, wanted, trend, series.measure)
+
+
+def pinned_notes(scope: Scope) -> list[tuple[date, str]]:
+    return [(note.day, note.text) for note in chart_notes(scope.entry.id)]
+
+
+def _name(measure: Measure) -> str:
+    return f"Σ {measure.name}" if measure.kind is Kind.GROUP else measure.name
+
+
+def _pick_series(trend: Trend) -> Series:
+    options = {series.measure.id: series for series in trend.series}
+    chosen = url_choice(
+        _("Line"),
+        "line",
+        list(options),
+        default=trend.overall.measure.id,
+        format_func=lambda option: _name(options[option].measure),
+        label_visibility="collapsed",
+        icon=":material/show_chart:",
+    )
+    return options[str(chosen)]
+
+
+def _real_changes(scope: Scope, wanted: DialogFilter, trend: Trend) -> None:
+    flagged = [(s.measure, point) for s in trend.series for point in s.points if point.flag]
+    flagged.sort(key=lambda f: (f[1].period, abs(f[1].against_earlier.size or 0)), reverse=True)
+    for measure, point in flagged[:_LATEST_FLAGS]:
+        look = ("trending_down", "red") if point.flag is Change.WORSE else ("trending_up", "green")
+        link = link_to_dialogs(scope, point.period.narrow(wanted), measure)
+        sentence_link(flag_sentence(measure, point), *look, link)
+    if len(flagged) > _LATEST_FLAGS:
+        st.caption(_("Earlier ones are marked ▲ and ▼ in the table below."))
+    elif not flagged and sum(point.rate.count > 0 for point in trend.overall.points) < 2:
+        st.markdown(plain(_("There is one period so far. Judge later dialogs to see a trend.")))
+    elif not flagged:
+        st.markdown(plain(_("None. With this many dialogs, every rise and dip could be chance.")))
+
+
+def _heat_map(scope: Scope, wanted: DialogFilter, trend: Trend, chosen: Measure) -> None:
+    latest = slice(-_HEAT_MAP_PERIODS, None)
+    columns = [
+        Column(kind="name", note=_("Dialogs")),
+        *(
+            Column(
+                kind="mark", text=period.short_name, note=formats.number(count), hint=period.name
+            )
+            for period, count in zip(trend.periods[latest], trend.dialogs[latest], strict=True)
+        ),
+    ]
+    rows = [
+        [
+            Cell(text=_name(s.measure), link={"line": s.measure.id}, chosen=s.measure == chosen),
+            *(_heat(scope, wanted, s.measure, point) for point in s.points[latest]),
+        ]
+        for s in trend.series
+    ]
+    show_grid("heat_map", _("Heat map"), columns, rows, scroll_to_end=True)
+    notes = [
+        _(
+            "▲ ▼ a real change · ↻ another wording. "
+            "Click a name for its line, or a figure for its dialogs."
+        )
+    ]
+    if len(trend.periods) > _HEAT_MAP_PERIODS:
+        notes.append(_("The table holds the latest periods; pick dates to see earlier ones."))
+    st.caption(" ".join(notes))
+
+
+def _heat(scope: Scope, wanted: DialogFilter, measure: Measure, point: Point) -> Cell:
+    rate = point.rate
+    if not rate.count:
+        return Cell(text=formats.UNKNOWN, tone="muted")
+    return Cell(
+        text=CHANGE_SIGNS[point.against_earlier.change] + formats.percent(rate.value),
+        tone="critical" if point.flag is Change.WORSE else tone_of(rate.value, measure.target),
+        sign="↻" if point.reworded or point.mixed else "",
+        hint=f"{measure.name}, {point.period.name}: {formats.percent(rate.value)} "
+        f"({count_behind(measure, rate)})\n{_('Range of chance')}: {likely_range(rate)}",
+        link=link_to_dialogs(scope, point.period.narrow(wanted), measure),
+        screen="results",
+    )
