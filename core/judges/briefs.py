@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from core.domain.checklists import Reference, Wording
 from core.domain.verdicts import Fault, Remark
 from core.judges import prompt
-from core.judges.completion import Block, Request
+from core.judges.completion import MOST_OUTPUT_TOKENS, Block, Request
 from core.judges.excerpts import excerpt, reference_tokens
 from core.judges.masking import Masker
 from core.judges.protocol import Case, NotJudgedError
@@ -124,7 +124,7 @@ class Brief:
             prompt.instructions(wordings),
             blocks,
             schema_of(reply_model(wordings)),
-            min(output, self._sizes.context // 4),
+            min(output, self._sizes.context // 4, MOST_OUTPUT_TOKENS),
         )
 
     def _masked(self, reference: Reference) -> Reference:

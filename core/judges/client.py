@@ -13,6 +13,7 @@ from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type
 from core.domain.connections import Preset
 from core.domain.verdicts import Fault, Usage
 from core.judges.completion import (
+    MOST_OUTPUT_TOKENS,
     Completion,
     Provider,
     Request,
@@ -38,7 +39,6 @@ ATTEMPTS_WHEN_THROTTLED = 12
 ATTEMPTS_WHEN_CROWDED_OUT = 40
 # An address that has never answered is most likely wrong, and a person is waiting to hear so.
 ATTEMPTS_AT_NEW_ADDRESS = 2
-_MOST_OUTPUT_TOKENS = 16_000
 
 
 @dataclass(frozen=True)
@@ -184,8 +184,8 @@ class Client:
 
 
 def _with_more_room(request: Request) -> Request:
-    room = request.max_output_tokens
-    return replace(request, max_output_tokens=max(room, min(room * 2, _MOST_OUTPUT_TOKENS)))
+    room = min(request.max_output_tokens * 2, MOST_OUTPUT_TOKENS)
+    return replace(request, max_output_tokens=room)
 
 
 def _error_of(state: RetryCallState) -> TransientError:

@@ -6,6 +6,9 @@ from typing import Any, Protocol
 from core.domain.verdicts import Fault
 from core.judges.protocol import NotJudgedError
 
+# Many models refuse a request that allows a longer reply.
+MOST_OUTPUT_TOKENS = 16_000
+
 
 @dataclass(frozen=True)
 class Block:

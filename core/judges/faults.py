@@ -53,7 +53,7 @@ class Endpoint:
         return text.replace(self.key, "[key]") if len(self.key) > 5 else text
 
     def error_for(self, status: int, body: object, headers: Mapping[str, str]) -> Exception:
-        said = str(body).lower()
+        said = words_of_error(body)
         if sentence := self._why_unavailable(status, said):
             return JudgeUnavailableError(
                 sentence.format(host=self.host, model=self.connection.model)
@@ -121,6 +121,15 @@ class Endpoint:
                 "the provider serves your region."
             )
         return None
+
+
+def words_of_error(body: object) -> str:
+    """Without the fields that echo the request: a chat may well mention a credit balance."""
+    if isinstance(body, dict):
+        return " ".join(words_of_error(v) for k, v in body.items() if not k.endswith("input"))
+    if isinstance(body, list):
+        return " ".join(map(words_of_error, body))
+    return re.split(r"['\"]input['\"]:", str(body).lower())[0]
 
 
 def _message_in(body: object) -> str:

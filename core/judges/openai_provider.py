@@ -9,7 +9,7 @@ import openai
 from core.domain.connections import Preset
 from core.domain.verdicts import Fault
 from core.judges.completion import Completion, Request, Tokens, TransientError
-from core.judges.faults import Endpoint
+from core.judges.faults import Endpoint, words_of_error
 from core.judges.presets import PRESETS, address_of
 from core.judges.protocol import NotJudgedError
 
@@ -71,7 +71,7 @@ class OpenAIProvider:
             failure = self._endpoint.error_for(
                 error.status_code, error.body, error.response.headers
             )
-            if not self._drop_refused_option(failure, str(error.body), options):
+            if not self._drop_refused_option(failure, words_of_error(error.body), options):
                 raise failure from None
             return await self.send(request)
         except openai.APIConnectionError as error:
@@ -124,7 +124,7 @@ class OpenAIProvider:
         if type(failure) is not NotJudgedError or failure.fault is not Fault.PROVIDER_ERROR:
             return False
         for option, refusal in _REFUSALS.items():
-            if option in sent and re.search(refusal, said, re.IGNORECASE):
+            if option in sent and re.search(refusal, said):
                 self._options -= {option}
                 if option == "max_tokens":
                     self._options |= {"max_completion_tokens"}

@@ -27,15 +27,18 @@ def connection_form(earlier: Connection | None) -> None:
     form = f"connection_{st.session_state.get(_FORMS_CLOSED, 0)}_{preset}_{shown.name}"
     with st.form(form, border=False):
         typed, key = _fields(form, shown)
+        # Above the buttons, where it cannot fall off the bottom of the window.
+        outcome = st.container()
         with st.container(horizontal=True):
             saved = st.form_submit_button(_("Save"), type="primary", key="save_connection")
             tested = st.form_submit_button(_("Test"), icon=":material/bolt:", key="try_connection")
             if earlier:
                 st.form_submit_button(_("Cancel"), on_click=_close_form, key="cancel_connection")
     if tested:
-        show_test(typed, key, replacing=shown.name)
+        with outcome:
+            show_test(typed, key, replacing=shown.name)
     if saved:
-        with refusals_shown():
+        with outcome, refusals_shown():
             connection = save_connection(typed, key, replacing=shown.name)
             announce(_("The connection “{name}” is saved.").format(name=connection.name))
             _close_form()

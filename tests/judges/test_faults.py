@@ -75,6 +75,8 @@ def test_a_cut_off_reply_is_paid_for_and_asked_again_with_more_room(provider, na
         ("rate_limit", Fault.RATE_LIMITED, client.ATTEMPTS_WHEN_THROTTLED),
         (error(400, "Blocked", code="content_filter"), Fault.REFUSED, 1),
         (error(403, "Your input was flagged by moderation"), Fault.REFUSED, 1),
+        (error(403, "Flagged", metadata={"flagged_input": "My country"}), Fault.REFUSED, 1),
+        (error(400, "Bad field {'input': 'My credit balance'}"), Fault.PROVIDER_ERROR, 1),
         (error(400, "Something odd"), Fault.PROVIDER_ERROR, 1),
     ],
 )
