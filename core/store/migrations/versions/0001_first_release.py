@@ -72,6 +72,12 @@ def upgrade() -> None:
         sa.UniqueConstraint("name", name=op.f("uq_judge_name")),
     )
     op.create_table(
+        "mapping",
+        sa.Column("signature", sa.String(), nullable=False),
+        sa.Column("body", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("signature", name=op.f("pk_mapping")),
+    )
+    op.create_table(
         "preference",
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("value", sa.String(), nullable=False),
