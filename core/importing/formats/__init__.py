@@ -1,0 +1,1 @@
+"""Bytes to rows of text, one module for each file format."""

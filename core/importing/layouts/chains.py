@@ -1,0 +1,56 @@
+"""A row for each message, tied into dialogs only by the message that each one answers."""
+
+from collections.abc import Sequence
+
+from core.importing.columns import Columns
+from core.importing.drafts import Draft
+from core.importing.layouts.message_rows import (
+    has_speakers,
+    pick_message_details,
+    pick_text,
+    read_groups,
+)
+from core.importing.mapping import Mapping, Meaning
+from core.importing.rows import Rows, grouped
+from core.importing.tables import Table
+from core.importing.voices import row_voices
+
+
+def guess(table: Table, mapping: Mapping) -> tuple[Columns, bool]:
+    columns = Columns(table, mapping)
+    has_ids = bool(columns.of(Meaning.DIALOG_ID) or columns.candidates("dialog_id"))
+    if (has_ids and not mapping.layout) or not columns.pick(Meaning.REPLY_TO):
+        return columns, False
+    pick_text(columns)
+    pick_message_details(columns, range(len(table)))
+    columns.pick_dialog_details()
+    return columns, bool(columns.of(Meaning.TEXT)) and has_speakers(columns)
+
+
+def read(rows: Rows) -> list[Draft]:
+    # In Slack a message's time is its id.
+    ids = rows.ids(Meaning.MESSAGE_ID) or rows.columns.cells(Meaning.TIME) or [""] * len(rows.table)
+    ids = [message or f"row {row}" for row, message in enumerate(ids)]
+    parents = rows.ids(Meaning.REPLY_TO) or ids
+    places = _roots_and_depths(ids, parents)
+    groups = grouped(places[message][0] for message in ids).values()
+    ordered = [sorted(group, key=lambda row: places[ids[row]][1]) for group in groups]
+    return read_groups(rows, [(None, group) for group in ordered], row_voices(rows.columns))
+
+
+def _roots_and_depths(ids: Sequence[str], parents: Sequence[str]) -> dict[str, tuple[str, int]]:
+    parent_of = {
+        message: parent
+        for message, parent in zip(ids, parents, strict=True)
+        if parent not in ("", "0", "-1", message)
+    }
+    places: dict[str, tuple[str, int]] = {}
+    for message in ids:
+        path: dict[str, None] = {}
+        while message not in places and message in parent_of and message not in path:
+            path[message] = None
+            message = parent_of[message]
+        root, depth = places.setdefault(message, (message, 0))
+        for steps, reply in enumerate(reversed(path), 1):
+            places.setdefault(reply, (root, depth + steps))
+    return places

@@ -1,0 +1,145 @@
+"""A record for each dialog, with its messages as a JSON list."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from core.importing import words
+from core.importing.columns import Columns
+from core.importing.drafts import Draft
+from core.importing.layouts.message_rows import pick_message_details, pick_text, read_groups
+from core.importing.mapping import Mapping, Meaning
+from core.importing.message_lists import (
+    Record,
+    as_list,
+    messages_in,
+    parse_cell,
+    unfold,
+    value_at,
+)
+from core.importing.records import flatten, table_of_records
+from core.importing.rows import Rows, grouped
+from core.importing.tables import Table
+from core.importing.voices import row_voices
+from core.translations import _
+
+
+def guess(table: Table, mapping: Mapping) -> tuple[Columns, bool]:
+    outer = Columns(table, mapping)
+    name = next(iter(outer.of(Meaning.MESSAGES)), None) or _list_column(outer)
+    if name is None or (not mapping.layout and _is_answered(outer, name)):
+        return outer, False
+    columns = Columns(_one_row_each(table, name), mapping)
+    columns.meanings[name] = Meaning.MESSAGES
+    inner, own = list(columns.table.inner_names), list(table.columns)
+    pick_text(columns, inner)
+    pick_message_details(columns, columns.table.records, inner)
+    if not columns.pick_dialog_id(own) and not columns.pick(
+        Meaning.DIALOG_ID, "bare_id", among=own
+    ):
+        columns.pick_dialog_id(inner)
+    columns.pick_start(own)
+    columns.pick(Meaning.PROMPT, among=own)
+    if columns.candidates("subject", own):
+        columns.pick(Meaning.OPENING, among=own)
+    columns.pick_dialog_details(own)
+    columns.ignore_rest()
+    return columns, bool(columns.of(Meaning.TEXT))
+
+
+def read(rows: Rows) -> list[Draft]:
+    ids = rows.ids()
+    groups = [
+        ((ids and ids[group[0]]) or None, group) for group in grouped(rows.table.records).values()
+    ]
+    return _without_earlier_copies(read_groups(rows, groups, row_voices(rows.columns)), rows)
+
+
+def _list_column(columns: Columns) -> str | None:
+    def count(name: str) -> int:
+        return sum(len(messages_in(parse_cell(cell))) for cell in columns.table.sample(name)[:20])
+
+    counts = {
+        name: count(name)
+        for name in columns.free()
+        if columns.key(name) not in words.keys("people")
+        and columns.share(name, lambda cell: cell[0] in "[{") > 0.5
+    }
+    best = max(counts, key=lambda name: counts[name], default=None)
+    return best if best and counts[best] else None
+
+
+def _is_answered(columns: Columns, name: str) -> bool:
+    """A list with the reply beside it is one turn's history, and a reply is not a dialog."""
+    answers = columns.of(Meaning.ANSWER) + columns.candidates("answer")
+    if name in answers:
+        return bool(columns.candidates("question"))
+    return any(columns.is_words(answer) for answer in answers)
+
+
+def _one_row_each(table: Table, name: str) -> Table:
+    """The table with a row for each message, which has its record's columns and then its own."""
+    records: list[int] = []
+    people = [
+        cells
+        for column, cells in table.columns.items()
+        if words.squash(column.rpartition(".")[2]) in words.keys("people")
+    ]
+    # Intercom keeps a conversation's first message apart from the others.
+    first = {c.removeprefix("source."): v for c, v in table.columns.items() if c[:7] == "source."}
+
+    def all_messages() -> Iterator[Record]:
+        for record, cell in enumerate(table.columns[name]):
+            messages = [m for found in messages_in(parse_cell(cell)) for m in unfold(found)]
+            if "body" in first and first["body"][record]:
+                messages.insert(0, _opening(first, table, record))
+            known = _people_by_id([cells[record] for cells in people])
+            for message in messages or [{}]:
+                records.append(record)
+                yield _with_author(message, known) if known else message
+
+    inner = table_of_records(all_messages())
+    inner_names = {f"{name}.{column}": column for column in inner.columns}
+    columns = {column: [cells[r] for r in records] for column, cells in table.columns.items()}
+    return Table(
+        {**columns, **dict(zip(inner_names, inner.columns.values(), strict=True))},
+        [table.row_numbers[record] for record in records],
+        table.header_row,
+        inner_names,
+        records,
+    )
+
+
+def _opening(first: dict[str, Sequence[str]], table: Table, record: int) -> Record:
+    message = {key: cells[record] for key, cells in first.items() if key not in ("id", "type")}
+    created = table.columns.get("created_at")
+    return message | ({"created_at": created[record]} if created else {})
+
+
+def _people_by_id(cells: list[str]) -> dict[str, Any]:
+    people = [person for cell in cells for person in as_list(parse_cell(cell)) or ()]
+    return {str(p["id"]): p for p in people if isinstance(p, dict) and "id" in p}
+
+
+def _with_author(message: Record, people: dict[str, Any]) -> Record:
+    """Adds what a list of users elsewhere in the record says of the message's author."""
+    for author in value_at(message, ("authorid", "senderid", "userid", "fromid", "agentid")):
+        if str(author) in people and "sender" not in message:
+            return message | flatten({"sender": people[str(author)]})
+    return message
+
+
+def _without_earlier_copies(drafts: list[Draft], rows: Rows) -> list[Draft]:
+    """Logs save a dialog again after each turn; the last copy holds all the others."""
+    by_id = grouped(draft.id for draft in drafts)
+    by_id.pop(None, None)
+    earlier = set()
+    for places in by_id.values():
+        if len(places) == 1:
+            continue
+        texts = {place: [line.text for line in drafts[place].lines] for place in places}
+        longest = max(texts.values(), key=len)
+        for place, own in texts.items():
+            if len(own) < len(longest) and own == longest[: len(own)]:
+                earlier.add(place)
+                rows.skip(drafts[place].rows[0], _("An earlier copy of a longer dialog"))
+    return [draft for place, draft in enumerate(drafts) if place not in earlier]

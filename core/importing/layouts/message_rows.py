@@ -1,0 +1,182 @@
+"""What the layouts share whose rows are single messages."""
+
+from collections.abc import Hashable, Sequence
+from datetime import datetime, time
+
+from core.importing import words
+from core.importing.columns import Columns
+from core.importing.drafts import Draft, Line, Voice
+from core.importing.formats.markup import without_markup
+from core.importing.mapping import Meaning
+from core.importing.message_lists import parse_cell, text_of
+from core.importing.rows import Rows
+from core.importing.voices import FLAG_SIGNS, KIND_RANK, role_of_word
+from core.translations import _
+
+# In words.yaml, text headings of this rank ("Comment") often hold something else.
+_DOUBTFUL_TEXT_RANK = 4
+
+
+def has_speakers(columns: Columns) -> bool:
+    return bool(columns.of(Meaning.ROLE, Meaning.AUTHOR, Meaning.AUTHOR_ID, *FLAG_SIGNS))
+
+
+def holds_roles(columns: Columns, name: str) -> bool:
+    return columns.share(name, role_of_word) > 0.6
+
+
+def speaking_column(columns: Columns) -> str | None:
+    """The column most likely to say who speaks, before anything is settled."""
+    given = columns.of(Meaning.ROLE, Meaning.AUTHOR, Meaning.AUTHOR_ID, *FLAG_SIGNS)
+    by_values = [name for name in columns.free() if holds_roles(columns, name)]
+    kinds = ("author", "author_id", "from_customer", "from_staff", "from_bot", "role")
+    by_heading = [name for kind in kinds for name in columns.candidates(kind)]
+    return next(iter(given + by_values + by_heading), None)
+
+
+def pick_text(columns: Columns, among: Sequence[str] | None = None) -> None:
+    def is_text(name: str) -> bool:
+        is_doubtful = columns.rank(name, "text") == _DOUBTFUL_TEXT_RANK
+        if is_doubtful:
+            return columns.is_words(name) and not holds_roles(columns, name)
+        return columns.rank(name, "text") == 1 or not (
+            columns.is_number(name) and len(columns.candidates("text", among)) > 1
+        )
+
+    if columns.pick(Meaning.TEXT, check=is_text, among=among):
+        # JSON keeps one text under different keys for different kinds of message.
+        (chosen, *_others), cells = columns.of(Meaning.TEXT), columns.table.columns
+        for name in filter(is_text, columns.candidates("text", among or ())):
+            if not any(map(all, zip(cells[chosen], cells[name], strict=True))):
+                columns.meanings[name] = Meaning.TEXT
+        return
+    if any(columns.rank(name, "text") in (0, 1, 2) for name in columns.table.columns):
+        return
+    sides = [
+        {role_of_word(cell) for cell in columns.table.sample(name)} - {None}
+        for name in columns.table.columns
+    ]
+    prose = [name for name in columns.free(among) if columns.is_prose(name)]
+    if prose and any(len(roles) > 1 for roles in sides):
+        columns.assume(
+            Meaning.TEXT, max(prose, key=lambda name: len("".join(set(columns.table.sample(name)))))
+        )
+
+
+def pick_message_details(
+    columns: Columns, dialogs: Sequence[Hashable], among: Sequence[str] | None = None
+) -> None:
+    # Where every dialog is one row, nothing can vary, and a heading must be taken at its word.
+    is_sure = among is not None or len(set(dialogs)) == len(dialogs)
+
+    def varies(name: str) -> bool:
+        return is_sure or columns.varies(name, dialogs)
+
+    _pick_speakers(columns, dialogs, among, is_sure)
+    starts = columns.candidates("started_at", among)
+    times = [name for name in columns.candidates("time", among) if name not in starts]
+    times += [name for name in starts if columns.varies(name, dialogs)]
+    changing = [name for name in times if varies(name)]
+    steady = [name for name in times if name not in changing]
+    if changing and columns.time_shape(changing[0]) is time:
+        starts += [name for name in steady if columns.time_shape(name) is datetime]
+    columns.pick_time(Meaning.TIME, changing + steady)
+    if among is None:
+        columns.pick_time(Meaning.STARTED_AT, columns.free(starts))
+    if not columns.of(Meaning.TIME, Meaning.STARTED_AT):
+        # Kept as times, so that a warning names the values that cannot be read.
+        columns.pick(Meaning.TIME, among=among)
+    if not columns.of(Meaning.TIME, Meaning.STARTED_AT):
+        columns.assume_time(Meaning.TIME, among)
+    columns.pick(Meaning.POSITION, check=columns.is_number, among=among)
+    columns.pick(Meaning.MESSAGE_ID, among=among)
+    columns.pick(Meaning.MESSAGE_ID, "bare_id", varies, among)
+
+
+def _pick_speakers(
+    columns: Columns, dialogs: Sequence[Hashable], among: Sequence[str] | None, is_sure: bool
+) -> None:
+    def varies(name: str) -> bool:
+        return is_sure or columns.varies(name, dialogs)
+
+    def is_name(name: str) -> bool:
+        return not columns.is_prose(name) and not columns.is_flag(name)
+
+    for name in columns.candidates("role", among):
+        rank = columns.rank(name, "role") or 0
+        has_signs = columns.key(name) in columns.product.values or any(
+            map(words.speaker_sign, set(columns.table.columns[name]))
+        )
+        is_main = rank == 0 and not columns.of(Meaning.ROLE)
+        if is_main or (has_signs and varies(name)):
+            columns.meanings[name] = Meaning.ROLE
+    if not any((columns.rank(name, "role") or 0) < 2 for name in columns.of(Meaning.ROLE)):
+        named = columns.candidates("author", among) + columns.candidates("loose_author", among)
+        for name in dict.fromkeys(named + ([] if named else columns.free(among))):
+            is_all_roles = columns.share(name, role_of_word) > (0.3 if len(named) > 1 else 0.95)
+            if is_all_roles and (name in named[:1] or varies(name)):
+                columns.meanings[name] = Meaning.ROLE
+                break
+    for meaning in FLAG_SIGNS:
+        columns.pick(
+            meaning,
+            check=lambda name: (
+                columns.is_flag(name) and (varies(name) or not has_speakers(columns))
+            ),
+            among=among,
+        )
+    columns.pick(Meaning.AUTHOR_ID, among=among)
+    columns.pick(Meaning.AUTHOR, among=among)
+    columns.pick(Meaning.AUTHOR, "loose_author", lambda n: is_name(n) and varies(n), among)
+    columns.pick(Meaning.AUTHOR_ID, "loose_author_id", varies, among)
+    kinds_only = all((columns.rank(n, "role") or 0) >= KIND_RANK for n in columns.of(Meaning.ROLE))
+    if kinds_only and not columns.of(Meaning.AUTHOR, Meaning.AUTHOR_ID, *FLAG_SIGNS):
+        _pick_last_resort(columns, dialogs, among)
+
+
+def _pick_last_resort(
+    columns: Columns, dialogs: Sequence[Hashable], among: Sequence[str] | None
+) -> None:
+    """A column of names or roles under an unknown heading, or the agent's name on replies only."""
+    if any(holds_roles(columns, name) for name in columns.of(Meaning.ROLE)):
+        return
+    changing = [name for name in columns.free(among) if columns.varies(name, dialogs)]
+    staff = columns.candidates("assignee", changing) + columns.candidates("agent_id", changing)
+    on_replies = (name for name in staff if not all(columns.table.columns[name]))
+    if columns.assume(Meaning.FROM_STAFF, next(on_replies, None)):
+        return
+    roles = (name for name in changing if columns.share(name, role_of_word) > 0.2)
+    if not columns.assume(Meaning.ROLE, next(roles, None)):
+        columns.pick(Meaning.ROLE, among=changing)
+
+
+def texts_of(rows: Rows, cells: Sequence[str], side: str = "text") -> Sequence[str]:
+    """Cells as plain text, whether they hold that, HTML or the JSON of a message's parts."""
+    if rows.is_verbatim:
+        return cells
+    sample = [cell for cell in cells[:300] if cell]
+    if sum(parse_cell(cell) is not None for cell in sample) * 2 > len(sample):
+        cells = [
+            cell if (value := parse_cell(cell)) is None else text_of(value, side).strip()
+            for cell in cells
+        ]
+    return without_markup(cells)
+
+
+def read_groups(
+    rows: Rows, groups: Sequence[tuple[str | None, list[int]]], voices: Sequence[Voice]
+) -> list[Draft]:
+    texts = texts_of(rows, rows.columns.cells(Meaning.TEXT) or [""] * len(rows.table))
+    in_order = [group for _id, group in groups]
+    times = rows.timed(in_order)
+    if not rows.is_verbatim:
+        rows.put_in_order(in_order, times)
+    drafts = []
+    for dialog_id, group in groups:
+        lines = [Line(row, voices[row], texts[row], times[row]) for row in group if texts[row]]
+        if len(lines) < len(group):
+            for row in group:
+                if not texts[row] and not voices[row].is_bookkeeping:
+                    rows.skip(row, _("No message text"))
+        drafts.append(Draft(dialog_id, group, lines, rows.start_of(group)))
+    return drafts

@@ -1,0 +1,114 @@
+"""A row for each message."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from itertools import accumulate, pairwise
+
+from core.domain.base import RefusedError
+from core.domain.dialogs import Role
+from core.importing.columns import Columns
+from core.importing.drafts import Draft, Voice
+from core.importing.layouts.message_rows import (
+    has_speakers,
+    pick_message_details,
+    pick_text,
+    read_groups,
+    speaking_column,
+)
+from core.importing.mapping import Mapping, Meaning
+from core.importing.rows import Rows, filled_down, grouped
+from core.importing.tables import Table
+from core.importing.voices import row_voices
+from core.translations import _
+
+LONGEST_DIALOG_WITHOUT_ID = 200
+
+
+def guess(table: Table, mapping: Mapping) -> tuple[Columns, bool]:
+    columns = Columns(table, mapping)
+    pick_text(columns)
+    _pick_dialog_id(columns)
+    ids = columns.cells(Meaning.DIALOG_ID)
+    dialogs = filled_down(ids) if ids else [""] * len(table)
+    pick_message_details(columns, dialogs)
+    columns.pick_dialog_details()
+    for name in columns.of(Meaning.FIELD):
+        cells = table.columns[name]
+        is_per_message = len(set(cells)) * 2 > len(cells) and columns.varies(name, dialogs)
+        if is_per_message and name not in mapping.columns:
+            columns.meanings[name] = Meaning.IGNORE
+    return columns, bool(columns.of(Meaning.TEXT)) and has_speakers(columns)
+
+
+def read(rows: Rows) -> list[Draft]:
+    voices = row_voices(rows.columns)
+    if ids := rows.ids():
+        groups = grouped(filled_down(ids))
+        for row in groups.pop("", []):
+            rows.skip(row, _("No dialog id"))
+        return read_groups(rows, list(groups.items()), voices)
+    if recipients := rows.columns.cells(Meaning.RECIPIENT):
+        groups = grouped(map(_counterpart, voices, recipients))
+        named = [(key if isinstance(key, str) else None, group) for key, group in groups.items()]
+        return read_groups(rows, named, voices)
+    return read_groups(rows, [(None, group) for group in _blocks(rows)], voices)
+
+
+def _counterpart(voice: Voice, recipient: str) -> Hashable:
+    sender = voice.author or voice.author_id
+    if voice.role is None:
+        return frozenset((sender, recipient))
+    return sender if voice.role is Role.CUSTOMER else recipient
+
+
+def _blocks(rows: Rows) -> list[list[int]]:
+    """With no id, empty rows part the dialogs, unless there is one after nearly every message."""
+    gaps = [below - above > 1 for above, below in pairwise(rows.table.row_numbers)]
+    if any(gaps) and sum(gaps) * 2 <= len(gaps):
+        rows.warnings.append(_("No column holds a dialog id, so empty rows part the dialogs."))
+        return list(grouped(accumulate(gaps, initial=0)).values())
+    if len(rows.table) > LONGEST_DIALOG_WITHOUT_ID:
+        raise RefusedError(
+            _(
+                "No column tells one dialog from another; "
+                "add a column with the dialog's id, or say which one holds it."
+            )
+        )
+    if rows.table.header_row is not None:
+        rows.warnings.append(_("No column holds a dialog id, so all the rows are one dialog."))
+    return [list(range(len(rows.table)))]
+
+
+def _pick_dialog_id(columns: Columns) -> None:
+    def groups_rows(name: str) -> bool:
+        ids = filled_down(columns.table.columns[name])
+        return len(set(ids)) < len(ids)
+
+    if columns.pick_dialog_id() or columns.pick(Meaning.DIALOG_ID, "bare_id", groups_rows):
+        return
+    if columns.candidates("author") and columns.pick(Meaning.RECIPIENT):
+        return
+    speaker = speaking_column(columns)
+
+    def holds_exchanges(name: str) -> bool:
+        """Most of its groups have more than one speaker, so it names no speaker itself."""
+        if name == speaker or columns.is_flag(name) or columns.is_prose(name):
+            return False
+        ids = filled_down(columns.table.columns[name])
+        heard = set(zip(ids, columns.table.columns[speaker or name], strict=True))
+        speakers = Counter(dialog for dialog, _speaker in heard)
+        return sum(count > 1 for count in speakers.values()) * 2 >= len(speakers)
+
+    named = columns.candidates("customer") + columns.candidates("loose_customer")
+    unnamed = [
+        name
+        for name in columns.free()
+        if _distinct(columns.table.columns[name]) > 1
+        and (columns.is_number(name) or not columns.is_time(name))
+    ]
+    unnamed.sort(key=lambda name: -_distinct(columns.table.columns[name]))
+    columns.assume(Meaning.DIALOG_ID, next(filter(holds_exchanges, named + unnamed), None))
+
+
+def _distinct(cells: Sequence[str]) -> int:
+    return len(set(cells) - {""})

@@ -1,0 +1,86 @@
+"""Cuts a transcript into pieces that may each begin a message."""
+
+import re
+from dataclasses import dataclass
+
+from core.importing import words
+from core.importing.voices import role_of_word
+
+_CLOCK = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s?[AaPp]\.?[Mm]\.?)?(?:Z|\s?[+-]\d\d:?\d\d|\sUTC)?"
+_DATE = (
+    r"(?:\d{1,4}[./-]\d\d?[./-]\d{2,4}|\d\d? [^\W\d]{3,9}\.?,? \d{4}(?: г\.)?"
+    r"|(?:[A-Z][a-z]{2,8},? )?[A-Z][a-z]{2,8} \d\d?,? \d{4}|[A-Z][a-z]{2},? \d\d?/\d\d?/\d{2,4})"
+)
+_BARE = rf"(?:(?:{_DATE}(?:,? (?:в |at )?|T))?{_CLOCK}|{_CLOCK},? {_DATE})"
+_ELAPSED = r"(?:\d+h\s?)?(?:\d+m\s?)?\d+[smh]"
+_BRACKETED = rf"[\[(]\s*(?:{_BARE}|{_ELAPSED})\s*[\])]"
+_STAMP = rf"(?:{_BRACKETED}|{_BARE})"
+_NAME = r"[^\s:\[(\"«>*•-][^:\n?!]{0,59}?|\[[^\]\n:]{1,40}\]"
+_GAP = r"(?:\s*[-–—|,]\s*|\s+)"
+_FORMS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"(?P<stamp>{_BRACKETED}|{_BARE}(?=\s))(?:{_GAP})?(?P<name>{_NAME})\s?:(?!//|\d\d\b)\s*",
+        rf"(?P<name>{_NAME})(?:{_GAP}|(?=[\[(]))(?P<stamp>{_BRACKETED})\s?:?\s*",
+        rf"(?P<name>{_NAME}){_GAP}(?P<stamp>{_BARE}):(?:\s+|$)",
+        rf"(?P<stamp>{_STAMP})(?:{_GAP}|$|(?<=[\])]))",
+        rf"(?P<name>{_NAME}){_GAP}(?P<stamp>{_BARE})$",
+        rf"\**(?P<name>{_NAME})\**\s?:(?!//|\d\d\b)\**\s*",
+        r"\[(?P<name>[^\]\n:\d]{2,40})\]\s*",
+    )
+]
+_SAYS = re.compile(r"(?:^|;\s*)(\w+) says:\s*", re.IGNORECASE)
+_INLINE = re.compile(rf"(?:\s*(?:\|\|?|;|\\n)\s*|\s+)(?=(?:{_BRACKETED}\s*[^:]{{1,40}}|(\w+)):\s)")
+_INVISIBLE = str.maketrans({"\u200e": None, "\u200f": None, "\u202f": " "})
+LONGEST_HEAD = 130
+
+
+@dataclass(slots=True)
+class Piece:
+    """A line. If it does not begin a message after all, `whole` continues the one before."""
+
+    whole: str
+    name: str = ""
+    stamp: str = ""
+    text: str = ""
+    is_certain: bool = False
+
+
+def pieces_of(transcript: str) -> list[Piece]:
+    if _SAYS.match(transcript):
+        parts = _SAYS.split(transcript.rstrip().removesuffix(";"))[1:]
+        return [
+            Piece(text, name, "", text, True)
+            for name, text in zip(parts[::2], parts[1::2], strict=True)
+        ]
+    lines = transcript.split("\n") if "\n" in transcript else _cut_one_line(transcript)
+    return list(map(_piece, lines))
+
+
+def _cut_one_line(transcript: str) -> list[str]:
+    lines, begin = [], 0
+    for cut in _INLINE.finditer(transcript):
+        is_speaker = cut[1] is None or is_role_word(cut[1])
+        # Not between a stamp and its name, nor inside a name such as "Support Agent".
+        if is_speaker and re.search(r"\D:", transcript[begin : cut.start()]):
+            lines.append(transcript[begin : cut.start()])
+            begin = cut.end()
+    return [*lines, transcript[begin:]]
+
+
+def is_role_word(name: str) -> bool:
+    is_common = words.squash(name) in words.listed("not_speakers")
+    return not is_common and role_of_word(name) is not None
+
+
+def _piece(line: str) -> Piece:
+    bare = line.strip() if line.isascii() else line.translate(_INVISIBLE).strip()
+    if ":" in bare[:LONGEST_HEAD] or bare[:1] in ("[", "("):
+        for form in _FORMS:
+            if (head := form.match(bare)) and head.end() <= LONGEST_HEAD:
+                found = head.groupdict()
+                name = found.get("name", "").strip("[]* ")
+                if len(name.split()) <= 5:
+                    stamp = found.get("stamp", "").strip("[]() ")
+                    return Piece(line, name, stamp, bare[head.end() :])
+    return Piece(line)

@@ -1,0 +1,236 @@
+"""A row for each dialog, with the whole conversation written out in one cell."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
+
+from core.domain.dialogs import Role
+from core.importing import words
+from core.importing.columns import Columns
+from core.importing.drafts import Draft, Line, Voice
+from core.importing.formats.markup import without_markup
+from core.importing.layouts.message_rows import holds_roles
+from core.importing.layouts.transcript_lines import Piece, is_role_word, pieces_of
+from core.importing.mapping import Mapping, Meaning
+from core.importing.message_lists import parse_cell
+from core.importing.rows import Rows
+from core.importing.speakers import is_short_for, spelling
+from core.importing.tables import Table
+from core.importing.times import resolve
+from core.importing.voices import named_voice, role_of_word, user_means_staff
+from core.translations import _
+
+_PEOPLE = (Meaning.CUSTOMER, Meaning.ASSIGNEE, Meaning.AGENT_ID, Meaning.BOT_NAME)
+_ROLE_IN_BRACKETS = re.compile(r"(.+?)\s*[(\[](.+)[)\]]")
+
+
+def guess(table: Table, mapping: Mapping) -> tuple[Columns, bool]:
+    columns = Columns(table, mapping)
+    if not columns.of(Meaning.TRANSCRIPT):
+        if not mapping.layout and _is_message_rows(columns):
+            return columns, False
+        named = columns.candidates("transcript")
+        for name in dict.fromkeys(named + columns.free()):
+            if _holds_transcripts(table.sample(name)[:30], is_named=name in named):
+                columns.meanings[name] = Meaning.TRANSCRIPT
+                break
+        else:
+            return columns, False
+    if not columns.pick_dialog_id():
+        columns.pick(Meaning.DIALOG_ID, "bare_id")
+    columns.pick_start()
+    columns.pick_dialog_details()
+    return columns, True
+
+
+def _is_message_rows(columns: Columns) -> bool:
+    speakers = columns.candidates("role") + columns.candidates("author")
+    return bool(columns.of(Meaning.TEXT)) or any(
+        holds_roles(columns, name) and (columns.rank(name, "role") or 0) == 0
+        for name in speakers
+        if columns.candidates("text")
+    )
+
+
+def _holds_transcripts(sample: Sequence[str], is_named: bool) -> bool:
+    def has_turns(cell: str) -> bool:
+        heads = [piece for piece in pieces_of(cell) if piece.name]
+        sure = [h for h in heads if h.stamp or is_role_word(h.name) or words.sign_in_name(h.name)]
+        names = [head.name for head in heads if _could_be_name(head.name)]
+        if is_named:
+            return bool(sure) or len(set(names)) > 1
+        return len(sure) > 1 or len(names) > len(set(names)) > 1
+
+    cells = _as_text([cell[:20_000] if cell[:1] != "[" else cell for cell in sample])
+    return sum(map(has_turns, cells)) * 2 > len(cells)
+
+
+def _as_text(cells: Sequence[str]) -> Sequence[str]:
+    def joined(cell: str) -> str:
+        value = parse_cell(cell)
+        is_lines = isinstance(value, list) and all(isinstance(line, str) for line in value)
+        return "\n".join(value) if is_lines else "" if value is not None else cell
+
+    return without_markup(list(map(joined, cells)))
+
+
+def _could_be_name(name: str) -> bool:
+    parts = words.tokens(name)
+    if parts and (parts[0] in words.listed("not_speakers") or len(parts) > 4):
+        return False
+    is_handle = " " not in name and not name.isalpha()
+    return is_handle or all(not word[0].islower() for word in name.split()) or name.islower()
+
+
+def read(rows: Rows) -> list[Draft]:
+    cells = _as_text(rows.columns.cells(Meaning.TRANSCRIPT) or ())
+    transcripts = [pieces_of(cell) for cell in cells]
+    rows.times.learn(piece.stamp for pieces in transcripts for piece in pieces if piece.stamp)
+    ids = rows.ids()
+    reader = _TranscriptReader(rows, transcripts)
+    drafts = []
+    for row, pieces in enumerate(transcripts):
+        draft = Draft((ids and ids[row]) or None, [row], [], rows.start_of([row]))
+        reader.fill(draft, pieces)
+        if not draft.lines:
+            rows.skip(
+                row, _("No speaker is named in the text") if cells[row] else _("No message text")
+            )
+        drafts.append(draft)
+    if reader.doubtful:
+        rows.warnings.append(
+            _(
+                "Lines that begin with “{name}:” were read as part of the message above them; "
+                "if that is a speaker, name it among the speakers."
+            ).format(name=reader.doubtful.most_common(1)[0][0])
+        )
+    return drafts
+
+
+class _TranscriptReader:
+    def __init__(self, rows: Rows, transcripts: Sequence[list[Piece]]) -> None:
+        self._rows = rows
+        self._told = {spelling(name): choice for name, choice in rows.mapping.speakers.items()}
+        self._people = [rows.table.columns[name] for name in rows.columns.of(*_PEOPLE)]
+        self._bots = {spelling(name) for name in rows.columns.cells(Meaning.BOT_NAME) or ()}
+        names = {piece.name for pieces in transcripts for piece in pieces}
+        self._user_is_staff = user_means_staff(filter(is_role_word, names))
+        self._voices: dict[str, Voice] = {"": Voice("", Role.SYSTEM)}
+        # Whoever speaks twice in one dialog is a speaker in every other one too.
+        self._regulars = {
+            name
+            for pieces in transcripts
+            for name, count in Counter(piece.name for piece in pieces).items()
+            if name and count > 1 and _could_be_name(name)
+        } | {name for name in rows.columns.cells(Meaning.ASSIGNEE) or () if name}
+        self.doubtful: Counter[str] = Counter()
+
+    def fill(self, draft: Draft, pieces: list[Piece]) -> None:
+        row = draft.rows[0]
+        heads = self._heads(pieces, row)
+        staff = []
+        messages: list[tuple[Piece, list[str]]] = []
+        for place, piece in enumerate(pieces):
+            banner = None if place in heads else words.banner(piece.whole.strip())
+            if banner and (name := banner.groupdict().get("staff")):
+                staff.append(name)
+            if place in heads:
+                messages.append((piece, [piece.text]))
+            elif banner and messages and not piece.whole.startswith("Agent"):
+                messages.append((Piece(""), [piece.whole.strip("*-= ")]))
+            elif messages:
+                messages[-1][1].append(piece.whole)
+        draft.staff = staff
+        previous: datetime | None = None
+        for head, texts in messages:
+            time = resolve(self._rows.times.read(head.stamp), draft.start, previous)
+            if time and not time.tzinfo and draft.start and draft.start.tzinfo:
+                time = time.replace(tzinfo=draft.start.tzinfo)
+            previous = time or previous
+            if text := "\n".join(texts).strip():
+                draft.lines.append(Line(row, self._voice(head.name), text, time))
+
+    def _heads(self, pieces: list[Piece], row: int) -> set[int]:
+        """The places of the pieces that begin a message."""
+        named = {
+            place: piece
+            for place, piece in enumerate(pieces)
+            if piece.name and self._told.get(spelling(piece.name)) != "text"
+        }
+        stamped = [piece for piece in named.values() if piece.stamp]
+        worded = [p for p in named.values() if not p.stamp and self._is_known(p, row)]
+        if stamped and len(stamped) >= len(worded):
+            return self._stamped_heads(pieces, stamped[0])
+        if not named:
+            return self._headings(pieces)
+        sure = {place for place, piece in named.items() if self._is_known(piece, row)}
+        sides = {self._voice(named[place].name).role for place in sure} - {Role.SYSTEM}
+        has_both_sides = Role.CUSTOMER in sides and bool(sides & {Role.AGENT, Role.BOT})
+        for place, piece in named.items():
+            if place in sure or not _could_be_name(piece.name):
+                continue
+            speakers = {named[known].name for known in sure}
+            is_full_name = len(piece.name.split()) > 1 and piece.name.istitle()
+            if has_both_sides and Role.AGENT in sides:
+                continue
+            if piece.name in self._regulars | speakers or len(speakers) < 2 or is_full_name:
+                sure.add(place)
+            else:
+                self.doubtful[piece.name] += 1
+        return sure
+
+    def _stamped_heads(self, pieces: list[Piece], first: Piece) -> set[int]:
+        def form(piece: Piece) -> str:
+            """Where the stamp stands and how it is written, so "10:00 suits me" is no message."""
+            before = piece.whole.strip("\u200e ").partition(piece.stamp)[0].strip()
+            shape = re.sub(r"[^-/.:]", "", piece.stamp)
+            return (
+                before if len(before) < 2 else "name" + before[-1:].strip(piece.name[-1:]) + shape
+            )
+
+        def is_head(piece: Piece) -> bool:
+            if not piece.stamp or form(piece) != form(first):
+                return False
+            is_bare_clock = not form(piece) and len(piece.stamp) < len(first.stamp) - 3
+            return not is_bare_clock and bool(piece.name or form(piece) or len(piece.stamp) > 5)
+
+        return {place for place, piece in enumerate(pieces) if is_head(piece)}
+
+    def _headings(self, pieces: list[Piece]) -> set[int]:
+        """Each message under a line of its own, such as "[10:15] Anna" or "Customer"."""
+        heads = set()
+        for place, piece in enumerate(pieces):
+            name = piece.text if piece.stamp else piece.whole.strip()
+            if is_role_word(name) or (piece.stamp and name and _could_be_name(name)):
+                piece.name, piece.text = name, ""
+                heads.add(place)
+        return heads
+
+    def _is_known(self, piece: Piece, row: int) -> bool:
+        name = piece.name
+        if piece.is_certain or spelling(name) in self._told or is_role_word(name):
+            return True
+        if not _could_be_name(name) and not _ROLE_IN_BRACKETS.fullmatch(name):
+            return False
+        return self._voice(name).role is not None or any(
+            spelling(name) == spelling(people[row]) or is_short_for(name, people[row])
+            for people in self._people
+            if people[row]
+        )
+
+    def _voice(self, name: str) -> Voice:
+        if name not in self._voices:
+            self._voices[name] = self._new_voice(name)
+        return self._voices[name]
+
+    def _new_voice(self, name: str) -> Voice:
+        if spelling(name) in self._bots:
+            return Voice(name, Role.BOT, name)
+        if parts := _ROLE_IN_BRACKETS.fullmatch(name):
+            # "Anna (agent)", "Agent (Anna)" or "Agent (internal note)".
+            roles = [role_of_word(part, self._user_is_staff) for part in parts.groups()]
+            if role := roles[1] or roles[0]:
+                word, author = (parts[2], parts[1]) if roles[1] else (parts[1], parts[2])
+                return Voice(word, role, None if all(roles) else author)
+        return named_voice(name, self._rows.columns, self._user_is_staff)

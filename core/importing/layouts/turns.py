@@ -1,0 +1,210 @@
+"""A row for each question with its answer. The question may be the whole history so far."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+
+from core.domain.dialogs import Role
+from core.importing import words
+from core.importing.columns import Columns
+from core.importing.drafts import Draft, Line, Voice
+from core.importing.layouts.histories import new_lines
+from core.importing.layouts.message_rows import texts_of
+from core.importing.mapping import Mapping, Meaning
+from core.importing.message_lists import messages_in, parse_cell, text_of, unfold, value_at
+from core.importing.rows import Rows, filled_down, grouped
+from core.importing.tables import Table
+from core.importing.voices import named_voice, role_of_word
+from core.translations import _
+
+_SIDES = {Meaning.QUESTION: "question", Meaning.ANSWER: "answer"}
+
+
+def guess(table: Table, mapping: Mapping) -> tuple[Columns, bool]:
+    columns = Columns(table, mapping)
+    if not mapping.layout and (columns.of(Meaning.TEXT, Meaning.TRANSCRIPT) or _has_sides(columns)):
+        return columns, False
+    for meaning, side in _SIDES.items():
+        _pick_side(columns, meaning, side)
+    if not columns.pick_dialog_id():
+        customers = columns.candidates("customer") + columns.candidates("loose_customer")
+        is_unique = columns.pick(Meaning.DIALOG_ID, "bare_id")
+        repeating = [n for n in customers if len(set(table.columns[n])) < len(table)]
+        if not is_unique and columns.candidates("time") and repeating:
+            columns.assume(Meaning.DIALOG_ID, repeating[0])
+    columns.pick_time(Meaning.ANSWER_TIME, columns.candidates("answer_time"))
+    if not columns.pick_time(Meaning.TIME, columns.candidates("time")):
+        columns.pick_time(Meaning.TIME, columns.candidates("started_at"))
+    columns.pick_time(Meaning.STARTED_AT, columns.candidates("started_at"))
+    if not columns.of(Meaning.TIME, Meaning.STARTED_AT):
+        columns.assume_time(Meaning.TIME)
+    columns.pick(Meaning.POSITION, check=columns.is_number)
+    columns.pick(Meaning.MESSAGE_ID)
+    columns.pick(Meaning.MESSAGE_ID, "bare_id")
+    columns.pick(Meaning.ROLE, "answerer")
+    columns.pick(Meaning.PROMPT, check=columns.is_prose)
+    columns.pick_dialog_details()
+    return columns, all(columns.of(meaning) for meaning in _SIDES)
+
+
+def _has_sides(columns: Columns) -> bool:
+    """A column that says both "customer" and "agent" belongs to rows of single messages."""
+    return bool(columns.candidates("text")) and any(
+        {Role.CUSTOMER} < set(map(role_of_word, columns.table.sample(name))) - {None}
+        for name in columns.candidates("role") + columns.candidates("author")
+    )
+
+
+def _pick_side(columns: Columns, meaning: Meaning, side: str) -> None:
+    if columns.of(meaning):
+        return
+    names = [name for name in columns.candidates(side) if columns.is_words(name)]
+    if not names:
+        loose = columns.candidates(f"loose_{side}")
+        if meaning is Meaning.QUESTION:
+            loose += [n for n in columns.candidates("transcript") if _is_json(columns, n)]
+        names = [name for name in loose if columns.is_prose(name)]
+    names.sort(key=lambda name: not columns.is_prose(name))
+    for name in names:
+        # "Question 2" beside "Question 1", or "Agent's reply" beside "Bot's reply".
+        is_sibling = _number(name) > 0 or (
+            meaning is Meaning.ANSWER and any(words.mentions(name, who) for who in ("bot", "agent"))
+        )
+        if name == names[0] or is_sibling:
+            columns.meanings[name] = meaning
+
+
+def _is_json(columns: Columns, name: str) -> bool:
+    return columns.share(name, lambda cell: cell[0] in "[{" and cell[-1] in "]}") > 0.5
+
+
+def _number(name: str) -> int:
+    found = re.search(r"\d{1,4}$", name)
+    return int(found[0]) if found else 0
+
+
+def read(rows: Rows) -> list[Draft]:
+    columns = rows.columns
+    names = sorted(
+        columns.of(*_SIDES),
+        key=lambda name: (
+            _number(name),
+            columns.meanings[name] is Meaning.ANSWER,
+            words.mentions(name, "agent"),
+        ),
+    )
+    sides = [_Side(rows, name) for name in names]
+    groups = _groups(rows, is_log=any(side.holds_json for side in sides))
+    in_order = [group for _id, group in groups]
+    asked, answered = rows.timed(in_order), rows.timed(in_order, Meaning.ANSWER_TIME)
+    if sides and sides[0].holds_json and not any(asked):
+        for group in in_order:
+            group.sort(key=lambda row: len(messages_in(parse_cell(sides[0].cells[row]))))
+    rows.put_in_order(in_order, asked)
+    drafts = []
+    for dialog_id, group in groups:
+        lines: list[Line] = []
+        for row in group:
+            count = len(lines)
+            for side in sides:
+                lines += side.lines(row, lines, (asked if side.is_question else answered)[row])
+            if len(lines) == count:
+                rows.skip(row, _("No message text"))
+        start = rows.start_of(group) or next(filter(None, (asked[row] for row in group)), None)
+        drafts.append(Draft(dialog_id, group, lines, start))
+    for side in sides:
+        for row in side.unread_rows:
+            rows.skip(row, _("No text found in the column “{column}”").format(column=side.name))
+    return _without_earlier_turns(drafts) if sides and sides[0].holds_json else drafts
+
+
+def _groups(rows: Rows, is_log: bool) -> list[tuple[str | None, list[int]]]:
+    ids = rows.ids() or [""] * len(rows.table)
+    # A log leaves the id out when a turn had no session; a person, when the dialog goes on.
+    if not is_log and rows.table.header_row is not None:
+        ids = filled_down(ids)
+    groups = grouped(dialog_id or row for row, dialog_id in enumerate(ids))
+    return [(key if isinstance(key, str) else None, group) for key, group in groups.items()]
+
+
+def _without_earlier_turns(drafts: Sequence[Draft]) -> list[Draft]:
+    """With no id, a row whose history is another row's whole dialog continues that row."""
+    open_ends: dict[tuple[str, ...], list[Draft]] = {}
+    continued = set()
+    for draft in sorted((d for d in drafts if d.id is None), key=lambda d: len(d.lines)):
+        texts = tuple(line.text for line in draft.lines)
+        questions = [n for n, line in enumerate(draft.lines) if line.voice.role is Role.CUSTOMER]
+        if len(questions) > 1 and (waiting := open_ends.get(texts[: questions[-1]])):
+            earlier = waiting.pop(0)
+            draft.lines[: questions[-1]] = earlier.lines
+            draft.start = earlier.start
+            continued.add(id(earlier))
+        open_ends.setdefault(texts, []).append(draft)
+    return [draft for draft in drafts if id(draft) not in continued]
+
+
+class _Side:
+    """One column of questions or of answers."""
+
+    def __init__(self, rows: Rows, name: str) -> None:
+        self._columns = columns = rows.columns
+        self.name = name
+        self.is_question = columns.meanings[name] is Meaning.QUESTION
+        self.cells = rows.table.columns[name]
+        self.holds_json = any(parse_cell(cell) for cell in rows.table.sample(name)[:50])
+        self._side = _SIDES[columns.meanings[name]]
+        self._texts = self.cells if self.holds_json else texts_of(rows, self.cells)
+        self._answerers = columns.cells(Meaning.ROLE)
+        self._agents = columns.cells(Meaning.ASSIGNEE)
+        self.unread_rows: list[int] = []
+        self._voices: dict[tuple[str, str], Voice] = {}
+
+    def lines(self, row: int, so_far: Sequence[Line], time: datetime | None) -> list[Line]:
+        value = parse_cell(self.cells[row]) if self.holds_json else None
+        listed = messages_in(value) or (
+            [value] if isinstance(value, dict) and "role" in value else []
+        )
+        messages = [part for message in listed for part in unfold(message)]
+        if not messages or not all(map(self._role_word, messages)):
+            said = self._texts[row] if value is None else text_of(value, self._side).strip()
+            if not said and value:
+                self.unread_rows.append(row)
+            return [Line(row, self._own_voice(row), said, time)] if said else []
+        lines = [
+            Line(row, self._listed_voice(self._role_word(message)), text)
+            for message in messages
+            if (text := text_of(message).strip())
+        ]
+        # Agent frameworks answer with the whole conversation again.
+        if self.is_question or any(line.voice.role is Role.CUSTOMER for line in lines):
+            lines = new_lines(so_far, lines, is_question=self.is_question)
+        if lines:
+            lines[-1].time = time
+        return lines
+
+    def _role_word(self, message: dict[str, object]) -> str:
+        values = value_at(message, words.keys("speaker"))
+        return next((v for v in values if isinstance(v, str) and role_of_word(v)), "")
+
+    def _listed_voice(self, word: str) -> Voice:
+        key = (word, "listed")
+        return self._voices.get(key) or self._voices.setdefault(
+            key, named_voice(word, self._columns)
+        )
+
+    def _own_voice(self, row: int) -> Voice:
+        answerer = self._answerers[row] if self._answerers and not self.is_question else ""
+        agent = self._agents[row] if self._agents and not self.is_question else ""
+        key = (answerer, agent)
+        return self._voices.get(key) or self._voices.setdefault(key, self._new_voice(*key))
+
+    def _new_voice(self, answerer: str, agent: str) -> Voice:
+        if self.is_question:
+            return Voice(self.name, Role.CUSTOMER)
+        if answerer:
+            return named_voice(answerer, self._columns, user_is_staff=True)
+        if words.mentions(self.name, "bot") or words.sign_in_name(agent) == "bot":
+            return Voice(self.name, Role.BOT)
+        if agent:
+            return Voice(agent, Role.AGENT, agent)
+        return Voice(self.name, Role.AGENT if words.mentions(self.name, "agent") else Role.BOT)

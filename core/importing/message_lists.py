@@ -1,0 +1,198 @@
+"""Messages inside JSON: their text, their tool calls, and where a record keeps them."""
+
+import ast
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from core.importing import limits, words
+
+Record = dict[str, Any]
+_TOOL_CALLS = {"tool_use", "server_tool_use", "function_call", "tool_call"}
+_TOOL_RESULTS = {"tool_result", "function_call_output"}
+_UNSAID = {"thinking", "redacted_thinking", "reasoning", "image", "image_url", "input_image"}
+_PARAGRAPHS = {None, "text", "input_text", "output_text", "paragraph", "message"}
+
+
+def parse_cell(cell: str) -> Any:
+    """A cell's JSON object or list, or None. Also reads Python's spelling, which pandas writes."""
+    if cell[:1] + cell[-1:] not in ("{}", "[]"):
+        return None
+    try:
+        return json.loads(cell, strict=False)
+    except RecursionError:
+        raise limits.too_deep() from None
+    except ValueError:
+        if not cell.startswith(("[{'", "{'", "['", "[('", "[['")):
+            return None
+    try:
+        return json.loads(json.dumps(ast.literal_eval(cell)))
+    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+        return None
+
+
+def value_at(record: Record, keys: tuple[str, ...]) -> Iterator[Any]:
+    """The record's values under any spelling of these keys, in the keys' order."""
+    present = {words.squash(key): value for key, value in record.items() if value is not None}
+    return (present[key] for key in keys if key in present)
+
+
+def text_of(value: Any, side: str = "text") -> str:
+    """The words in a message's parts, or in a platform's request or response object."""
+    if isinstance(value, dict):
+        if str(value.get("type")) in _UNSAID | _TOOL_CALLS | _TOOL_RESULTS:
+            return ""
+        keys = words.keys(side) + words.keys("text")
+        return next(filter(None, (text_of(inner, side) for inner in value_at(value, keys))), "")
+    if isinstance(value, list):
+        pieces = [text for part in value if (text := text_of(part, side))]
+        kinds = {part.get("type") if isinstance(part, dict) else "" for part in value}
+        # Telegram cuts one sentence into runs of bold text, links and plain strings.
+        is_runs = len(kinds - _UNSAID - _TOOL_CALLS - _TOOL_RESULTS) > 1 and (
+            "" in kinds or not kinds & _PARAGRAPHS
+        )
+        return ("" if is_runs else "\n").join(pieces)
+    return "" if value is None else str(value)
+
+
+def is_message(item: Any) -> bool:
+    if not isinstance(item, dict):
+        return False
+    if _as_exchange(item):
+        return True
+    has_text = any(words.heading_rank(key, "text") is not None for key in item) or "data" in item
+    speaker_kinds = ("role", "author", "author_id", "from_customer", "from_staff", "from_bot")
+    return has_text and any(
+        words.squash(key) in words.keys("speaker")
+        or any(words.heading_rank(key, kind) is not None for kind in speaker_kinds)
+        for key in item
+    )
+
+
+def is_part(item: Any) -> bool:
+    """A piece of one message, such as {"type": "text", "text": "Hello"}."""
+    return not isinstance(item, dict) or not (
+        _as_exchange(item)
+        or words.speaker_sign(str(item.get("type", "")))
+        or any(
+            key != "type" and key != "name" and words.heading_rank(key, "text") is None
+            for key in item
+            if words.squash(key) in words.keys("speaker") or _names_speaker(key)
+        )
+    )
+
+
+def _names_speaker(key: str) -> bool:
+    kinds = ("role", "author", "author_id", "from_customer", "from_staff", "from_bot")
+    return any(words.heading_rank(key, kind) is not None for kind in kinds)
+
+
+def as_list(value: Any) -> list[Any] | None:
+    """A list, or the objects of a dictionary that is keyed by their ids."""
+    if isinstance(value, list):
+        return value
+    if isinstance(value, dict) and value and all(any(map(str.isdigit, key)) for key in value):
+        if all(isinstance(item, dict) for item in value.values()):
+            return [{"id": key} | item for key, item in value.items()]
+        if all(isinstance(item, list) for item in value.values()):
+            return [{"id": key, "messages": item} for key, item in value.items()]
+    return None
+
+
+def messages_in(value: Any, depth: int = 0) -> list[Record]:
+    """The message objects in a value, however it wraps them; empty if it holds none."""
+    if depth > limits.JSON_DEPTH:
+        raise limits.too_deep()
+    items = as_list(value)
+    if items is None:
+        inside = value.values() if isinstance(value, dict) else ()
+        return max((messages_in(item, depth + 1) for item in inside), key=len, default=[])
+    if items and all(isinstance(item, list) and len(item) == 2 for item in items):
+        return [message for pair in items for message in _from_pair(*pair)]
+    if any(is_message(item) and not is_part(item) for item in items):
+        return [item for item in items if isinstance(item, dict)]
+    return [message for item in items for message in messages_in(item, depth + 1)]
+
+
+def unfold(message: Record) -> list[Record]:
+    """One object as plain messages: an exchange is two, and each tool call is a system message."""
+    if exchange := _as_exchange(message):
+        rest = {key: value for key, value in message.items() if key not in exchange}
+        question, answer = (message[key] for key in exchange)
+        by_agent = words.mentions(exchange[1], "agent")
+        return [
+            rest | {"role": "customer", "content": text_of(question, "question")},
+            {"role": "agent" if by_agent else "bot", "content": text_of(answer, "answer")},
+        ]
+    parts = [part for key in ("content", "parts") for part in as_list(message.get(key)) or []]
+    calls = [*(as_list(message.get("tool_calls")) or []), message.get("function_call")]
+    own_kind = str(message.get("type")) in _TOOL_CALLS | _TOOL_RESULTS
+    tools = [
+        (is_result, text)
+        for item in [*parts, *calls, message if own_kind else None]
+        if isinstance(item, dict)
+        for is_result, text in _tool_use(item, is_call=item in calls)
+    ]
+    if not tools:
+        return [message]
+    text_key = next((key for key in ("parts", "text") if key in message), "content")
+    role_key = next((key for key in ("role", "type") if key in message), "role")
+    times = {key: v for key, v in message.items() if words.heading_rank(key, "time") is not None}
+
+    def notes(results: bool) -> list[Record]:
+        role_key_here = "role" if own_kind else role_key
+        return [
+            times | {role_key_here: "tool", text_key: text}
+            for is_result, text in tools
+            if is_result == results
+        ]
+
+    said = [message] if not own_kind and text_of(message.get(text_key)) else []
+    return notes(results=True) + said + notes(results=False)
+
+
+def _tool_use(item: Record, is_call: bool) -> Iterator[tuple[bool, str]]:
+    kind = str(item.get("type"))
+    if kind in _TOOL_RESULTS or "functionResponse" in item:
+        result = item.get("content") or item.get("output") or item.get("functionResponse", "")
+        yield True, text_of(result) if not isinstance(result, dict) else _compact(result)
+    elif is_call or kind in _TOOL_CALLS or "functionCall" in item:
+        call = item.get("function") or item.get("functionCall") or item
+        if isinstance(call, dict):
+            arguments = next(value_at(call, ("arguments", "input", "args")), "")
+            yield False, f"{call.get('name', '')}({_compact(arguments)})"
+
+
+def _compact(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _as_exchange(item: Record) -> tuple[str, str] | None:
+    """The keys of an object that holds a question together with its answer."""
+
+    def key_for(*kinds: str) -> str | None:
+        fitting = (
+            key
+            for kind in kinds
+            for key, value in item.items()
+            if isinstance(value, str) and words.heading_rank(key, kind) is not None
+        )
+        return next(fitting, None)
+
+    if "role" in item:
+        return None
+    if len(item) == 2:
+        question, answer = key_for("question", "loose_question"), key_for("answer", "loose_answer")
+        is_text = question is not None and words.heading_rank(question, "text") is not None
+        return (question, answer) if question and answer and not is_text else None
+    answer = key_for("answer")
+    question = answer and key_for("question")
+    return (question, answer) if question and answer else None
+
+
+def _from_pair(first: Any, second: Any) -> list[Record]:
+    if not all(isinstance(text, str | None) for text in (first, second)):
+        return []
+    if first and words.speaker_sign(first) in ("customer", "user", "bot", "agent", "system"):
+        return [{"role": first, "content": second}]
+    return [{"role": "customer", "content": first}, {"role": "bot", "content": second}]

@@ -1,0 +1,190 @@
+"""JSON as a table: a row for each record, with a column such as `author.name` for each value."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice
+from typing import Any
+
+from core.domain.base import RefusedError
+from core.importing import limits, words
+from core.importing.message_lists import (
+    Record,
+    as_list,
+    is_message,
+    is_part,
+    messages_in,
+    parse_cell,
+    text_of,
+)
+from core.importing.tables import Table, unique_name
+from core.translations import _
+
+_SPACE = re.compile(r"[\s,]*")
+_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
+
+
+def looks_like_json(text: str) -> bool:
+    return bool(re.match(r'\s*(\{\s*["}]|\[\s*[\[{\]]|\[\s*$)', text))
+
+
+def json_values(text: str) -> Iterator[Any]:
+    """One value for a JSON file and one for each line of JSON Lines."""
+    decoder = json.JSONDecoder(strict=False, parse_constant=lambda _name: None)
+    place = len(text) - len(text.lstrip())
+    while place < len(text):
+        try:
+            value, place = decoder.raw_decode(text, place)
+        except RecursionError:
+            raise limits.too_deep() from None
+        except ValueError as error:
+            raise RefusedError(
+                _(
+                    "The JSON is broken at line {line}, so the file may be cut short; "
+                    "export it again."
+                ).format(line=getattr(error, "lineno", text.count("\n", 0, place) + 1))
+            ) from None
+        yield value
+        place = space.end() if (space := _SPACE.match(text, place)) else place
+
+
+def table_of_json(values: Iterable[Any]) -> Table:
+    stream = iter(values)
+    head = list(islice(stream, 2))
+    # In JSON Lines a line that is a list of messages is one dialog.
+    wrapped = (
+        {"messages": value} if len(head) > 1 and _is_message_list(value) else value
+        for value in chain(head, stream)
+    )
+    return table_of_records(record for value in wrapped for record in _records(value, {}, 0))
+
+
+def _is_message_list(value: Any) -> bool:
+    return isinstance(value, list) and any(map(is_message, value[:5]))
+
+
+def table_of_records(records: Iterable[Record]) -> Table:
+    columns: dict[str, list[str]] = {}
+    count = 0
+    for record in records:
+        for name, cell in flatten(record).items():
+            column = columns.setdefault(name, [])
+            if len(column) < count:
+                column += [""] * (count - len(column))
+            column.append(cell)
+        count += 1
+        limits.check_table_size(count, len(columns))
+    return Table(
+        {name: column + [""] * (count - len(column)) for name, column in columns.items()},
+        range(1, count + 1),
+    )
+
+
+def with_objects_spread(table: Table) -> Table:
+    """Gives each value of a column of JSON objects, such as `metadata`, a column of its own."""
+    columns: dict[str, Sequence[str]] = {}
+    for name, cells in table.columns.items():
+        sample = table.sample(name)[:20]
+        is_objects = sample and all(isinstance(parse_cell(cell), dict) for cell in sample)
+        if not is_objects or _holds_words(name):
+            columns[name] = cells
+            continue
+        spread = table_of_records({name: parse_cell(cell) or {}} for cell in cells)
+        for inner, inner_cells in spread.columns.items():
+            columns[unique_name(inner, columns)] = inner_cells
+    return replace(table, columns=columns)
+
+
+def flatten(record: Record, prefix: str = "", depth: int = 0) -> dict[str, str]:
+    if depth > limits.JSON_DEPTH:
+        raise limits.too_deep()
+    cells = {}
+    for key, value in record.items():
+        name = prefix + key
+        if isinstance(value, str):
+            cells[name] = _tidy(value)
+        elif not isinstance(value, dict | list):
+            cells[name] = _scalar(value)
+        elif _is_parts(key, value):
+            cells[name] = _tidy(text_of(value))
+        elif isinstance(value, list) or as_list(value) or _is_request_or_reply(key):
+            cells[name] = _tidy(json.dumps(value, ensure_ascii=False)) if value else ""
+        else:
+            cells |= flatten(value, name + ".", depth + 1)
+    return cells
+
+
+def _tidy(text: str) -> str:
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    # Half an emoji, left by an exporter that cut the text, cannot be stored.
+    return (text if text.isascii() else _HALF_A_CHARACTER.sub("\ufffd", text)).strip()
+
+
+def _scalar(value: Any) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value)) if abs(value) < 2**53 else f"{value:.14E}"
+    return "" if value is None else str(value)
+
+
+def _is_request_or_reply(key: str) -> bool:
+    return any(words.heading_rank(key, kind) is not None for kind in ("question", "answer"))
+
+
+def _holds_words(key: str) -> bool:
+    is_text = words.heading_rank(key, "text") is not None and words.squash(key) != "message"
+    return is_text or _is_request_or_reply(key)
+
+
+def _is_parts(key: str, value: Any) -> bool:
+    if not isinstance(value, list) or words.heading_rank(key, "text") is None:
+        return False
+    return all(map(is_part, value)) and not messages_in(value)
+
+
+def _records(value: Any, outer: Record, depth: int) -> Iterator[Record]:
+    """Unwraps a value down to its records. Each keeps what the wrapping said, such as the owner."""
+    if depth > limits.JSON_DEPTH:
+        raise limits.too_deep()
+    if (items := as_list(value)) is not None:
+        for item in items:
+            if isinstance(item, dict):
+                yield outer | item
+            elif isinstance(item, list):
+                yield {"messages": item}
+        return
+    if not isinstance(value, dict):
+        return
+    key = _wrapped_key(value)
+    if key is None:
+        yield outer | value
+        return
+    kept = {
+        name: inner
+        for name, inner in value.items()
+        if name != key and (words.squash(name) in words.keys("people") or _is_about_owner(name))
+    }
+    yield from _records(value[key], outer | kept, depth + 1)
+
+
+def _is_about_owner(key: str) -> bool:
+    return words.squash(key) in words.keys("owner")
+
+
+def _wrapped_key(record: Record) -> str | None:
+    """The key under which an object only wraps the real records, as in {"tickets": [...]}."""
+    for key, value in record.items():
+        items = as_list(value)
+        if items is None:
+            is_wrapper = isinstance(value, dict) and words.squash(key) in words.keys("wrappers")
+            if is_wrapper and (len(record) == 1 or _wrapped_key(value)):
+                return key
+            continue
+        objects = [item for item in items[:20] if isinstance(item, dict)]
+        if words.squash(key) in words.keys("wrappers") and (objects or not items):
+            return key
+        holds_dialogs = any(messages_in(list(item.values())) for item in objects)
+        if holds_dialogs and not any(words.squash(name) in ("id", "chatid") for name in record):
+            return key
+    return None

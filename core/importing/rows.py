@@ -1,0 +1,210 @@
+"""What every layout needs from a table's rows: dialog ids, times, order and remarks."""
+
+import re
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
+from itertools import pairwise
+from typing import Any
+
+from core.domain.base import RefusedError
+from core.importing import words
+from core.importing.columns import Columns
+from core.importing.mapping import Mapping, Meaning
+from core.importing.times import Moment, TimeReader, combine, resolve, zone_in_heading
+from core.translations import _, formats
+
+TIME_MEANINGS = (Meaning.TIME, Meaning.STARTED_AT, Meaning.ANSWER_TIME)
+EXCEL_DIGITS = 15
+_PRINTED = {"role", "text", "author", "time"}
+_SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?[Ee]\+\d\d")
+
+
+class Rows:
+    def __init__(self, columns: Columns, mapping: Mapping) -> None:
+        self.columns = columns
+        self.table = columns.table
+        self.mapping = mapping
+        # What `preview --json` printed is plain text in its final order already.
+        self.is_verbatim = (
+            "started_at" in self.table.columns and set(self.table.inner_names.values()) == _PRINTED
+        )
+        self.warnings: list[str] = []
+        self.skipped: list[tuple[int, str]] = []
+        self.times = TimeReader(mapping.day_first)
+        for name in columns.of(*TIME_MEANINGS):
+            self.times.learn(self.table.columns[name])
+        for name in columns.of(Meaning.FIELD, Meaning.IGNORE):
+            if columns.is_time(name):
+                self.times.learn(self.table.columns[name], strict=False)
+        self._starts = self.moments(Meaning.STARTED_AT)
+
+    def skip(self, row: int, cause: str) -> None:
+        """Lists a row that is left out, unless it is a total or a line of decoration."""
+        cells = list(dict.fromkeys(filter(None, (c[row] for c in self.table.columns.values()))))
+        first_words = (word for cell in cells[:2] for word in words.tokens(cell)[:1])
+        if not words.listed("totals").intersection(first_words):
+            self.skipped.append((self.table.row_numbers[row], cause))
+
+    def ids(self, meaning: Meaning = Meaning.DIALOG_ID) -> Sequence[str] | None:
+        cells = self.columns.cells(meaning)
+        if cells is None:
+            return None
+        distinct = set(cells)
+        _refuse_rounded(distinct, self.columns.of(meaning)[0])
+        # A column with gaps comes out of pandas as 17.0.
+        is_float = all(re.fullmatch(r"(\d+\.0)?", value) for value in distinct)
+        tidy = {value: value.removesuffix(".0") for value in distinct if is_float}
+        tidy |= {value: "" for value in distinct if value and words.is_nothing(value)}
+        return [tidy.get(cell, cell) for cell in cells] if tidy else cells
+
+    def moments(self, meaning: Meaning) -> Sequence[Moment | None]:
+        columns = [self._moments_in(name) for name in self.columns.of(meaning)]
+        if len(columns) < 2:
+            return columns[0] if columns else [None] * len(self.table)
+        return [combine(parts) for parts in zip(*columns, strict=True)]
+
+    def start_of(self, rows: Iterable[int]) -> datetime | None:
+        return resolve(next((self._starts[row] for row in rows if self._starts[row]), None))
+
+    def timed(
+        self, groups: Sequence[list[int]], meaning: Meaning = Meaning.TIME
+    ) -> list[datetime | None]:
+        """Each row's time. A clock reading takes its day from the rows above it."""
+        moments = self.moments(meaning)
+        times = [moment if isinstance(moment, datetime) else None for moment in moments]
+        if times != moments:
+            for rows in groups:
+                start, previous = self.start_of(rows), None
+                for row in rows:
+                    times[row] = resolve(moments[row], start, previous)
+                    previous = times[row] or previous
+        return times
+
+    def put_in_order(self, groups: Sequence[list[int]], times: Sequence[datetime | None]) -> None:
+        """Sorts each dialog's rows by time. Ties keep the file's order, whichever way that runs."""
+        positions = _as_numbers(self.columns.cells(Meaning.POSITION))
+        message_ids = _as_numbers(self.columns.cells(Meaning.MESSAGE_ID))
+        clues: list[Sequence[Any]] = [times, positions, message_ids]
+        steps = next(filter(None, (_steps(groups, clue) for clue in clues if clue)), Counter())
+        for rows in groups:
+            if steps[False] > steps[True] * 3:
+                rows.reverse()
+            if positions and len({positions[row] for row in rows} - {None}) == len(rows):
+                rows.sort(key=lambda row: positions[row] or 0)
+            elif steps:
+                _sort_by_time(rows, times)
+
+    def _moments_in(self, name: str) -> list[Moment | None]:
+        cells = self.table.columns[name]
+        read = {cell: self.times.read(cell) for cell in dict.fromkeys(cells)}
+        if zone := zone_in_heading(name):
+            for cell, moment in read.items():
+                if isinstance(moment, datetime | time) and not moment.tzinfo:
+                    read[cell] = moment.replace(tzinfo=zone)
+        unread = [cell for cell, at in read.items() if at is None and not words.is_nothing(cell)]
+        if unread := [
+            cell for cell in unread if not words.listed("totals") & set(words.tokens(cell))
+        ]:
+            self.warnings.append(
+                _(
+                    "Values in the column “{column}” that are not a date or time were left out: "
+                    "{count}, such as “{value}” in row {row}."
+                ).format(
+                    column=name,
+                    count=formats.number(len(unread)),
+                    value=unread[0][:40],
+                    row=self.table.row_numbers[cells.index(unread[0])],
+                )
+            )
+        _refuse_half_swapped(read, name)
+        return [read[cell] for cell in cells]
+
+
+def filled_down(ids: Sequence[str]) -> Sequence[str]:
+    """Repeats an id that is typed only on its dialog's first row."""
+    if all(ids):
+        return ids
+    blanks = sum(not value for value in ids)
+    repeats = sum(1 for above, below in pairwise(ids) if above and above == below)
+    starts = sum(1 for above, below in pairwise(ids) if above and not below)
+    is_habit = repeats == 0 or (starts > 1 and blanks * 3 >= repeats)
+    following = [""] * len(ids)
+    for row in range(len(ids) - 2, -1, -1):
+        following[row] = ids[row + 1] or following[row + 1]
+    filled, above = [], ""
+    for value, below in zip(ids, following, strict=True):
+        above = value or above
+        filled.append(value or (above if is_habit or above == below else ""))
+    return filled
+
+
+def grouped(keys: Iterable[Hashable]) -> dict[Any, list[int]]:
+    groups: dict[Hashable, list[int]] = {}
+    for row, key in enumerate(keys):
+        groups.setdefault(key, []).append(row)
+    return groups
+
+
+def _as_numbers(cells: Sequence[str] | None) -> list[int | None]:
+    return [int(cell) if cell.isdecimal() and len(cell) < 30 else None for cell in cells or ()]
+
+
+def _steps(groups: Sequence[list[int]], values: Sequence[Any]) -> Counter[bool]:
+    """How often the value rises (True) and falls (False) from one row of a dialog to the next."""
+    steps: Counter[bool] = Counter()
+    for rows in groups[:2000]:
+        known = [values[row] for row in rows if values[row] is not None]
+        with suppress(TypeError):
+            steps.update(above < below for above, below in pairwise(known) if above != below)
+    return steps
+
+
+def _sort_by_time(rows: list[int], times: Sequence[datetime | None]) -> None:
+    # A row with no time stays after the row above it.
+    latest = next((times[row] for row in rows if times[row]), None)
+    if latest is None:
+        return
+    keys: dict[int, datetime] = {}
+    for row in rows:
+        keys[row] = latest = times[row] or latest
+    # Times with and without an offset cannot be compared; the file's order then stands.
+    with suppress(TypeError):
+        rows[:] = sorted(rows, key=keys.__getitem__)
+
+
+def _refuse_rounded(ids: set[str], column: str) -> None:
+    long = [value for value in ids if len(value) > EXCEL_DIGITS and value.isdecimal()]
+    lost = "".join(value[EXCEL_DIGITS:] for value in long)
+    rounded = [value for value in ids if "+" in value and _SCIENTIFIC.fullmatch(value)]
+    if rounded or (len(lost) > 2 and not lost.strip("0")):
+        raise RefusedError(
+            _(
+                "Excel has rounded the ids in the column “{column}” (such as {value}), so dialogs "
+                "cannot be told apart; upload the original export without saving it in Excel."
+            ).format(column=column, value=min(rounded or long))
+        )
+
+
+def _refuse_half_swapped(read: dict[str, Moment | None], column: str) -> None:
+    """Excel in another locale turns 03/04 into a date the wrong way round and leaves 16/04 text."""
+    converted, left = [], []
+    for cell, moment in read.items():
+        if isinstance(moment, date):
+            is_converted = cell[4:5] == "-"
+            if is_converted == (moment.day > 12):
+                return
+            (converted if is_converted else left).append(date(*moment.timetuple()[:3]))
+    swapped = [date(day.year, day.day, day.month) for day in converted]
+
+    def span(days: list[date]) -> timedelta:
+        return max(days + left) - min(days + left)
+
+    if converted and left and span(swapped) * 2 < span(converted):
+        raise RefusedError(
+            _(
+                "Excel seems to have swapped the day and the month in part of the column "
+                "“{column}”; upload the original export without saving it in Excel."
+            ).format(column=column)
+        )

@@ -1,0 +1,118 @@
+"""A sheet below its header: named columns of text."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import islice, zip_longest
+
+from core.domain.base import RefusedError, fingerprint
+from core.importing import words
+from core.importing.formats.sheet import Sheet
+from core.importing.mapping import NO_HEADER
+from core.importing.times import TimeReader
+from core.translations import _
+
+SAMPLE_SIZE = 300
+ROWS_SEARCHED_FOR_HEADER = 30
+
+
+@dataclass
+class Table:
+    columns: dict[str, Sequence[str]]
+    # Each row's number in the file (for JSON, its record's), to say where a fault is.
+    row_numbers: Sequence[int]
+    header_row: int | None = None
+    # For a column that came out of a message list: its name inside a message.
+    inner_names: dict[str, str] = field(default_factory=dict)
+    # For such a table: which dialog of the file each row came from.
+    records: Sequence[int] = ()
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+    def heading(self, column: str) -> str:
+        return self.inner_names.get(column, column)
+
+    def sample(self, column: str) -> list[str]:
+        filled = (cell for cell in self.columns[column] if cell and not words.is_nothing(cell))
+        return list(islice(filled, SAMPLE_SIZE))
+
+    def signature(self) -> str:
+        """The same for files with the same columns, in any order and letter case."""
+        return fingerprint(sorted(words.squash(name) for name in self.columns))
+
+
+def table_of(sheet: Sheet, header_row: int | None = None) -> Table:
+    if header_row is None:
+        header_row = find_header_row(sheet)
+    if header_row > len(sheet.rows):
+        raise RefusedError(
+            _("The sheet has no row {row} to take the headings from; choose another row.").format(
+                row=header_row
+            )
+        )
+    header = sheet.rows[header_row - 1] if header_row else []
+    # Exports glued together, and reports printed in pages, repeat the header.
+    numbers = [
+        number
+        for number, row in enumerate(islice(sheet.rows, header_row, None), header_row + 1)
+        if any(row) and row != header
+    ]
+    rows = [sheet.rows[number - 1] for number in numbers]
+    if sheet.separator and header:
+        _refuse_overflow(zip(numbers, rows, strict=True), len(header), sheet.separator)
+    cells: list[Sequence[str]] = list(zip_longest(*rows, fillvalue=""))
+    columns: dict[str, Sequence[str]] = {}
+    for place, (heading, column) in enumerate(zip_longest(header, cells)):
+        if heading or (column and any(column)):
+            name = " ".join(heading.split()) if heading else _column_letters(place)
+            columns[unique_name(name, columns)] = column or [""] * len(rows)
+    return Table(columns, numbers, header_row)
+
+
+def unique_name(name: str, taken: Iterable[str]) -> str:
+    names = set(taken)
+    spellings = (name if copy == 1 else f"{name} ({copy})" for copy in range(1, len(names) + 2))
+    return next(spelling for spelling in spellings if spelling not in names)
+
+
+def find_header_row(sheet: Sheet) -> int:
+    filled = ((number, row) for number, row in enumerate(sheet.rows, 1) if any(row))
+    top = list(islice(filled, ROWS_SEARCHED_FOR_HEADER))
+    widest = max(sum(map(bool, row)) for _number, row in top)
+    wide = [(number, row) for number, row in top if sum(map(bool, row)) * 2 > widest]
+    scores = {number: _heading_score(row) for number, row in top}
+    best = max(scores, key=lambda number: scores[number])
+    first_number, first = wide[0]
+    if scores[best] >= 2 and (best <= first_number or scores[best] > scores[first_number] + 1):
+        return best
+    below = [row for _number, row in wide[1:]]
+    repeats_below = any(
+        words.speaker_sign(cell) and any(cell in row[place : place + 1] for row in below)
+        for place, cell in enumerate(first)
+    )
+    return NO_HEADER if repeats_below or _has_values(first) else first_number
+
+
+def _heading_score(row: list[str]) -> int:
+    return 0 if _has_values(row) else sum(map(words.is_known_heading, set(filter(None, row))))
+
+
+def _has_values(row: list[str]) -> bool:
+    reader = TimeReader()
+    return any(re.match(r"\d+\W\d+\W\d|\d{5}", cell) and reader.read(cell) for cell in row)
+
+
+def _refuse_overflow(rows: Iterable[tuple[int, list[str]]], width: int, separator: str) -> None:
+    for number, row in rows:
+        if len(row) > width and any(row[width:]):
+            raise RefusedError(
+                _(
+                    "Row {row} has more cells than the header, probably because a text with "
+                    "“{separator}” is not in quotation marks; correct it or export to Excel."
+                ).format(row=number, separator=separator.replace("\t", "Tab"))
+            )
+
+
+def _column_letters(place: int) -> str:
+    return (_column_letters(place // 26 - 1) if place >= 26 else "") + chr(65 + place % 26)

@@ -1,0 +1,123 @@
+"""Looks headings and values up in words.yaml."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+_NOT_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
+_ASIDE = re.compile(r"\(.*?\)|\[.*?\]|(?<![a-z])(?:utc|gmt|msk|мск)\b.*|\b[a-z]+/[a-z_]+$(?<!time)")
+
+
+@dataclass(frozen=True)
+class Product:
+    """What one helpdesk means by words that mean something else elsewhere."""
+
+    name: str = ""
+    has: list[str] = field(default_factory=list)
+    columns: dict[str, str] = field(default_factory=dict)
+    values: dict[str, dict[str, str]] = field(default_factory=dict)
+    speakers: dict[str, str] = field(default_factory=dict)
+    cuts_replies_at: int | None = None
+
+
+@lru_cache(maxsize=50_000)
+def squash(text: str) -> str:
+    lowered = text.casefold().replace("ё", "е").replace("№", "no").replace("#", "no")
+    return _NOT_LETTER_OR_DIGIT.sub("", lowered)
+
+
+def tokens(text: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-zа-я])(?=[A-ZА-Я])", " ", text)
+    return re.findall(r"[^\W\d_]+", spaced.casefold().replace("ё", "е"))
+
+
+@lru_cache(maxsize=50_000)
+def heading_rank(heading: str, kind: str) -> int | None:
+    """How well a heading fits one entry of `headings`: 0 is best, None is not at all."""
+    if len(heading) > 100:
+        return None
+    spellings = {squash(heading), squash(_ASIDE.sub("", heading.casefold()))}
+    for rank, pattern in enumerate(_patterns(kind)):
+        if any(map(pattern.fullmatch, spellings)):
+            return rank
+    return None
+
+
+def is_known_heading(heading: str) -> bool:
+    return any(heading_rank(heading, kind) is not None for kind in _words()["headings"])
+
+
+def mentions(heading: str, part: str) -> bool:
+    """Whether a heading such as "Bot reply" has a word from one entry of `parts`."""
+    options = _words()["parts"][part].split("|")
+    squashed = squash(heading)
+    return any(word in options for word in tokens(heading)) or any(
+        len(option) > 2 and squashed.startswith(option) for option in options
+    )
+
+
+def speaker_sign(value: str) -> str | None:
+    """The entry of `speakers` that lists this value."""
+    return _inverted("speakers").get(squash(value))
+
+
+@lru_cache(maxsize=50_000)
+def sign_in_name(name: str) -> str | None:
+    if "@" in name.lstrip("@"):
+        name = name.partition("@")[0]
+    found = {_inverted("in_names").get(word) for word in tokens(name)}
+    # "Support bot" is a bot, and "Customer support" is no customer.
+    return next((sign for sign in ("bot", "agent", "customer") if sign in found), None)
+
+
+def flag(value: str) -> bool | None:
+    answer = _inverted("flags").get(squash(value.removesuffix(".0")) or "no")
+    return None if answer is None else answer == "yes"
+
+
+def is_nothing(value: str) -> bool:
+    return len(value) < 5 and (not value or value.casefold() in _words()["nothing"])
+
+
+@cache
+def listed(name: str) -> frozenset[str]:
+    return frozenset(_words()[name].split())
+
+
+@cache
+def keys(name: str) -> tuple[str, ...]:
+    return tuple(_words()["keys"][name].split())
+
+
+def banner(line: str) -> re.Match[str] | None:
+    return next(filter(None, (re.fullmatch(p, line) for p in _words()["banners"])), None)
+
+
+def product_with(headings: set[str]) -> Product:
+    known = (Product(**entry) for entry in _words()["products"])
+    return next((product for product in known if headings.issuperset(product.has)), Product())
+
+
+@cache
+def _words() -> dict[str, Any]:
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    words: dict[str, Any] = yaml.load(Path(__file__).with_suffix(".yaml").read_bytes(), loader)
+    return words
+
+
+@cache
+def _inverted(name: str) -> dict[str, str]:
+    return {word: key for key, line in _words()[name].items() for word in line.split()}
+
+
+@cache
+def _patterns(kind: str) -> list[re.Pattern[str]]:
+    parts = _words()["parts"]
+    return [
+        re.compile(re.sub(r"\{([a-z]+)\}", lambda part: f"(?:{parts[part[1]]})", pattern))
+        for pattern in _words()["headings"][kind]
+    ]
