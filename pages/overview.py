@@ -7,7 +7,8 @@ from pages.parts.feedback import empty_state
 from pages.parts.navigation import heading, screen
 from pages.parts.results.charts import show_trend
 from pages.parts.results.criteria_view import latest_rates
-from pages.parts.results.findings import show_findings, show_score
+from pages.parts.results.findings import findings, show_score
+from pages.parts.results.links import show_sentences
 from pages.parts.results.trend_view import pinned_notes
 from pages.parts.scope import pick_scope
 from pages.parts.stale_checklists import stale_reminder
@@ -29,8 +30,8 @@ overview = overview_of(matrix)
 words, figures = st.columns([6, 5])
 with words.card(overview.period.name if overview else _("No scores yet"), icon=":material/event:"):
     if overview:
-        show_score(scope, overview)
-    show_findings(scope, matrix, overview)
+        show_score(overview)
+    show_sentences("findings", _("Overview"), findings(scope, matrix, overview))
     if overview is None or matrix.incomplete.any():
         st.page_link(
             screen("run"),

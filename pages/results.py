@@ -7,9 +7,9 @@ from pages.parts.filters import pick_filter
 from pages.parts.navigation import heading, screen
 from pages.parts.results.breakdown_view import breakdown_view
 from pages.parts.results.criteria_view import criteria_view
-from pages.parts.results.critical_view import critical_banner, critical_view
+from pages.parts.results.critical_view import critical_view, waiting_sentences
 from pages.parts.results.dialog_view import show_open_dialog
-from pages.parts.results.links import nothing_fits, pick_one
+from pages.parts.results.links import nothing_fits, pick_one, show_sentences
 from pages.parts.results.matrix_view import matrix_view
 from pages.parts.scope import pick_scope
 
@@ -34,10 +34,10 @@ with st.container(horizontal=True, vertical_alignment="center"):
     wanted = pick_filter(scope.filter)
     corner = st.container(horizontal=True, horizontal_alignment="right")
 matrix = scope.matrix(wanted)
-notices = st.container()
-if view != "critical":
-    with notices:
-        critical_banner(scope, matrix if wanted == scope.filter else scope.matrix())
+with st.container():
+    if view != "critical":
+        everything = matrix if wanted == scope.filter else scope.matrix()
+        show_sentences("waiting", _("Critical failures"), waiting_sentences(scope, everything))
 
 failures = NO_CELLS
 if not len(matrix):

@@ -1,6 +1,6 @@
 """Two sets of dialogs side by side: bot versions, periods, uploads or a field's values."""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +18,8 @@ from core.store.questions import question_keys
 MOST_TO_PAIR = 5000
 # Live customers repeat a few questions by chance. A test set repeats nearly all of them.
 _SHARE_IN_COMMON = 0.8
+# A few results that a re-judging missed do not make two sides incomparable.
+_SHARE_ASKED_ALIKE = 0.98
 
 
 @dataclass(frozen=True)
@@ -75,9 +77,7 @@ def compare_people(matrix: Matrix, field: str, one: str, other: str) -> Comparis
 
 def _rows(before: Matrix, after: Matrix, paired: bool) -> list[Row]:
     measures = measures_of(before.version.checklist)
-    reworded = [
-        old and new and old != new for old, new in zip(_asked(before), _asked(after), strict=True)
-    ]
+    reworded = [_reworded(before, after, column) for column in range(len(before.criteria))]
     rows = []
     for measure in measures:
         old, new = measure.values(before), measure.values(after)
@@ -105,16 +105,22 @@ def pair_up(before: Matrix, after: Matrix) -> tuple[Numbers, Numbers]:
     return old_rows, new_rows
 
 
-def _asked(side: Matrix) -> list[set[tuple[str, str]]]:
-    """For each criterion, the wordings and prompts that its results rest on."""
-    judged = side.by_judge != NOT_JUDGED
-    return [
-        {
-            (side.bases[number].wording_fingerprint, side.bases[number].prompt_version)
-            for number in np.unique(side.basis_ids[judged[:, column], column]).tolist()
-        }
-        for column in range(len(side.criteria))
-    ]
+def _reworded(before: Matrix, after: Matrix, column: int) -> bool:
+    old, new = _wordings(before, column), _wordings(after, column)
+    if not old or not new:
+        return False
+    alike = sum(min(old[asked] / old.total(), new[asked] / new.total()) for asked in old)
+    return alike < _SHARE_ASKED_ALIKE
+
+
+def _wordings(side: Matrix, column: int) -> Counter[tuple[str, str]]:
+    """How many of a criterion's results rest on each wording and prompt."""
+    counts = np.bincount(side.basis_ids[side.by_judge[:, column] != NOT_JUDGED, column])
+    found: Counter[tuple[str, str]] = Counter()
+    for number in np.flatnonzero(counts).tolist():
+        basis = side.bases[number]
+        found[basis.wording_fingerprint, basis.prompt_version] += int(counts[number])
+    return found
 
 
 def _flips(before: Matrix, after: Matrix, was: int, became: int) -> list[Flip]:

@@ -62,7 +62,7 @@ def breakdown_view(matrix: Matrix) -> None:
 
 def _table(matrix: Matrix, breakdown: Breakdown) -> None:
     table = st.container()
-    page = breakdown.slices[pick_page(len(breakdown.slices), _PAGE, breakdown.field)]
+    page = breakdown.slices[pick_page(len(breakdown.slices), _PAGE)]
     criteria = [
         c for c in matrix.criteria if any(s.tallies[c.key].counted for s in breakdown.slices)
     ]
@@ -106,7 +106,7 @@ def _row(matrix: Matrix, breakdown: Breakdown, one: Slice, criteria: list[Criter
         Cell(
             text=formats.percent(one.score.value),
             bar=one.score.value,
-            hint=f"{_('Range of chance')}: {likely_range(one.score)}",
+            hint=f"{_('Likely range')}: {likely_range(one.score)}",
             tone="muted"
             if one.too_few
             else tone_of(one.score.value, matrix.version.checklist.target),

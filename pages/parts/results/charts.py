@@ -35,7 +35,7 @@ def show_trend(series: Series, marks: Sequence[tuple[date, str]], height: int) -
             if period.first <= day <= period.last:
                 pinned[place].append(words)
     rows = [
-        _row(measure, period, points.get(period), pinned.get(i, []))
+        {"period": i} | _row(measure, period, points.get(period), pinned.get(i, []))
         for i, period in enumerate(periods)
     ]
     lowest = min([p.rate.interval.low for p in points.values()] + [measure.target or 1])
@@ -47,7 +47,7 @@ def show_trend(series: Series, marks: Sequence[tuple[date, str]], height: int) -
         _marks(measure.target, pinned, len(periods)),
         *(_flags(periods, points, change) for change in _FLAG_COLOURS),
     ]
-    _draw(rows, lines, lowest, height, _("{name} over time").format(name=measure.name))
+    _draw(periods, rows, lines, lowest, height, _("{name} over time").format(name=measure.name))
 
 
 def show_against_team(sheet: CoachingSheet) -> None:
@@ -56,12 +56,12 @@ def show_against_team(sheet: CoachingSheet) -> None:
 
     rows = [
         {
-            "period": period.short_name,
+            "period": place,
             "tip": "\n".join([period.name, words(sheet.person, own), words(_("Team"), team)]),
             "own": own.value,
             "team": team.value,
         }
-        for period, own, team in sheet.trend
+        for place, (period, own, team) in enumerate(sheet.trend)
     ]
     values = [rate.value for _period, *rates in sheet.trend for rate in rates]
     lines = [
@@ -69,10 +69,12 @@ def show_against_team(sheet: CoachingSheet) -> None:
         _line("team") | {"name": _("Team"), "color": _QUIET, "lineStyle": {"type": "dashed"}},
     ]
     lowest = min((value for value in values if value is not None), default=0)
-    _draw(rows, lines, lowest, 220, _("The agent's score against the team's"), legend=True)
+    periods = [period for period, _own, _team in sheet.trend]
+    _draw(periods, rows, lines, lowest, 220, _("The agent's score against the team's"), legend=True)
 
 
 def _draw(
+    periods: list[Period],
     rows: list[dict[str, Any]],
     lines: list[dict[str, Any]],
     lowest: float,
@@ -83,14 +85,18 @@ def _draw(
     spec = {
         "animation": False,
         "dataset": {"source": rows},
-        "grid": {"left": 8, "right": 16, "top": 30, "bottom": 8, "containLabel": True},
+        "grid": {"left": 8, "right": 16, "top": 34, "bottom": 8, "containLabel": True},
         "legend": {"show": legend, "top": 0},
         "tooltip": {
             "trigger": "axis",
             "formatter": "{@tip}",
             "extraCssText": "white-space:pre-line",
         },
-        "xAxis": {"type": "category", "axisLabel": {"hideOverlap": True}},
+        "xAxis": {
+            "type": "category",
+            "data": [period.short_name for period in periods],
+            "axisLabel": {"hideOverlap": True},
+        },
         "yAxis": {
             "min": min(floor(lowest * 10), 8) / 10,
             "max": 1,
@@ -105,14 +111,14 @@ def _draw(
 def _row(
     measure: Measure, period: Period, point: Point | None, pinned: list[str]
 ) -> dict[str, Any]:
-    row: dict[str, Any] = {"period": period.short_name, "low": None, "spread": None}
+    row: dict[str, Any] = {"low": None, "spread": None}
     lines = [period.name]
     if point:
         low, high = point.rate.interval
         row |= {"low": low, "spread": high - low}
         lines += [
             f"{formats.percent(point.rate.value)} ({count_behind(measure, point.rate)})",
-            f"{_('Range of chance')}: {likely_range(point.rate)}",
+            f"{_('Likely range')}: {likely_range(point.rate)}",
             flag_sentence(measure, point) if point.flag else "",
             _("Results of several wordings are mixed here.") if point.mixed else "",
         ]
@@ -158,9 +164,18 @@ def _marks(target: float | None, pinned: dict[int, list[str]], places: int) -> d
             "xAxis": place,
             "name": shortened(" · ".join(words), 40),
             "lineStyle": {"color": _NOTE},
-            "label": {"color": _NOTE, "align": "right" if place > places * 0.8 else "center"},
+            "label": {
+                "color": _NOTE,
+                "align": "right"
+                if place > places * 0.75
+                else "left"
+                if place < places * 0.2
+                else "center",
+                # Neighbours take turns at two heights, so that their words do not collide.
+                "distance": 4 + 14 * (turn % 2),
+            },
         }
-        for place, words in pinned.items()
+        for turn, (place, words) in enumerate(sorted(pinned.items()))
     ]
     if target is not None:
         lines.append(

@@ -4,6 +4,7 @@ import streamlit as st
 
 from core.analysis.comparison import Comparison, Flip, Row, compare, compare_people
 from core.analysis.differences import Change
+from core.analysis.judge_changes import judged_by_others
 from core.analysis.matrix import Matrix
 from core.analysis.measures import Kind
 from core.analysis.people import names_people
@@ -45,8 +46,7 @@ def compare_view(scope: Scope, wanted: DialogFilter, matrix: Matrix) -> None:
         st.info(_("One side has no judged dialogs of its own. Choose another, or judge it first."))
         return
     _conclusion(comparison)
-    if any(row.reworded for row in comparison.rows):
-        offer_rejudging(scope, wanted, matrix, {})
+    offer_rejudging(scope, wanted, matrix, judged_by_others(matrix))
     _table(scope, sides, comparison)
     st.caption(" ".join(_notes(comparison)))
     if comparison.pairs:
@@ -59,13 +59,15 @@ def compare_view(scope: Scope, wanted: DialogFilter, matrix: Matrix) -> None:
 
 def _conclusion(comparison: Comparison) -> None:
     def names(change: Change) -> list[str]:
-        moved = [row.measure for row in comparison.rows if row.difference.change is change]
+        moved = [
+            r.measure for r in comparison.rows if r.difference.change is change and not r.reworded
+        ]
         return [m.name for m in moved if m.criterion] or [m.name for m in moved]
 
     better, worse = names(Change.BETTER), names(Change.WORSE)
     score = comparison.rows[0].difference
     sentences = [
-        _("The score is {after}, against {before}.").format(
+        _("The score went from {before} to {after}.").format(
             before=formats.percent(score.before.value), after=formats.percent(score.after.value)
         )
     ]
@@ -73,8 +75,14 @@ def _conclusion(comparison: Comparison) -> None:
         sentences.append(_("Really better: {names}.").format(names=formats.listing(better)))
     if worse:
         sentences.append(_("Really worse: {names}.").format(names=formats.listing(worse)))
-    if not better and not worse:
+    if reworded := [r.measure.name for r in comparison.rows if r.reworded and r.measure.criterion]:
+        names_text = formats.listing(reworded)
+        sentences.append(_("Not comparable until re-judged: {names}.").format(names=names_text))
+    elif not better and not worse:
         sentences.append(_("With this many dialogs, every difference could be chance."))
+    if comparison.pairs:
+        flips = _("On the same questions, fixed: {fixed}, broken: {broken}.")
+        sentences.append(flips.format(fixed=len(comparison.fixed), broken=len(comparison.broken)))
     show = st.warning if worse else st.success if better else st.info
     show(plain(" ".join(sentences)), icon=":material/compare_arrows:")
 
@@ -102,7 +110,7 @@ def _table(scope: Scope, sides: Sides, comparison: Comparison) -> None:
         Column(kind="figure", text=_("After")),
         Column(kind="figure"),
         Column(kind="figure", text=_("Difference, points")),
-        Column(kind="figure", text=_("Range of chance")),
+        Column(kind="figure", text=_("Likely range")),
         Column(kind="text", text=_("Conclusion")),
     ]
     ends = [abs(end) for row in comparison.rows for end in row.difference.interval or ()]
@@ -130,16 +138,15 @@ def _row(scope: Scope, sides: Sides, row: Row, widest: float) -> list[Cell]:
     if difference.size is None or difference.interval is None:
         return [*cells, Cell(), Cell(), Cell(text=_("Nothing to compare"), tone="muted")]
     (low, high), tone = difference.interval, CHANGE_TONES[difference.change]
+    verdict = f"{CHANGE_SIGNS[difference.change]} {change_name(difference.change)}".strip()
+    if row.reworded:
+        verdict, tone = _("↻ Judged under different wordings"), "muted"
     span = [0.5 + end / widest / 2 for end in (low, difference.size, high)]
     return [
         *cells,
         Cell(text=signed_points(difference.size), span=span, tone=tone),
         Cell(text=f"{signed_points(low)} … {signed_points(high)}", tone="muted"),
-        Cell(
-            text=f"{CHANGE_SIGNS[difference.change]} {change_name(difference.change)}".strip(),
-            note=_("↻ judged under different wordings") if row.reworded else "",
-            tone=tone,
-        ),
+        Cell(text=verdict, hint=verdict, tone=tone),
     ]
 
 

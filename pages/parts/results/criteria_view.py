@@ -30,7 +30,7 @@ def criteria_view(matrix: Matrix) -> None:
         Column(kind="text", text=_("Criterion")),
         Column(kind="figure", text=_("Pass rate")),
         Column(kind="figure", text=_("Trust in the judge")),
-        Column(kind="figure", text=_("Range of chance")),
+        Column(kind="figure", text=_("Likely range")),
         Column(kind="figure", text=_("Target")),
         *(
             Column(kind="mark", text=f"{sign} {outcome_name(o)}")
@@ -44,7 +44,7 @@ def criteria_view(matrix: Matrix) -> None:
     )
     st.caption(
         _(
-            "The pass rate is passes out of passes and fails. The range of chance is where it "
+            "The pass rate is passes out of passes and fails. The likely range is where it "
             "would probably fall with other dialogs of the same kind. Click a count to see them."
         )
     )
@@ -63,34 +63,35 @@ def criterion_details(matrix: Matrix, criterion: Criterion, trust: Trust) -> Non
 
 
 def latest_rates(scope: Scope, overview: Overview) -> None:
-    """Every criterion in the Overview's period, beside the period before."""
-    previous = overview.score.previous
+    """Every criterion in the Overview's period, or over all time when that holds few dialogs."""
+    period = overview.weakest_period
+    wanted = period.narrow(scope.filter) if period else scope.filter
+    with_previous = period is not None and overview.score.previous is not None
     columns = [
         Column(kind="text", text=_("Criterion")),
-        Column(kind="figure", text=overview.period.name),
+        Column(kind="figure", text=period.name if period else _("All time")),
         Column(kind="figure"),
-        Column(kind="figure", text=_("Before") if previous else ""),
+        Column(kind="figure", text=_("Before") if with_previous else ""),
     ]
-    wanted = overview.period.narrow(scope.filter)
-    rows = [
-        [
-            Cell(
-                text=one.measure.name,
-                link=link_to_dialogs(scope, wanted, one.measure),
-                screen="results",
-            ),
-            Cell(
-                text=formats.percent(one.latest.rate.value),
-                bar=one.latest.rate.value,
-                tone=tone_of(one.latest.rate.value, one.measure.target),
-            ),
-            Cell(note=passes_of(one.latest.rate)),
-            Cell(
-                text=formats.percent(one.previous.rate.value) if one.previous else "", tone="muted"
-            ),
-        ]
-        for one in overview.criteria.values()
-    ]
+    rows = []
+    for one in overview.criteria.values():
+        measure, rate = one.measure, one.latest.rate if period else one.overall
+        earlier = formats.percent(one.previous.rate.value) if one.previous and period else ""
+        tone = tone_of(rate.value, measure.target)
+        rows.append(
+            [
+                Cell(
+                    text=measure.name,
+                    link=link_to_dialogs(scope, wanted, measure),
+                    screen="results",
+                ),
+                Cell(text=formats.percent(rate.value), bar=rate.value, tone=tone),
+                Cell(note=passes_of(rate)),
+                Cell(
+                    text=earlier, tone="muted", sign="↻" if earlier and not one.comparable else ""
+                ),
+            ]
+        )
     show_grid("latest_rates", _("Criteria"), columns, rows)
 
 

@@ -14,7 +14,7 @@ from core.translations import _, formats, ngettext
 from pages.parts.feedback import confirm
 from pages.parts.results.dialog_view import open_cell
 from pages.parts.results.grid import Cell, Column, Tone, show_grid
-from pages.parts.results.links import pick_one, pick_page
+from pages.parts.results.links import link_to_dialogs, linked, pick_one, pick_page
 from pages.parts.scope import Scope
 from pages.parts.viewer import viewer_name
 
@@ -27,24 +27,16 @@ _TONES: dict[Status, Tone] = {
 }
 
 
-def waiting_sentence(count: int) -> str:
-    return ngettext(
+def waiting_sentences(scope: Scope, everything: Matrix) -> list[Cell]:
+    """One or none. Give it the whole source, so that no filter can hide a critical failure."""
+    count = len(to_do_list(everything).having(*OPEN))
+    sentence = ngettext(
         "{count} critical failure is waiting for you.",
         "{count} critical failures are waiting for you.",
         count,
     ).format(count=formats.number(count))
-
-
-def critical_banner(scope: Scope, everything: Matrix) -> None:
-    """Counts the whole source, so that no filter can hide a critical failure."""
-    if waiting := len(to_do_list(everything).having(*OPEN)):
-        st.button(
-            f":red[:material/report: **{waiting_sentence(waiting)}**] &nbsp;{_('Open the list')}",
-            key="critical_banner",
-            width="stretch",
-            on_click=st.query_params.from_dict,
-            args=(scope.parameters | {"view": "critical"},),
-        )
+    link = link_to_dialogs(scope, scope.filter) | {"view": "critical"}
+    return [linked(sentence, "report", "critical", link)] if count else []
 
 
 def critical_view(matrix: Matrix) -> Cells:
@@ -81,7 +73,7 @@ def critical_view(matrix: Matrix) -> Cells:
         )
         return cells
     table = st.container()
-    page = items[pick_page(len(items), _PAGE, (chosen, len(matrix)))]
+    page = items[pick_page(len(items), _PAGE)]
     columns = [
         Column(kind="name", text=_("Dialog")),
         Column(kind="mark", text=_("Status")),

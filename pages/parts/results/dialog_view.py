@@ -20,6 +20,13 @@ from pages.parts.results.verdict_card import outcome_badge, verdict_card
 from pages.parts.scope import Scope
 from pages.parts.text import plain, shortened
 
+_LINES_IN_VIEW = 28
+_SCROLL_TO_QUOTE = """setTimeout(function () {
+    const chat = document.querySelector(".st-key-long_chat"), quote = chat?.querySelector("mark");
+    const top = quote && quote.getBoundingClientRect().top - chat.getBoundingClientRect().top;
+    chat?.scrollTo({top: quote ? chat.scrollTop + top - chat.clientHeight / 3 : 0});
+}, 100)"""
+
 
 def open_cell(number: int | None, key: str | None) -> None:
     set_parameter("dialog", number)
@@ -52,7 +59,7 @@ def _draw(scope: Scope, failures: Cells) -> None:
         _steps(failures, number, key)
     chat, verdicts = st.columns([1, 1], gap="medium")
     with chat:
-        show_chat(dialog.messages, _quotes(results[key]))
+        _chat(dialog, results[key])
         show_details(dialog)
     with verdicts:
         verdict_card(matrix, results[key])
@@ -90,6 +97,18 @@ def _steps(failures: Cells, number: int, key: str) -> None:
         st.button(
             label, on_click=open_cell, args=target, disabled=target is None, shortcut=shortcut
         )
+
+
+def _chat(dialog: StoredDialog, result: Result) -> None:
+    quotes = _quotes(result)
+    if sum(len(message.text) // 60 + 3 for message in dialog.messages) <= _LINES_IN_VIEW:
+        show_chat(dialog.messages, quotes)
+        return
+    with st.container(height=560, border=False, key="long_chat"):
+        show_chat(dialog.messages, quotes)
+        # The numbers make the script differ between cells, so that it runs for each.
+        cell = [dialog.number, *((quote.message, quote.start) for quote in quotes)]
+        st.html(f"<script>/* {cell} */ {_SCROLL_TO_QUOTE}</script>", unsafe_allow_javascript=True)
 
 
 def _quotes(result: Result) -> list[Quote]:

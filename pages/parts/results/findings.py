@@ -1,21 +1,24 @@
 """The Overview's sentences, most pressing first. Each leads to the dialogs behind it."""
 
+from collections.abc import Iterator
+
 import streamlit as st
 
-from core.analysis.critical import OPEN, to_do_list
 from core.analysis.differences import Change
 from core.analysis.matrix import Matrix
 from core.analysis.overview import Overview, Standing
+from core.domain.verdicts import Outcome
 from core.translations import _, formats, ngettext
-from pages.parts.results.critical_view import waiting_sentence
-from pages.parts.results.links import link_to_dialogs, link_to_failures, sentence_link
-from pages.parts.results.wording import flag_sentence, signed_points
+from pages.parts.results.critical_view import waiting_sentences
+from pages.parts.results.grid import Cell
+from pages.parts.results.links import link_to_dialogs, link_to_failures, linked
+from pages.parts.results.wording import dialogs_count, flag_sentence, signed_points
 from pages.parts.scope import Scope
 
-_MOST_OF_A_KIND = 3
+_WEAKEST = 3
 
 
-def show_score(scope: Scope, overview: Overview) -> None:
+def show_score(overview: Overview) -> None:
     score = overview.score
     latest, target = score.latest.rate, score.measure.target
     step = score.against_previous
@@ -34,29 +37,30 @@ def show_score(scope: Scope, overview: Overview) -> None:
         if target is not None:
             st.metric(_("Target"), formats.percent(target))
         st.metric(_("Dialogs scored"), formats.number(latest.count))
-    short = target is not None and (latest.value or 0) < target
-    look = (
-        ("flag", "orange") if short or score.change is Change.WORSE else ("check_circle", "green")
-    )
+        if score.overall.count > latest.count:
+            st.metric(
+                _("All time"),
+                formats.percent(score.overall.value),
+                delta_description=dialogs_count(score.overall.count),
+            )
+
+
+def findings(scope: Scope, matrix: Matrix, overview: Overview | None) -> list[Cell]:
+    critical, unjudged = waiting_sentences(scope, matrix), _unjudged(scope, matrix)
+    if overview is None:
+        return [*critical, *unjudged]
+    drops, weakest = _drops(scope, overview), _weakest(scope, overview)
+    return [_score(scope, overview), *critical, *drops, *weakest, *unjudged]
+
+
+def _score(scope: Scope, overview: Overview) -> Cell:
+    score = overview.score
+    sentence = f"{_against_target(score)} {_against_previous(score)}"
     link = link_to_dialogs(scope, overview.period.narrow(scope.filter))
-    sentence_link(f"{_against_target(score)} {_against_previous(score)}", *look, link)
-
-
-def show_findings(scope: Scope, matrix: Matrix, overview: Overview | None) -> None:
-    if waiting := len(to_do_list(matrix).having(*OPEN)):
-        link = link_to_dialogs(scope, scope.filter) | {"view": "critical"}
-        sentence_link(waiting_sentence(waiting), "report", "red", link)
-    if overview:
-        _drops(scope, overview)
-        _weakest(scope, overview)
-    if unjudged := int(matrix.incomplete.sum()):
-        sentence = ngettext(
-            "{count} dialog is not fully judged yet.",
-            "{count} dialogs are not fully judged yet.",
-            unjudged,
-        ).format(count=formats.number(unjudged))
-        link = link_to_dialogs(scope, scope.filter) | {"outcome": "not_judged"}
-        sentence_link(sentence, "hourglass_empty", "gray", link)
+    value, target = score.latest.rate.value or 0, score.measure.target
+    if score.change is Change.WORSE or value < (target or 0):
+        return linked(sentence, "flag", "poor", link)
+    return linked(sentence, "speed", "muted" if target is None else "good", link)
 
 
 def _against_target(score: Standing) -> str:
@@ -87,31 +91,44 @@ def _against_previous(score: Standing) -> str:
     return sentence.format(period=previous.period.name, score=formats.percent(previous.rate.value))
 
 
-def _drops(scope: Scope, overview: Overview) -> None:
+def _drops(scope: Scope, overview: Overview) -> Iterator[Cell]:
     # A criterion that drops takes its group and the overall score with it: name the cause.
     drops = [drop for drop in overview.drops if drop[0].criterion] or overview.drops[:1]
     for measure, point in drops:
         link = link_to_failures(scope, point.period.narrow(scope.filter), measure)
-        sentence_link(flag_sentence(measure, point), "trending_down", "red", link)
-    if not drops and overview.score.previous:
+        yield linked(flag_sentence(measure, point), "trending_down", "bad", link)
+    if not drops and overview.score.previous and overview.score.change is not Change.WORSE:
         link = link_to_dialogs(scope, scope.filter)
-        sentence_link(
-            _("Nothing has dropped beyond chance."), "check_circle", "green", link, "trends"
+        yield linked(
+            _("Nothing has dropped beyond chance."), "check_circle", "good", link, "trends"
         )
 
 
-def _weakest(scope: Scope, overview: Overview) -> None:
+def _weakest(scope: Scope, overview: Overview) -> Iterator[Cell]:
     period = overview.weakest_period
     wanted = period.narrow(scope.filter) if period else scope.filter
-    for measure, rate in overview.weakest[:_MOST_OF_A_KIND]:
+    for measure, rate in overview.weakest[:_WEAKEST]:
         sentence = (
-            _("“{name}” passes {rate} of the time: it failed in {failed} of {counted}.")
+            _("“{name}” failed in {failed} of {counted}: a pass rate of {rate}.")
             if period
-            else _("“{name}” passes {rate} over all time: it failed in {failed} of {counted}.")
+            else _(
+                "Over all time, “{name}” failed in {failed} of {counted}: a pass rate of {rate}."
+            )
         ).format(
             name=measure.name,
             rate=formats.percent(rate.value),
             failed=formats.number(rate.count - rate.total),
             counted=formats.number(rate.count),
         )
-        sentence_link(sentence, "rule", "orange", link_to_failures(scope, wanted, measure))
+        yield linked(sentence, "rule", "poor", link_to_failures(scope, wanted, measure))
+
+
+def _unjudged(scope: Scope, matrix: Matrix) -> Iterator[Cell]:
+    if count := int(matrix.incomplete.sum()):
+        sentence = ngettext(
+            "{count} dialog is not fully judged yet.",
+            "{count} dialogs are not fully judged yet.",
+            count,
+        ).format(count=formats.number(count))
+        link = link_to_dialogs(scope, scope.filter) | {"outcome": Outcome.NOT_JUDGED.value}
+        yield linked(sentence, "hourglass_empty", "muted", link)

@@ -8,9 +8,10 @@ function add(parent, tag, className, text) {
 }
 
 function fill(place, cell, kind, click) {
-  place.classList.add(...[kind, cell.tone, cell.chosen && "chosen"].filter(Boolean));
+  place.classList.add(...[kind, cell.tone, cell.chosen && "chosen", cell.narrow && "narrow"].filter(Boolean));
   const box = add(place, cell.link ? "button" : "div", "box");
   if (cell.hint) box.title = cell.hint;
+  if (cell.icon) box.dataset.icon = cell.icon;
   if (cell.link) {
     box.onclick = () => click({ link: cell.link, screen: cell.screen });
     if (cell.hint && kind === "mark") box.ariaLabel = cell.hint;
@@ -40,12 +41,23 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const heads = add(add(table, "thead"), "tr");
   for (const column of data.columns) fill(add(heads, "th"), column, column.kind, click);
   if (data.slanted) add(heads, "th", "overhang");
+  heads.hidden = data.columns.every((column) => column.kind === "sentence");
   const body = add(table, "tbody");
   for (const row of data.rows) {
     const line = add(body, "tr");
     row.forEach((cell, i) => fill(add(line, "td"), cell, data.columns[i].kind, click));
     if (data.slanted) add(line, "td");
   }
+  const turnedPage = frame.firstRow && frame.firstRow !== data.rows[0]?.[0].text;
+  frame.firstRow = data.rows[0]?.[0].text;
   frame.replaceChildren(table);
-  if (data.scrollToEnd) frame.scrollLeft = frame.scrollWidth;
+  if (turnedPage) frame.scrollTop = 0;
+  if (turnedPage && frame.getBoundingClientRect().top < 0) frame.scrollIntoView();
+
+  frame.watcher?.disconnect();
+  frame.watcher = new ResizeObserver(() => {
+    frame.classList.toggle("wide", table.offsetWidth > frame.clientWidth + 1);
+    if (data.scrollToEnd) frame.scrollLeft = frame.scrollWidth;
+  });
+  frame.watcher.observe(frame);
 }

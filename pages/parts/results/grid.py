@@ -24,6 +24,8 @@ class Cell(TypedDict, total=False):
     note: str
     sign: str
     hint: str
+    # The name of a Material symbol, drawn before a sentence.
+    icon: str
     tone: Tone | None
     # From 0 to 1: a bar's length, or the low end, middle and high end of a range around a half.
     bar: float | None
@@ -36,8 +38,9 @@ class Cell(TypedDict, total=False):
 
 class Column(Cell, total=False):
     # "name" stays in view when the table scrolls sideways; "mark" is narrow and centred.
-    kind: Literal["name", "text", "figure", "mark"]
+    kind: Literal["name", "text", "figure", "mark", "sentence"]
     rate: str
+    narrow: bool
 
 
 def show_grid(

@@ -11,9 +11,8 @@ from core.domain.verdicts import Outcome
 from core.translations import _
 from pages.parts.address import set_parameter, url_choice, url_number
 from pages.parts.filters import filter_parameters
-from pages.parts.navigation import screen
+from pages.parts.results.grid import Cell, Column, Tone, show_grid
 from pages.parts.scope import Scope
-from pages.parts.text import plain
 
 Link = dict[str, str | list[str]]
 Option = TypeVar("Option")
@@ -31,9 +30,14 @@ def link_to_failures(scope: Scope, wanted: DialogFilter, measure: Measure) -> Li
     return link_to_dialogs(scope, wanted, measure) | {"outcome": Outcome.FAIL.value}
 
 
-def sentence_link(sentence: str, icon: str, colour: str, link: Link, to: str = "results") -> None:
-    label = f":{colour}[:material/{icon}:] &nbsp;{plain(sentence)}"
-    st.page_link(screen(to), label=label, query_params=link)
+def linked(sentence: str, icon: str, tone: Tone, link: Link, to: str = "results") -> Cell:
+    return Cell(text=sentence, icon=icon, tone=tone, link=link, screen=to)
+
+
+def show_sentences(key: str, label: str, sentences: Sequence[Cell]) -> None:
+    """`st.page_link` would cut a long sentence off."""
+    if sentences:
+        show_grid(key, label, [Column(kind="sentence")], [[one] for one in sentences])
 
 
 def pick_one(
@@ -55,8 +59,10 @@ def pick_one(
     return chosen
 
 
-def pick_page(count: int, size: int, listing: object) -> slice:
-    """The rows of the page in the URL. It goes back to the first when `listing` changes."""
+def pick_page(count: int, size: int) -> slice:
+    """The rows of the page in the URL. It goes back to the first when a filter changes."""
+    names = set(st.query_params) - {"page", "dialog", "cell"}
+    listing = {name: st.query_params.get_all(name) for name in names}
     if st.session_state.get("listing", listing) != listing:
         set_parameter("page", None)
     st.session_state.listing = listing

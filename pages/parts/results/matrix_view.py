@@ -26,7 +26,7 @@ from pages.parts.scope import Scope
 from pages.parts.text import shortened
 
 _PAGE = 50
-_MOST_UPRIGHT_HEADS = 11
+_MOST_UPRIGHT_HEADS = 12
 _TONES: dict[Outcome, Tone] = {
     Outcome.PASS: "good",
     Outcome.FAIL: "bad",
@@ -93,7 +93,7 @@ def matrix_view(scope: Scope, matrix: Matrix) -> tuple[Matrix, Cells]:
         return shown, failures
     table = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
-        page = shown[pick_page(len(shown), _PAGE, (len(shown), int(shown.dialogs.numbers[0]), key))]
+        page = shown[pick_page(len(shown), _PAGE)]
         st.caption(_legend(page), text_alignment="right")
     with table:
         columns = _columns(matrix, trust, key)
@@ -147,6 +147,7 @@ def _columns(matrix: Matrix, trust: dict[str, Trust], chosen: str | None) -> lis
 def _score_head(name: str, rate: Rate, target: float | None) -> Column:
     return Column(
         kind="mark",
+        narrow=True,
         text=name,
         rate=formats.percent(rate.value),
         note=formats.number(rate.count),

@@ -12,6 +12,7 @@ import streamlit as st
 from core.analysis.breakdown import breakdown_fields
 from core.analysis.matrix import Matrix
 from core.analysis.periods import Period, split_by_period, usual_step
+from core.domain.dialogs import SourceKind
 from core.domain.filters import DialogFilter
 from core.store.fields import field_column
 from core.store.preferences import time_zone
@@ -49,7 +50,11 @@ def pick_sides(scope: Scope, wanted: DialogFilter, matrix: Matrix) -> Sides | No
         kind: name for kind, name in kinds.items() if kind not in whole or len(whole[kind]) > 1
     }
     kinds |= {_FIELD + name: field_name(name) for name in fields}
-    usual = next((_FIELD + name for name in fields if _NAMES_A_VERSION.search(name)), "periods")
+    is_test = scope.sources[0].kind is SourceKind.TEST and "uploads" in kinds
+    usual = next(
+        (_FIELD + name for name in fields if _NAMES_A_VERSION.search(name)),
+        "uploads" if is_test else "periods",
+    )
     kind = str(url_choice(_("Compare by"), "by", list(kinds), default=usual, format_func=kinds.get))
     if kind == "periods":
         return _pick_periods(wanted, matrix)
@@ -82,10 +87,10 @@ def _uploads(scope: Scope, wanted: DialogFilter) -> Choices:
     zone = time_zone()
     return {
         str(upload.id): (
-            f"{', '.join(upload.file_names)} · {formats.moment(upload.created_at, zone)}",
+            f"{place}. {', '.join(upload.file_names)} · {formats.moment(upload.created_at, zone)}",
             _changed(wanted, upload_id=upload.id),
         )
-        for upload in reversed(list_uploads(scope.filter.source_ids))
+        for place, upload in enumerate(reversed(list_uploads(scope.filter.source_ids)), 1)
     }
 
 

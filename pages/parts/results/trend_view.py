@@ -17,11 +17,12 @@ from core.translations.vocabulary import judge_name
 from pages.parts.address import url_choice
 from pages.parts.results.charts import show_trend
 from pages.parts.results.grid import Cell, Column, show_grid
-from pages.parts.results.links import link_to_dialogs, pick_one, sentence_link
+from pages.parts.results.links import link_to_dialogs, linked, pick_one, show_sentences
 from pages.parts.results.note_pins import note_pins
 from pages.parts.results.rejudging import offer_rejudging
 from pages.parts.results.wording import (
     CHANGE_SIGNS,
+    CHANGE_TONES,
     count_behind,
     flag_sentence,
     likely_range,
@@ -32,13 +33,13 @@ from pages.parts.scope import Scope
 from pages.parts.text import plain
 
 _HEAT_MAP_PERIODS = 60
-_LATEST_FLAGS = 4
+_LATEST_FLAGS = 3
 
 
 def trend_view(scope: Scope, wanted: DialogFilter, matrix: Matrix) -> None:
     others = judged_by_others(matrix)
     offer_rejudging(scope, wanted, matrix, others)
-    line, changes = st.columns([5, 2])
+    line, changes = st.columns([2, 1])
     with line.container(border=True):
         with st.container(horizontal=True, vertical_alignment="center"):
             picker = st.container(width="stretch")
@@ -52,12 +53,12 @@ def trend_view(scope: Scope, wanted: DialogFilter, matrix: Matrix) -> None:
             (period.first, _("judge: {judge}").format(judge=judge_name(judge)))
             for period, judge in judge_changes(matrix, others, step)
         ]
-        show_trend(series, [*marks, *pinned_notes(scope)], 250)
+        show_trend(series, [*marks, *pinned_notes(scope)], 230)
     with changes.card(
         _("Real changes"),
         help=_(
             "A change is flagged only when it is too large to be chance, against the four periods "
-            "before. The shaded band on the chart is the range of chance."
+            "before. The shaded band on the chart is the likely range."
         ),
     ):
         _real_changes(scope, wanted, trend)
@@ -88,11 +89,20 @@ def _pick_series(trend: Trend) -> Series:
 
 def _real_changes(scope: Scope, wanted: DialogFilter, trend: Trend) -> None:
     flagged = [(s.measure, point) for s in trend.series for point in s.points if point.flag]
+    # A criterion that moves takes its group and the overall score with it: name the cause.
+    explained = {point.period for measure, point in flagged if measure.criterion}
+    flagged = [(m, point) for m, point in flagged if m.criterion or point.period not in explained]
     flagged.sort(key=lambda f: (f[1].period, abs(f[1].against_earlier.size or 0)), reverse=True)
-    for measure, point in flagged[:_LATEST_FLAGS]:
-        look = ("trending_down", "red") if point.flag is Change.WORSE else ("trending_up", "green")
-        link = link_to_dialogs(scope, point.period.narrow(wanted), measure)
-        sentence_link(flag_sentence(measure, point), *look, link)
+    sentences = [
+        linked(
+            flag_sentence(measure, point),
+            "trending_down" if point.flag is Change.WORSE else "trending_up",
+            CHANGE_TONES[point.against_earlier.change],
+            link_to_dialogs(scope, point.period.narrow(wanted), measure),
+        )
+        for measure, point in flagged[:_LATEST_FLAGS]
+    ]
+    show_sentences("changes", _("Real changes"), sentences)
     if len(flagged) > _LATEST_FLAGS:
         st.caption(_("Earlier ones are marked ▲ and ▼ in the table below."))
     elif not flagged and sum(point.rate.count > 0 for point in trend.overall.points) < 2:
@@ -140,7 +150,7 @@ def _heat(scope: Scope, wanted: DialogFilter, measure: Measure, point: Point) ->
         tone="critical" if point.flag is Change.WORSE else tone_of(rate.value, measure.target),
         sign="↻" if point.reworded or point.mixed else "",
         hint=f"{measure.name}, {point.period.name}: {formats.percent(rate.value)} "
-        f"({count_behind(measure, rate)})\n{_('Range of chance')}: {likely_range(rate)}",
+        f"({count_behind(measure, rate)})\n{_('Likely range')}: {likely_range(rate)}",
         link=link_to_dialogs(scope, point.period.narrow(wanted), measure),
         screen="results",
     )

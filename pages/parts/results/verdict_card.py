@@ -49,7 +49,7 @@ def verdict_card(matrix: Matrix, result: Result) -> None:
     """`matrix` holds the result's dialog alone."""
     column = matrix.column(result.criterion)
     criterion = matrix.criteria[column]
-    with st.container(border=True):
+    with st.container(border=True, gap="xsmall"):
         badge = outcome_badge(matrix.outcome(0, column), criterion)
         st.markdown(f"{badge} &nbsp;**{plain(criterion.question)}**")
         if result.label:
@@ -78,7 +78,7 @@ def _label_line(label: Label, by_judge: Outcome) -> None:
 def _verdict(verdict: Verdict) -> None:
     st.text(verdict.reason)
     if verdict.quote:
-        st.markdown(f"> {plain(verdict.quote.text)}")
+        st.markdown(f":yellow-background[“{plain(verdict.quote.text)}”]")
     for claim in sorted(verdict.claims, key=lambda claim: not claim.status.fails):
         _claim(claim)
 
@@ -162,7 +162,7 @@ def _own_answer(matrix: Matrix, result: Result, criterion: Criterion) -> None:
         on_change=answered,
         help=_("It counts in place of the judge's. Click it again to take it back."),
     )
-    st.text_input(
+    note = st.text_input(
         _("Note"),
         value=label.note if label else "",
         key=note_key,
@@ -171,3 +171,5 @@ def _own_answer(matrix: Matrix, result: Result, criterion: Criterion) -> None:
         label_visibility="collapsed",
         persist_state="session",
     )
+    if note and not label:
+        st.caption(_("Choose an answer, and the note is saved with it."))

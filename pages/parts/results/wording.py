@@ -21,7 +21,7 @@ def tone_of(value: float | None, target: float | None = None) -> Tone:
     """Good at the target, or from 90% where there is none, and a shade worse every ten points."""
     if value is None:
         return "muted"
-    short_by = round((0.9 if target is None else target) - value, 9)
+    short_by = round((0.9 if target is None else target) - _as_shown(value), 9)
     return (
         "good"
         if short_by <= 0
@@ -31,6 +31,11 @@ def tone_of(value: float | None, target: float | None = None) -> Tone:
         if short_by <= 0.2
         else "bad"
     )
+
+
+def _as_shown(share: float) -> float:
+    """Two cells that both read 90% must not differ in tint."""
+    return share if share >= 0.995 else round(share, 2)
 
 
 def dialogs_count(count: int) -> str:
