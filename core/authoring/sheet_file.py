@@ -56,7 +56,7 @@ def _read_criteria(sheet: Sheet, header: int) -> list[Entry]:
         if label and not _ROW_NUMBERS.fullmatch(label):
             place = _place(sheet, header)
             columns[column] = identify(label, place, CRITERION_PROPERTIES, columns.values())
-    entries = []
+    entries: list[Entry] = []
     for index, row in enumerate(sheet.rows[header + 1 :], header + 1):
         place = _place(sheet, index)
         if header < 0:
@@ -68,9 +68,22 @@ def _read_criteria(sheet: Sheet, header: int) -> list[Entry]:
                 for column, name in columns.items()
                 if column < len(row)
             }
-        if any(written.text for written in properties.values()):
-            entries.append(Entry(place, properties))
+        filled = {name: written for name, written in properties.items() if written.text}
+        if filled and not (entries and _continues(entries[-1], filled)):
+            entries.append(Entry(place, filled))
     return entries
+
+
+def _continues(above: Entry, filled: dict[str, Written]) -> bool:
+    """Adds the row to the criterion above, if it holds only the rest of texts that were cut."""
+    for name, written in filled.items():
+        start = above.properties.get(name)
+        if not (start and start.text.endswith(CUT) and written.text.startswith(RESUMED)):
+            return False
+    for name, written in filled.items():
+        start = above.properties[name]
+        above.properties[name] = replace(start, text=_joined([start.text, written.text]))
+    return True
 
 
 def _refuse_stray_cells(row: list[str], labels: list[str], place: str) -> None:

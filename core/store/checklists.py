@@ -66,6 +66,7 @@ def save_checklist(
     checklist: Checklist,
     *,
     based_on: ChecklistVersion | None = None,
+    is_new: bool = False,
     note: str = "",
     author: str | None = None,
     is_sample: bool = False,
@@ -74,9 +75,10 @@ def save_checklist(
 
     With `based_on` it is an edit of that checklist, which may rename it and is refused if someone
     has saved since. Without, it is a version of whichever checklist has its name, or a new one.
+    With `is_new`, a name that is taken is refused.
     """
     with writing() as session:
-        row = _row_to_save(session, checklist.name, based_on, is_sample)
+        row = _row_to_save(session, checklist.name, based_on, is_new, is_sample)
         latest = session.get(ChecklistVersionRow, (row.id, row.version))
         if latest is None or Checklist.model_validate_json(latest.definition) != checklist:
             row.name, row.version, row.reviewed_at = checklist.name, row.version + 1, now()
@@ -118,11 +120,14 @@ def delete_checklist(checklist_id: int) -> None:
 
 
 def _row_to_save(
-    session: Session, name: str, based_on: ChecklistVersion | None, is_sample: bool
+    session: Session, name: str, based_on: ChecklistVersion | None, is_new: bool, is_sample: bool
 ) -> ChecklistRow:
     rows = session.exec(select(ChecklistRow).order_by("id").with_for_update(key_share=True)).all()
     namesake = next((row for row in rows if row.name.casefold() == name.casefold()), None)
+    taken = _("A checklist named “{name}” already exists; choose another name.").format(name=name)
     if based_on is None:
+        if namesake and is_new:
+            raise RefusedError(taken)
         row = namesake or ChecklistRow(name=name, is_sample=is_sample)
         session.add(row)
         session.flush()
@@ -133,9 +138,7 @@ def _row_to_save(
             _("Someone changed this checklist while you were editing; review their changes first.")
         )
     if namesake and namesake is not edited:
-        raise RefusedError(
-            _("A checklist named “{name}” already exists; choose another name.").format(name=name)
-        )
+        raise RefusedError(taken)
     return edited
 
 

@@ -1,0 +1,142 @@
+"""Advice on criteria that are likely to give vague or misleading verdicts. It forbids nothing."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import lru_cache
+
+from core.analysis import figures
+from core.analysis.figures import Tally
+from core.analysis.matrix import load_matrix
+from core.authoring import phrasing
+from core.domain.checklists import Answer, ChecklistEntry, ChecklistVersion, Criterion, Language
+from core.domain.filters import DialogFilter
+from core.store.sources import default_sources, list_sources
+from core.translations import _, current_language, formats
+from core.translations.vocabulary import answer_name
+
+# Fewer dialogs than this say little about a criterion.
+_ENOUGH_DIALOGS = 20
+_ENOUGH_COUNTED = 10
+
+
+class Flaw(Enum):
+    NOT_YES_OR_NO = auto()
+    TWO_IN_ONE = auto()
+    VAGUE = auto()
+    REVERSED = auto()
+    NEAR_DUPLICATE = auto()
+    BLIND_TO_REFERENCE = auto()
+    SELDOM_APPLIES = auto()
+    NEARLY_ALWAYS_FAILS = auto()
+
+
+@dataclass(frozen=True)
+class Hint:
+    flaw: Flaw
+    headline: str
+    advice: str
+    # Where one change of properties cures it: that change, and what to call it.
+    fix: dict[str, object] = field(default_factory=dict)
+    fix_name: str = ""
+
+
+def check_up(criteria: Sequence[Criterion]) -> dict[str, list[Hint]]:
+    """By key. Of two near-duplicates, the later one gets the hint."""
+    return {
+        criterion.key: [
+            *_wording_hints(criterion, current_language()),
+            *_duplicate_hints(criterion, criteria[:place]),
+        ]
+        for place, criterion in enumerate(criteria)
+    }
+
+
+def current_tallies(entry: ChecklistEntry, version: ChecklistVersion) -> dict[str, Tally]:
+    """What the usual judge found, leaving out results from older wordings."""
+    if not entry.judge:
+        return {}
+    sources = default_sources([one for one in list_sources() if one.id in entry.source_ids])
+    matrix = load_matrix(
+        version, entry.judge, DialogFilter(source_ids=tuple(s.id for s in sources))
+    )
+    return {
+        criterion.key: figures.tally(matrix.outcomes[~matrix.outdated[:, column], column])
+        for column, criterion in enumerate(matrix.criteria)
+    }
+
+
+def result_hints(tally: Tally) -> list[Hint]:
+    hints = []
+    judged = tally.counted + tally.not_applicable
+    if judged >= _ENOUGH_DIALOGS and tally.counted <= 0.05 * judged:
+        advice = _(
+            "It applied to {count} of {total} dialogs. Check whom it is about and when it "
+            "applies; if the case is just rare, leave it."
+        ).format(count=formats.number(tally.counted), total=formats.number(judged))
+        hints.append(Hint(Flaw.SELDOM_APPLIES, _("Almost never applies"), advice))
+    if tally.counted >= _ENOUGH_COUNTED and tally.failed >= 0.9 * tally.counted:
+        advice = _(
+            "It failed in {count} of {total} dialogs. Read a few of them: the good answer may be "
+            "reversed, or the question may need a condition."
+        ).format(count=formats.number(tally.failed), total=formats.number(tally.counted))
+        hints.append(Hint(Flaw.NEARLY_ALWAYS_FAILS, _("Fails nearly always"), advice))
+    return hints
+
+
+@lru_cache(maxsize=1024)
+def _wording_hints(criterion: Criterion, language: Language) -> tuple[Hint, ...]:
+    return (*_question_hints(criterion), *_setting_hints(criterion))
+
+
+def _question_hints(criterion: Criterion) -> Iterator[Hint]:
+    if not phrasing.is_yes_or_no(criterion.question):
+        advice = _(
+            "The judge can only say yes or no. Ask about one thing that either happened or did "
+            "not, such as “Does the bot greet the customer?”"
+        )
+        yield Hint(Flaw.NOT_YES_OR_NO, _("Not a yes/no question"), advice)
+    if phrasing.asks_two_things(criterion.question):
+        advice = _("If it fails, you will not know which half did. Make a criterion of each.")
+        yield Hint(Flaw.TWO_IN_ONE, _("Two questions in one"), advice)
+    if not criterion.guidance and (words := phrasing.vague_words(criterion.question)):
+        advice = _(
+            "People understand “{words}” differently, and so do judges. Name what you would see "
+            "in the chat, or explain it in the guidance."
+        ).format(words=", ".join(words))
+        yield Hint(Flaw.VAGUE, _("Vague words"), advice)
+
+
+def _setting_hints(criterion: Criterion) -> Iterator[Hint]:
+    likely = phrasing.likely_good_answer(criterion.question)
+    if likely and likely is not criterion.good_answer and phrasing.is_yes_or_no(criterion.question):
+        advice = (
+            _("The question seems to describe a fault, yet “Yes” counts as a pass.")
+            if likely is Answer.NO
+            else _("The question seems to describe what you want, yet “Yes” counts as a failure.")
+        )
+        name = _("Make “{answer}” the good answer").format(answer=answer_name(likely))
+        yield Hint(
+            Flaw.REVERSED, _("Good answer looks reversed"), advice, {"good_answer": likely}, name
+        )
+    if not criterion.sees_reference and phrasing.mentions_reference(criterion.question):
+        advice = _("The question mentions a document that the judge is not shown.")
+        fix: dict[str, object] = {"uses_reference": True}
+        headline = _("Cannot see the reference")
+        yield Hint(Flaw.BLIND_TO_REFERENCE, headline, advice, fix, _("Show it the reference"))
+
+
+def _duplicate_hints(criterion: Criterion, earlier: Sequence[Criterion]) -> Iterator[Hint]:
+    for number, other in enumerate(earlier, 1):
+        conditions = (criterion.applies_when, other.applies_when)
+        if (
+            (criterion.about is other.about or not (criterion.about.role and other.about.role))
+            and phrasing.nearly_same(criterion.question, other.question)
+            and (not all(conditions) or phrasing.nearly_same(*conditions))
+        ):
+            advice = _(
+                "It is very like number {number}, “{question}” One fault would be counted, "
+                "and paid for, twice."
+            ).format(number=number, question=other.question)
+            yield Hint(Flaw.NEAR_DUPLICATE, _("Near-duplicate"), advice)
+            return

@@ -1,0 +1,126 @@
+"""Ways to change a checklist. Each returns a new one; nothing here is stored."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from core.authoring.naming import new_criterion, title_for, unused
+from core.authoring.values import tidy
+from core.domain.base import RefusedError
+from core.domain.checklists import Checklist, Criterion
+from core.translations import _
+
+_LIST_MARK = re.compile(
+    r"^(?:[-–—*•·▪●☐✓]\s*|\(?\d+(?:\.\d+)*(?:[.)]\s+|[.)](?=[^\W\d])|\t)|\[.?\]\s+)+"
+)
+
+
+def questions_in(text: str) -> list[str]:
+    """One per line of a pasted list, without bullets, numbers and headings."""
+    lines = [" ".join(_LIST_MARK.sub("", line.strip()).split()) for line in tidy(text).split("\n")]
+    filled = [line for line in lines if any(map(str.isalnum, line))]
+    return [line for line in filled if not line.endswith(":")] or filled
+
+
+def add_questions(checklist: Checklist, text: str) -> Checklist:
+    return add_criteria(checklist, map(new_criterion, questions_in(text)))
+
+
+def add_criteria(checklist: Checklist, added: Iterable[Criterion]) -> Checklist:
+    """Those that the checklist already has are passed over."""
+    criteria = list(checklist.criteria)
+    for criterion in added:
+        if not is_among(criterion, criteria):
+            criteria.append(_fitted(criterion, criteria))
+    return _with_criteria(checklist, criteria)
+
+
+def is_among(criterion: Criterion, criteria: Iterable[Criterion]) -> bool:
+    return _meaning(criterion) in map(_meaning, criteria)
+
+
+def change_criterion(checklist: Checklist, key: str, /, **changes: Any) -> Checklist:
+    """Rewording keeps the key. A title that was made from the question follows it."""
+    old = checklist.criterion(key)
+    others = [other for other in checklist.criteria if other is not old]
+    changes = {name: tidy(v) if type(v) is str else v for name, v in changes.items()}
+    if changes.get("question") == "":
+        raise RefusedError(_("A criterion needs a question; to get rid of it, press Remove."))
+    if changes.get("key") in ["", *(other.key for other in others)]:
+        raise RefusedError(_("Each criterion needs a key of its own; choose another."))
+    follows = "question" in changes and old.title == title_for(old.question)
+    if changes.get("title", "" if follows else None) == "":
+        title = title_for(changes.get("question", old.question))
+        changes["title"] = unused(title, {other.short_name for other in others})
+    new = Criterion(**{**dict(old), **changes})
+    return _with_criteria(checklist, [new if one is old else one for one in checklist.criteria])
+
+
+def remove_criterion(checklist: Checklist, key: str) -> Checklist:
+    return _with_criteria(checklist, [one for one in checklist.criteria if one.key != key])
+
+
+def move_criterion(checklist: Checklist, key: str, position: int) -> Checklist:
+    """`position` counts from 0."""
+    criteria = [one for one in checklist.criteria if one.key != key]
+    criteria.insert(max(position, 0), checklist.criterion(key))
+    return _with_criteria(checklist, criteria)
+
+
+def duplicate_criterion(checklist: Checklist, key: str) -> Checklist:
+    original = checklist.criterion(key)
+    criteria = list(checklist.criteria)
+    criteria.insert(criteria.index(original) + 1, _fitted(original, criteria))
+    return _with_criteria(checklist, criteria)
+
+
+def replace_criterion(checklist: Checklist, key: str, parts: Sequence[Criterion]) -> Checklist:
+    """One part is a rewording and keeps the key. A split makes new criteria, with new trends."""
+    if len(parts) == 1:
+        return change_criterion(checklist, key, **parts[0].model_dump(exclude={"key", "title"}))
+    criteria = list(checklist.criteria)
+    original = checklist.criterion(key)
+    for part in parts:
+        criteria.insert(criteria.index(original), _fitted(part, criteria))
+    return _with_criteria(checklist, [one for one in criteria if one is not original])
+
+
+def replace_content(checklist: Checklist, imported: Checklist) -> Checklist:
+    """The name stays, and so does whatever the file says nothing about, such as the reference.
+
+    A question that the checklist already has keeps its key, and so its results.
+    """
+    known = {_meaning(one): one for one in checklist.criteria}
+    own_keys = {one.key for one in checklist.criteria}
+    taken = {one.key for one in imported.criteria}
+    criteria = []
+    for criterion in imported.criteria:
+        same = known.pop(_meaning(criterion), None)
+        if same and same.key not in taken and criterion.key not in own_keys:
+            criterion = criterion.model_copy(update={"key": same.key})
+        criteria.append(criterion)
+    given = {name: value for name, value in imported if value not in ("", None, ())}
+    return Checklist(**{**dict(checklist), **given, "name": checklist.name, "criteria": criteria})
+
+
+def change_details(checklist: Checklist, **changes: Any) -> Checklist:
+    changes = {name: tidy(v) if isinstance(v, str) else v for name, v in changes.items()}
+    if changes.get("name") == "":
+        raise RefusedError(_("Give the checklist a name, such as “Support bot”."))
+    return Checklist(**{**dict(checklist), **changes})
+
+
+def _fitted(criterion: Criterion, among: Sequence[Criterion]) -> Criterion:
+    key = unused(criterion.key, {other.key for other in among}, "_")
+    name = unused(criterion.short_name, {other.short_name for other in among})
+    title = criterion.title if (key, name) == (criterion.key, criterion.short_name) else name
+    return criterion.model_copy(update={"key": key, "title": title})
+
+
+def _meaning(criterion: Criterion) -> tuple[str, ...]:
+    words = " ".join(criterion.question.casefold().split()).rstrip("?. ")
+    return words, criterion.about, criterion.applies_when.casefold()
+
+
+def _with_criteria(checklist: Checklist, criteria: Iterable[Criterion]) -> Checklist:
+    return checklist.model_copy(update={"criteria": tuple(criteria)})

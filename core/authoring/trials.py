@@ -1,0 +1,145 @@
+"""Trying unsaved criteria on a few dialogs, and finding the verdicts that an edit flipped."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.analysis.figures import Tally, as_outcomes, tally
+from core.domain.checklists import Checklist, ChecklistVersion, Criterion
+from core.domain.dialogs import Dialog, StoredDialog
+from core.domain.filters import DialogFilter
+from core.domain.runs import Sample
+from core.domain.verdicts import Outcome, Usage
+from core.judges.connections import open_judge
+from core.runs.questions import Job, sort_questions
+from core.runs.sampling import draw_sample
+from core.runs.trials import TrialResult, run_trial
+from core.store.cutoffs import current_cutoffs
+from core.store.dialog_index import find_dialogs
+from core.store.preferences import time_zone
+from core.store.verdicts import CachedVerdict
+
+TRIAL_SIZE = 20
+
+Results = list[dict[str, TrialResult]]
+
+
+@dataclass(frozen=True)
+class Flip:
+    dialog: Dialog
+    before: TrialResult
+    after: TrialResult
+
+
+@dataclass(frozen=True)
+class EditorTrial:
+    """`results` and `before` have, for each dialog, a result by criterion key."""
+
+    checklist: Checklist
+    judge: str
+    dialogs: Sequence[Dialog]
+    results: Results
+    before: Results
+    usage: Usage
+
+    def tally(self, key: str) -> Tally:
+        return tally(as_outcomes([[found[key].outcome for found in self.results]]))
+
+    def flips(self, key: str) -> list[Flip]:
+        """An error on either side is no flip."""
+        return [
+            Flip(dialog, old[key], new[key])
+            for dialog, old, new in zip(self.dialogs, self.before, self.results, strict=True)
+            if key in old
+            and old[key].outcome is not new[key].outcome
+            and Outcome.NOT_JUDGED not in (old[key].outcome, new[key].outcome)
+        ]
+
+    def was_edited(self, key: str) -> bool:
+        """Whether it was tried before in another wording, or with another good answer."""
+        now = _meaning(self.checklist.criterion(key))
+        return any(key in old and _meaning(old[key].criterion) != now for old in self.before)
+
+    def is_out_of_date(self, checklist: Checklist) -> bool:
+        return _asked(checklist) != _asked(self.checklist)
+
+
+def pick_dialogs(source_ids: Sequence[int], checklist: Checklist, seed: int = 0) -> list[int]:
+    """Spread over time, and where possible among those in which someone who is judged speaks."""
+    index = find_dialogs(DialogFilter(source_ids=tuple(source_ids)))
+    roles = {criterion.about.role for criterion in checklist.criteria}
+    if speaking := [index.speaks(role) for role in roles if role]:
+        fitting = index[np.logical_or.reduce(speaking)]
+        index = fitting if len(fitting) >= TRIAL_SIZE else index
+    chosen = draw_sample(index.started_at, Sample(count=TRIAL_SIZE, seed=seed))
+    return [int(number) for number in index.numbers[chosen]]
+
+
+def try_checklist(
+    judge: str,
+    checklist: Checklist,
+    dialogs: Sequence[Dialog],
+    *,
+    previous: EditorTrial | None = None,
+    saved: ChecklistVersion | None = None,
+    on_progress: Callable[[int, int], object] | None = None,
+) -> EditorTrial:
+    """Flips are counted from the previous trial of these dialogs, else from the saved version."""
+    if previous is None or list(map(_identity, previous.dialogs)) != list(map(_identity, dialogs)):
+        before = _with_cutoffs(_known_results(judge, saved, dialogs), saved, judge)
+    elif previous.is_out_of_date(checklist) or previous.judge != judge:
+        before = previous.results
+    else:
+        before = previous.before
+    trial = run_trial(judge, checklist, dialogs, on_progress=on_progress)
+    results = _with_cutoffs(trial.results, saved, judge)
+    return EditorTrial(checklist, judge, dialogs, results, before, trial.usage)
+
+
+def _known_results(
+    judge: str, saved: ChecklistVersion | None, dialogs: Sequence[Dialog]
+) -> Results:
+    """What has been paid for already. The judge is not asked."""
+    results: Results = [{} for _dialog in dialogs]
+    if saved:
+        zone, checklist = time_zone(), saved.checklist
+        jobs = [
+            Job(at, dialog.in_utc(zone), checklist.criteria) for at, dialog in enumerate(dialogs)
+        ]
+        for settled in sort_questions(jobs, checklist, open_judge(judge), zone)[0]:
+            if isinstance(settled.answer, CachedVerdict):
+                criterion = settled.question.criterion
+                result = TrialResult(criterion, settled.answer.verdict, reused=True)
+                results[settled.question.job.place][criterion.key] = result
+    return results
+
+
+def _with_cutoffs(results: Results, saved: ChecklistVersion | None, judge: str) -> Results:
+    """A trial reads a probability as Results would: a fitted cut-off holds until a rewording."""
+    if saved is None:
+        return results
+    cutoffs = {
+        (key, saved.checklist.criterion(key).fingerprint): cutoff
+        for key, cutoff in current_cutoffs(saved, judge).items()
+    }
+
+    def read(result: TrialResult) -> TrialResult:
+        cutoff = cutoffs.get((result.criterion.key, result.criterion.fingerprint))
+        return replace(result, verdict=result.verdict and result.verdict.with_cutoff(cutoff))
+
+    return [{key: read(result) for key, result in found.items()} for found in results]
+
+
+def _identity(dialog: Dialog) -> object:
+    return dialog.number if isinstance(dialog, StoredDialog) else dialog
+
+
+def _meaning(criterion: Criterion) -> tuple[str, str]:
+    return criterion.fingerprint, criterion.passing_verdict
+
+
+def _asked(checklist: Checklist) -> object:
+    meanings = {criterion.key: _meaning(criterion) for criterion in checklist.criteria}
+    seen = any(criterion.sees_reference for criterion in checklist.criteria)
+    return meanings, seen and (checklist.reference, checklist.earlier_references)

@@ -1,0 +1,103 @@
+"""A checklist as an Excel workbook that can be edited and imported again."""
+
+from io import BytesIO
+from typing import Any
+
+from openpyxl import Workbook
+from openpyxl.cell import Cell, WriteOnlyCell
+from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.datavalidation import DataValidation
+
+from core.authoring.properties import (
+    CHECKLIST_PROPERTIES,
+    CRITERION_PROPERTIES,
+    property_label,
+    property_text,
+)
+from core.authoring.sheet_file import CUT, RESUMED
+from core.domain.checklists import About, Checklist
+from core.reports.cells import text_cell
+from core.translations import _
+
+_WIDTHS = {"question": 56, "guidance": 50, "applies_when": 32, "title": 26, "key": 26}
+_CHOICES: dict[str, list[object]] = {
+    "good_answer": [True, False],
+    "check_facts": [True, False],
+    "uses_reference": [True, False],
+    "critical": [True, False],
+    "about": list(About),
+}
+# However it is escaped, a piece of this length fits a cell.
+_PIECE = 8_000
+_SPARE_ROWS = 200
+
+
+def checklist_workbook(checklist: Checklist) -> bytes:
+    workbook = Workbook(write_only=True)
+    _write_criteria(workbook.create_sheet(_("Criteria")), checklist)
+    _write_details(workbook.create_sheet(_("Checklist")), checklist)
+    workbook.save(file := BytesIO())
+    return file.getvalue()
+
+
+def _write_criteria(sheet: Any, checklist: Checklist) -> None:
+    sheet.freeze_panes = "B2"
+    for column, name in enumerate(CRITERION_PROPERTIES, 1):
+        letter = get_column_letter(column)
+        sheet.column_dimensions[letter].width = _WIDTHS.get(name, 14)
+        if name in _CHOICES:
+            choices = ",".join(property_text(name, choice) for choice in _CHOICES[name])
+            validation = DataValidation("list", formula1=f'"{choices}"', allow_blank=True)
+            validation.add(f"{letter}2:{letter}{len(checklist.criteria) + _SPARE_ROWS}")
+            sheet.data_validations.append(validation)
+    sheet.append([_heading(sheet, name) for name in CRITERION_PROPERTIES])
+    for criterion in checklist.criteria:
+        columns = [_cells(sheet, name, getattr(criterion, name)) for name in CRITERION_PROPERTIES]
+        for line in range(max(map(len, columns))):
+            sheet.append([cells[line] if line < len(cells) else None for cells in columns])
+
+
+def _write_details(sheet: Any, checklist: Checklist) -> None:
+    for letter, width in {"A": 26, "B": 100, "C": 100}.items():
+        sheet.column_dimensions[letter].width = width
+    for name in CHECKLIST_PROPERTIES:
+        sheet.append([_heading(sheet, name), *_cells(sheet, name, getattr(checklist, name))])
+    for earlier in checklist.earlier_references:
+        until = _cells(sheet, "until", earlier.until.isoformat())
+        sheet.append([_heading(sheet, "until"), *until, *_cells(sheet, "text", earlier.text)])
+
+
+def _heading(sheet: Any, name: str) -> Cell:
+    cell = _wrapped(text_cell(sheet, property_label(name)))
+    cell.font, cell.fill = Font(bold=True), PatternFill("solid", fgColor="E3F1F2")
+    return cell
+
+
+def _cells(sheet: Any, name: str, value: object) -> list[Cell]:
+    """More than one for a long text."""
+    if isinstance(value, float | int) and not isinstance(value, bool):
+        # A number is written with 15 digits, so a longer one goes in as text.
+        if float(f"{value:.15g}") != value:
+            return [_wrapped(text_cell(sheet, repr(value)))]
+        cell = _wrapped(WriteOnlyCell(sheet, value))
+        if name == "target":
+            cell.number_format = "0%" if round(value, 2) == value else "0.0#%"
+        return [cell]
+    text = property_text(name, value)
+    return [
+        _wrapped(
+            text_cell(
+                sheet,
+                RESUMED * (start > 0)
+                + text[start : start + _PIECE]
+                + CUT * (start + _PIECE < len(text)),
+            )
+        )
+        for start in range(0, len(text), _PIECE)
+    ]
+
+
+def _wrapped(cell: Cell) -> Cell:
+    cell.alignment = Alignment(wrap_text=True, vertical="top", horizontal="left")
+    return cell

@@ -1,0 +1,155 @@
+"""The list of criteria, and the ways to add to it."""
+
+import streamlit as st
+
+from core.analysis.figures import Tally
+from core.authoring import edits
+from core.authoring.checkup import Hint, check_up, current_tallies, result_hints
+from core.domain.checklists import Answer, Criterion
+from core.domain.filters import DialogFilter
+from core.store.dialog_index import find_dialogs
+from core.translations import _, ngettext, pgettext
+from pages.parts.checklists.criterion import edit_criterion
+from pages.parts.checklists.drafts import draft_dialog
+from pages.parts.checklists.editor import Editor, bound, show_tab
+from pages.parts.checklists.importing import import_dialog
+from pages.parts.checklists.starters import starters_dialog
+from pages.parts.feedback import announce
+from pages.parts.text import plain, shortened
+
+# Past this, a criterion added at the end of the list is off the screen.
+_ROWS_IN_VIEW = 6
+
+
+def criteria_tab(editor: Editor) -> None:
+    criteria = editor.checklist.criteria
+    with st.container(horizontal=True, vertical_alignment="center"):
+        key = editor.key("new question")
+        st.chat_input(
+            _("Type a yes/no question and press Enter, or paste a list"),
+            key=key,
+            on_submit=lambda: _add_typed(editor, st.session_state[key] or ""),
+        )
+        if criteria:
+            if st.button(_("Starters"), icon=":material/library_add:"):
+                starters_dialog(editor)
+            if st.button(_("Draft from a text"), icon=":material/auto_awesome:"):
+                draft_dialog(editor)
+    if not criteria:
+        _ways_to_begin(editor)
+        return
+    with st.container(gap="xsmall"):
+        _ask_for_reference(editor)
+        hints = _hints(editor)
+        for number, criterion in enumerate(criteria, 1):
+            _row(editor, number, criterion, hints[criterion.key])
+
+
+def _add_typed(editor: Editor, text: str) -> None:
+    before = len(editor.checklist.criteria)
+    editor.change(edits.add_questions, text)
+    criteria = editor.checklist.criteria
+    added = criteria[before:]
+    if len(added) < len(edits.questions_in(text)):
+        announce(_("Questions that the checklist already has were not added again."))
+    if added and len(criteria) > _ROWS_IN_VIEW:
+        sentence = ngettext(
+            "{count} criterion is added at the end.",
+            "{count} criteria are added at the end.",
+            len(added),
+        )
+        announce(sentence.format(count=len(added)))
+    needs_a_look = len(added) == 1 and check_up(criteria)[added[0].key]
+    editor.open_criterion = added[0].key if needs_a_look else None
+
+
+def _ways_to_begin(editor: Editor) -> None:
+    st.caption(
+        _(
+            "Ask about one thing that either happened or did not, such as “Does the bot greet the "
+            "customer?” Or begin in one of these ways:"
+        )
+    )
+    ways = [
+        (
+            _("Starters"),
+            _("Ready checklists for support and sales bots, human agents, safety and more."),
+            _("Choose a starter"),
+            ":material/library_add:",
+            starters_dialog,
+        ),
+        (
+            _("Your bot's prompt or your policy"),
+            _("A model finds the rules in your text and turns each into a question."),
+            _("Draft from a text"),
+            ":material/auto_awesome:",
+            draft_dialog,
+        ),
+        (
+            _("A file"),
+            _("A sheet with a column of questions, or a checklist exported from Chatcheck."),
+            _("Import a file"),
+            ":material/upload:",
+            import_dialog,
+        ),
+    ]
+    for column, (title, text, action, icon, dialog) in zip(
+        st.columns(3, border=True), ways, strict=True
+    ):
+        column.markdown(f"**{title}**\n\n{text}")
+        if column.button(action, icon=icon, key=f"begin/{icon}"):
+            dialog(editor)
+
+
+def _ask_for_reference(editor: Editor) -> None:
+    checklist = editor.checklist
+    if checklist.reference or not any(one.sees_reference for one in checklist.criteria):
+        return
+    sources = editor.entry.source_ids if editor.entry else ()
+    if find_dialogs(DialogFilter(source_ids=sources or None)).has_context.any():
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        sentence = _("Some criteria need your policy or price list to check the replies against.")
+        st.markdown(f":orange[:material/info:] {sentence}", width="content")
+        st.button(_("Add the reference"), size="small", on_click=show_tab, args=("reference",))
+
+
+def _hints(editor: Editor) -> dict[str, list[Hint]]:
+    hints = check_up(editor.checklist.criteria)
+    if (base := editor.editing.base) and (entry := editor.entry):
+        tallies = _recent_tallies((base.checklist_id, base.created_at, entry.used_at), editor)
+        judged = {(c.key, c.fingerprint, c.good_answer) for c in base.checklist.criteria}
+        for one in editor.checklist.criteria:
+            if one.key in tallies and (one.key, one.fingerprint, one.good_answer) in judged:
+                hints[one.key] += result_hints(tallies[one.key])
+    return hints
+
+
+# Counting a million results on every keystroke would slow the editor down.
+@st.cache_data(ttl=20, max_entries=16, show_spinner=False)
+def _recent_tallies(stamp: object, _editor: Editor) -> dict[str, Tally]:
+    entry, base = _editor.entry, _editor.editing.base
+    return current_tallies(entry, base) if entry and base else {}
+
+
+def _row(editor: Editor, number: int, criterion: Criterion, hints: list[Hint]) -> None:
+    def toggle(is_open: bool) -> None:
+        editor.open_criterion = criterion.key if is_open else None
+
+    marks = [f":gray-badge[{plain(shortened(criterion.group, 30))}]"] if criterion.group else []
+    if criterion.good_answer is Answer.NO:
+        marks.append(f":blue-badge[{_('“No” is good')}]")
+    if criterion.check_facts:
+        marks.append(f":blue-badge[{_('Fact check')}]")
+    if criterion.critical:
+        marks.append(f":red-badge[{pgettext('criterion', 'Critical')}]")
+    marks += [f":orange-badge[:material/lightbulb: {plain(hint.headline)}]" for hint in hints]
+    is_edited = editor.editing.base and criterion not in editor.editing.saved.criteria
+    is_open = editor.open_criterion == criterion.key
+    with st.expander(
+        " ".join([plain(f"{number}. {shortened(criterion.question, 300)}"), "&nbsp;", *marks]),
+        icon=":material/edit:" if is_edited else None,
+        **bound(editor.key("open", criterion.key), is_open, toggle),
+    ):
+        if is_open:
+            edit_criterion(editor, criterion, hints)

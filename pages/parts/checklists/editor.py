@@ -1,0 +1,135 @@
+"""The checklists that this browser tab has open. Their edits outlive a change of screen."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+from uuid import uuid4
+
+import streamlit as st
+
+from core.authoring.drafting import Drafting
+from core.authoring.editing import Editing
+from core.authoring.naming import unused
+from core.authoring.rewriting import Suggestion
+from core.authoring.trials import EditorTrial
+from core.domain.base import RefusedError
+from core.domain.checklists import Checklist, ChecklistEntry, ChecklistVersion
+from core.store.checklists import load_version
+from core.translations import _
+from pages.parts.address import set_parameter
+from pages.parts.navigation import screen
+from pages.parts.scope import remember_scope
+
+
+@dataclass
+class Editor:
+    """`slot` is the checklist's id, or "new" until it is saved."""
+
+    slot: str
+    editing: Editing
+    entry: ChecklistEntry | None = None
+    # What someone else has saved since these edits began.
+    newer: ChecklistVersion | None = None
+    open_criterion: str | None = None
+    judge: str | None = None
+    suggestion: Suggestion | None = None
+    text_to_draft: str | None = None
+    drafting: Drafting | None = None
+    unticked_drafts: set[str] = field(default_factory=set)
+    trial: EditorTrial | None = None
+    # A source's id, or the starter whose invented dialogs are tried.
+    trial_source: str = ""
+    trial_seed: int = 0
+    trial_dialogs: dict[int, list[int]] = field(default_factory=dict)
+    problems: list[str] = field(default_factory=list)
+    # Keeps its widgets apart from those of other checklists, before and after it is saved.
+    token: str = field(default_factory=lambda: uuid4().hex[:8])
+
+    @property
+    def checklist(self) -> Checklist:
+        return self.editing.checklist
+
+    @property
+    def usual_judge(self) -> str | None:
+        return self.judge or (self.entry.judge if self.entry else None)
+
+    def key(self, *parts: object) -> str:
+        return "/".join(map(str, ["checklist", self.token, *parts]))
+
+    def change(self, edit: Callable[..., Checklist], /, *arguments: Any, **named: Any) -> None:
+        """For callbacks, which have nowhere to draw a refusal."""
+        try:
+            self.editing.apply(edit(self.checklist, *arguments, **named))
+        except RefusedError as refusal:
+            self.problems.append(str(refusal))
+        except KeyError:
+            # A second click on a criterion that the first one has removed.
+            return
+
+    def changer(self, edit: Callable[..., Checklist], *arguments: Any) -> Callable[[], None]:
+        return partial(self.change, edit, *arguments)
+
+
+def open_editors() -> dict[str, Editor]:
+    editors: dict[str, Editor] = st.session_state.setdefault("checklist_editors", {})
+    return editors
+
+
+def editor_for(entry: ChecklistEntry) -> Editor:
+    latest = load_version(entry.id)
+    editor = open_editors().setdefault(str(entry.id), Editor(str(entry.id), Editing.of(latest)))
+    if latest != editor.editing.base and not editor.editing.is_changed:
+        editor.editing.start_from(latest)
+    editor.entry, editor.newer = entry, None if latest == editor.editing.base else latest
+    return editor
+
+
+def new_editor(checklist: Checklist | None = None) -> Editor:
+    """Switches to a checklist that is not saved yet: a blank one, or one with this content."""
+    editing = Editing.blank(checklist.name if checklist else _("New checklist"))
+    if checklist:
+        editing.apply(checklist.model_copy(update={"name": editing.checklist.name}))
+    editor = Editor("", editing)
+    move_to_slot(editor, unused("new", open_editors(), "-"))
+    show_tab("criteria")
+    return editor
+
+
+def move_to_slot(editor: Editor, slot: str) -> None:
+    open_editors().pop(editor.slot, None)
+    editor.slot = slot
+    open_editors()[slot] = editor
+    select(slot)
+
+
+def select(slot: str) -> None:
+    set_parameter("checklist", slot)
+    st.session_state.checklist_slot = slot
+    if slot.isdecimal():
+        remember_scope(checklist=slot)
+
+
+def show_tab(name: str) -> None:
+    set_parameter("tab", None if name == "criteria" else name)
+
+
+def bound(key: str, value: object, on_change: Callable[[Any], object]) -> dict[str, Any]:
+    """Arguments for a widget that shows `value` and reports what is typed over it."""
+    # Setting it on every run would wipe what is being typed while another field is committed.
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+
+
+def explained(label: str, phrase: str) -> str:
+    return f"{label} :gray[— {phrase}]"
+
+
+def unsaved_reminder(checklist_id: int) -> None:
+    """For other screens, which work with the saved version."""
+    editor = open_editors().get(str(checklist_id))
+    if editor and editor.editing.is_changed:
+        st.warning(_("This checklist has unsaved changes, which are not used here."))
+        back = {"checklist": editor.slot}
+        st.page_link(screen("checklists"), label=_("Go back and save them"), query_params=back)

@@ -1,0 +1,226 @@
+"""The bar that says whether the checklist is saved, and the dialogs that save it."""
+
+from datetime import date, datetime
+
+import streamlit as st
+
+from core.authoring import edits, references
+from core.authoring.changes import changes_between, needing_verdicts
+from core.authoring.merging import Clash
+from core.authoring.properties import property_label
+from core.authoring.values import tidy
+from core.domain.checklists import ChecklistVersion
+from core.store.checklists import load_version, set_archived
+from core.store.preferences import time_zone
+from core.translations import _, formats, ngettext
+from pages.parts.checklists.changes import show_changes, value_text
+from pages.parts.checklists.editor import Editor, explained, move_to_slot, open_editors
+from pages.parts.feedback import announce, confirm, refusals_shown
+from pages.parts.navigation import screen
+from pages.parts.text import plain, shortened
+from pages.parts.viewer import viewer_name
+
+_CHANGES_IN_VIEW = 5
+
+
+def save_bar(editor: Editor) -> None:
+    """Save and Run never move or switch off: a click on them may be what commits a typed edit."""
+    editing = editor.editing
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(_status(editor), width="stretch")
+        if editing.undo_steps:
+            st.button(_("Undo"), icon=":material/undo:", type="tertiary", on_click=editing.undo)
+        if editing.is_changed and st.button(_("Discard changes"), type="tertiary"):
+            question = _("Discard the unsaved changes?")
+            consequence = _("The checklist goes back to how it was last saved.")
+            confirm(question, consequence, _("Discard"), lambda: _discard(editor))
+        must_save = editing.is_changed or editing.base is None
+        saving = st.button(
+            _("Save"),
+            key="save_checklist",
+            icon=":material/save:",
+            type="primary" if editing.is_changed else "secondary",
+        )
+        if editor.entry and editor.entry.archived:
+            back = (editor.entry.id, False)
+            st.button(_("Take out of the archive"), on_click=set_archived, args=back)
+            running = False
+        else:
+            running = st.button(
+                _("Run this checklist"),
+                key="run_checklist",
+                icon=":material/arrow_forward:",
+                type="secondary" if must_save else "primary",
+            )
+        _warn_before_closing(any(one.editing.is_changed for one in open_editors().values()))
+    if (saving or running) and not editor.checklist.criteria:
+        st.toast(_("Add at least one criterion before saving."), icon=":material/info:")
+    elif (saving or running) and must_save:
+        st.dialog(_("Save the checklist"), width="medium")(_save)(editor, then_run=running)
+    elif saving:
+        st.toast(_("There are no changes to save."), icon=":material/check:")
+    elif running:
+        _go_to_run(editor)
+
+
+def _status(editor: Editor) -> str:
+    editing, entry = editor.editing, editor.entry
+    if editor.newer:
+        sentence = _("Someone else has saved this checklist. Press Save to combine your changes.")
+        return f":red[:material/group: **{sentence}**]"
+    if editing.is_changed:
+        count = len(editing.changes)
+        words = ngettext("{count} unsaved change", "{count} unsaved changes", count)
+        return f":orange[:material/edit: **{words.format(count=count)}**]"
+    if entry is None:
+        return f":gray[{_('Not saved yet')}]"
+    if entry.archived:
+        return ":material/archive: " + _("Archived: hidden from other screens, results kept.")
+    words = _("Version {number} is saved · last reviewed {day}").format(
+        number=entry.version, day=formats.day(entry.reviewed_at.astimezone(time_zone()).date())
+    )
+    return f":green[:material/check_circle:] {words}"
+
+
+def _warn_before_closing(unsaved: bool) -> None:
+    """The edits live only as long as the tab, so the browser asks before it is closed."""
+    handler = "(event) => event.preventDefault()" if unsaved else "null"
+    script = f"<script>window.onbeforeunload = {handler}</script>"
+    st.html(script, unsafe_allow_javascript=True, width="content")
+
+
+def _discard(editor: Editor) -> None:
+    if editor.editing.base is None:
+        open_editors().pop(editor.slot, None)
+    else:
+        editor.editing.apply(editor.editing.saved)
+
+
+def _go_to_run(editor: Editor) -> None:
+    judge = {"judge": editor.judge} if editor.judge else {}
+    st.switch_page(screen("run"), query_params={"checklist": editor.slot, **judge})
+
+
+def _save(editor: Editor, then_run: bool) -> None:
+    editing = editor.editing
+    with refusals_shown():
+        latest = editing.base and load_version(editing.base.checklist_id)
+        if latest and latest != editing.base:
+            _combine(editor, latest)
+            return
+    changes = editing.changes
+    if editing.base:
+        with st.container(
+            height=220 if len(changes) > _CHANGES_IN_VIEW else "content", border=False
+        ):
+            show_changes(changes)
+        _say_what_is_judged_again(editor)
+    dated = references.needs_date(editing.saved, editing.checklist)
+    reference_from = _ask_about_reference(editor) if dated else None
+    with st.form("save_checklist_form", border=False):
+        name = editor.checklist.name
+        if editing.base is None:
+            name = st.text_input(property_label("name"), name, max_chars=200)
+        note = st.text_input(
+            explained(_("Note"), _("optional; why you made this version")),
+            key=editor.key("note", editing.base and editing.base.number),
+            persist_state="session",
+        )
+        label = _("Save and go to the run") if then_run else _("Save version")
+        submitted = st.form_submit_button(label, type="primary")
+    if submitted:
+        with refusals_shown():
+            editing.apply(edits.change_details(editor.checklist, name=name))
+            version = editing.save(
+                note=tidy(note), author=viewer_name(), reference_from=reference_from
+            )
+            move_to_slot(editor, str(version.checklist_id))
+            announce(_("Version {number} is saved.").format(number=version.number))
+            if then_run:
+                _go_to_run(editor)
+            st.rerun()
+
+
+def _say_what_is_judged_again(editor: Editor) -> None:
+    editing = editor.editing
+    if count := len(needing_verdicts(editing.saved, editing.checklist)):
+        sentence = ngettext(
+            "The next run judges {count} new or reworded criterion; the rest keep their verdicts.",
+            "The next run judges {count} new or reworded criteria; the rest keep their verdicts.",
+            count,
+        )
+        st.caption(sentence.format(count=count))
+    elif not any("reference" in change.property for change in editing.changes):
+        st.caption(_("These changes need no new verdicts."))
+
+
+def _ask_about_reference(editor: Editor) -> date | None:
+    names = {True: _("It is new from a date"), False: _("It is a correction")}
+    is_new = st.radio(
+        _("The reference has changed. Which dialogs does it hold for?"),
+        list(names),
+        format_func=names.__getitem__,
+        captions=[
+            _("Earlier dialogs keep the old text, their verdicts and their trend line."),
+            _("The old text was wrong: the dialogs judged by it will be judged again."),
+        ],
+    )
+    if not is_new:
+        return None
+    today, earliest = datetime.now(time_zone()).date(), references.last_change(editor.checklist)
+    return st.date_input(
+        _("Holds from"),
+        max(today, earliest or today),
+        min_value=earliest,
+        format="DD.MM.YYYY",
+        width=200,
+    )
+
+
+def _combine(editor: Editor, latest: ChecklistVersion) -> None:
+    editing = editor.editing
+    sentence = (
+        _("{author} saved version {number} while you were editing. Your changes are safe.")
+        if latest.author
+        else _("Someone saved version {number} while you were editing. Your changes are safe.")
+    )
+    st.warning(plain(sentence.format(author=latest.author, number=latest.number)))
+    st.markdown(f"**{_('What they changed')}**")
+    show_changes(changes_between(editing.saved, latest.checklist))
+    clashes = editing.clashes_with(latest)
+    choices = [
+        _ask_about_clash(clash, editor.key("clash", latest.number, place))
+        for place, clash in enumerate(clashes)
+    ]
+    # The key names the version, so a click never accepts a later one that was not shown.
+    st.button(
+        _("Combine with my changes"),
+        key=editor.key("combine", latest.number),
+        type="primary",
+        disabled=None in choices,
+        on_click=editing.combine_with,
+        args=(latest, [c for c, side in zip(clashes, choices, strict=True) if side == "theirs"]),
+    )
+
+
+def _ask_about_clash(clash: Clash, key: str) -> str | None:
+    def shown(value: object) -> str:
+        if clash.property:
+            return plain(shortened(value_text(clash.property, value), 400))
+        return _("Keep the criterion") if value else _("Remove the criterion")
+
+    what = [
+        clash.criterion and clash.criterion.short_name,
+        clash.property and property_label(clash.property),
+    ]
+    names = {"mine": _("Mine"), "theirs": _("Theirs")}
+    return st.radio(
+        plain(
+            _("You both changed “{what}”. Which stays?").format(what=": ".join(filter(None, what)))
+        ),
+        list(names),
+        index=None,
+        format_func=names.__getitem__,
+        captions=[shown(clash.mine), shown(clash.theirs)],
+        key=key,
+    )
