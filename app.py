@@ -1,7 +1,12 @@
 """Start-up and navigation."""
 
-import streamlit as st
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, asynccontextmanager
 
+import streamlit as st
+from starlette.concurrency import run_in_threadpool
+
+from core.runs.background import background_runs
 from pages.parts.feedback import show_notices, show_script_error
 from pages.parts.navigation import screens, show_logo
 from pages.parts.viewer import follow_viewer
@@ -15,5 +20,16 @@ def main() -> None:
     st.navigation(screens(), position="top").run()
 
 
+@asynccontextmanager
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    # DBOS refuses to be set up from inside an event loop.
+    services = ExitStack()
+    try:
+        await run_in_threadpool(services.enter_context, background_runs())
+        yield
+    finally:
+        await run_in_threadpool(services.close)
+
+
 # With plain st.navigation, a first visit to /results would run pages/results.py without main().
-app = st.App(main, on_script_error=show_script_error)
+app = st.App(main, lifespan=lifespan, on_script_error=show_script_error)

@@ -1,3 +1,48 @@
-from pages.parts.navigation import heading
+"""Start a run, follow it, and look back on earlier ones."""
+
+import streamlit as st
+
+from core.runs.control import is_under_way
+from core.runs.plans import plan_run
+from core.store.checklists import list_checklists
+from core.store.sources import list_sources
+from core.translations import _
+from pages.parts.feedback import empty_state, refusals_shown
+from pages.parts.navigation import heading, screen
+from pages.parts.run_form import pick_options, pick_request
+from pages.parts.run_history import show_history
+from pages.parts.run_plan import show_plan, show_what_is_sent
+from pages.parts.run_progress import followed_runs, show_run_card
 
 heading("run")
+sources, checklists = list_sources(), list_checklists()
+if not sources:
+    empty_state(_("There are no dialogs to judge yet."), screen("dialogs"), _("Upload dialogs"))
+    st.stop()
+if not checklists:
+    empty_state(
+        _("A run needs a checklist: the yes/no questions to ask about each dialog."),
+        screen("checklists"),
+        _("Make a checklist"),
+    )
+    st.stop()
+
+followed = followed_runs()
+# One container, so that the form below keeps its place, and its open folds, as cards come and go.
+with st.container():
+    for run in followed:
+        show_run_card(run)
+    if followed:
+        st.subheader(_("New run"), anchor=False)
+
+with st.container(border=True), refusals_shown():
+    request = pick_options(pick_request(checklists, sources))
+    plan = plan_run(request)
+    with st.container():
+        if is_under_way(plan):
+            st.caption(_("These dialogs are being judged now."))
+        else:
+            show_plan(plan, is_next_step=not followed)
+    show_what_is_sent(plan)
+
+show_history({run.id for run in followed})

@@ -92,7 +92,7 @@ def load_matrix(version: ChecklistVersion, judge: str, wanted: DialogFilter) -> 
     stored = result_arrays(version, judge, dialogs.numbers)
     by_judge = np.empty(stored.answers.shape, dtype=np.int8)
     outdated = np.zeros(stored.answers.shape, dtype=bool)
-    policies = _policies_in_force(version.checklist, dialogs)
+    policies = policies_in_force(version.checklist, dialogs)
     for column, criterion in enumerate(version.checklist.criteria):
         by_judge[:, column] = _read_answers(stored, column, criterion)
         outdated[:, column] = ~_rests_on(stored, column, criterion, policies)
@@ -125,7 +125,7 @@ def _read_answers(stored: ResultArrays, column: int, criterion: Criterion) -> Ou
     return meaning[no_passes[stored.basis_ids[:, column]], stored.answers[:, column]]
 
 
-def _policies_in_force(checklist: Checklist, dialogs: DialogIndex) -> list[tuple[str, Mask]]:
+def policies_in_force(checklist: Checklist, dialogs: DialogIndex) -> list[tuple[str, Mask]]:
     changes = sorted({earlier.until for earlier in checklist.earlier_references})
     zone = time_zone()
     era = np.searchsorted([start_of_day(day, zone) for day in changes], dialogs.started_at, "right")

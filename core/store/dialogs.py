@@ -29,12 +29,16 @@ def load_dialog(number: int) -> StoredDialog | None:
 
 def dialog_titles(numbers: Iterable[int]) -> dict[int, str]:
     """The file's id of each dialog, or `#number` where it had none."""
-    titles = {}
+    return {n: dialog_title(file_id, n) for n, file_id in file_ids(numbers).items()}
+
+
+def file_ids(numbers: Iterable[int]) -> dict[int, str | None]:
+    found: dict[int, str | None] = {}
     with reading() as session:
         for batch in in_batches([int(number) for number in numbers]):
             query = select(DialogRow.id, DialogRow.file_id).where(col(DialogRow.id).in_(batch))
-            titles |= {n: dialog_title(file_id, n) for n, file_id in session.exec(query)}
-    return titles
+            found.update(session.exec(query).all())
+    return found
 
 
 def _as_dialog(row: DialogRow, body: str) -> StoredDialog:

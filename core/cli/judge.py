@@ -1,0 +1,194 @@
+"""`chatcheck judge` imports a file, judges what is missing and prints the results."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.cli import exit_codes
+from core.cli import judging_options as options
+from core.cli import judging_output as output
+from core.cli.judging_output import say
+from core.domain.base import RefusedError
+from core.domain.checklists import Checklist
+from core.domain.connections import BUILTIN
+from core.domain.dialogs import SourceKind
+from core.domain.filters import DialogFilter
+from core.domain.runs import Run, RunOrigin, RunRequest, RunState
+from core.importing.files import import_files
+from core.judges.protocol import Judge
+from core.runs import status
+from core.runs.findings import Findings, findings_of
+from core.runs.foreground import run_now
+from core.runs.plans import Plan, plan_run
+from core.runs.sampling import SampleNote
+from core.store.checklists import save_checklist
+from core.store.dialog_index import find_dialogs
+from core.translations import _, formats
+
+# One source for every file, so that overlapping files store a dialog once. It is a test source,
+# so that a file tried from a script never enters a team's live figures unasked.
+DEFAULT_SOURCE = "Command line"
+
+Source = Annotated[
+    str | None, typer.Option(metavar="NAME", help=f"Default: the test source “{DEFAULT_SOURCE}”.")
+]
+OnlyEstimate = Annotated[
+    bool, typer.Option("--estimate", help="Import the file and print the price; judge nothing.")
+]
+
+
+def judge(
+    file: options.File,
+    checklist_name: options.ChecklistName,
+    judge_name: options.JudgeName,
+    report: options.Report = None,
+    as_json: options.AsJson = False,
+    concurrency: options.Concurrency = None,
+    fresh: options.Fresh = False,
+    economy: options.Economy = False,
+    sample: options.SampleSize = None,
+    seed: options.Seed = 0,
+    critical_on_all: options.CriticalOnAll = False,
+    budget: options.Budget = None,
+    no_mask: options.NoMask = False,
+    labels: options.Labels = None,
+    calibrate: options.Calibrate = False,
+    source: Source = None,
+    mapping: options.Mapping = None,
+    only_estimate: OnlyEstimate = False,
+) -> None:
+    """Import FILE, judge its dialogs against a checklist and store the results."""
+    checklist = options.checklist_named(checklist_name)
+    drawn = options.parse_sample(sample, seed, critical_on_all)
+    opened = options.checked_judge(judge_name, concurrency, not no_mask, budget)
+    _refuse_early(checklist, opened, report, labels, calibrate)
+
+    dialogs = _import(file, source, mapping)
+    version = save_checklist(checklist)
+    request = RunRequest(
+        checklist_id=version.checklist_id,
+        judge=judge_name,
+        dialogs=dialogs,
+        sample=drawn,
+        budget=budget,
+        economy=economy,
+        fresh=fresh,
+        mask=not no_mask,
+        concurrency=concurrency,
+        origin=RunOrigin.COMMAND,
+    )
+    plan = plan_run(request, judge=opened, version=version)
+    for warning in plan.warnings:
+        say(warning)
+    if only_estimate:
+        output.print_estimate(plan, as_json)
+        return
+    if labels:
+        _import_labels(labels, plan)
+    run = _run(plan)
+    if calibrate:
+        _calibrate(plan)
+
+    findings = findings_of(plan)
+    _print(findings, as_json)
+    if report:
+        from core.reports.workbook import write_report
+
+        write_report(report, findings.matrix, dialogs)
+    is_whole = run.state is RunState.DONE and not run.errors
+    if not is_whole or any(tally.not_judged for tally in findings.tallies.values()):
+        raise typer.Exit(exit_codes.NOT_JUDGED)
+
+
+def _refuse_early(
+    checklist: Checklist, judge: Judge, report: Path | None, labels: Path | None, calibrate: bool
+) -> None:
+    """Before anything is stored or paid for."""
+    if calibrate and judge.name != BUILTIN:
+        raise RefusedError(_("--calibrate fits the built-in judge only; use --judge builtin."))
+    if labels:
+        from core.reports.labels import read_label_rows
+
+        read_label_rows(labels, checklist.criteria)
+    if report:
+        from core.reports.workbook import check_writable
+
+        check_writable(report)
+
+
+def _import(file: Path, source: str | None, mapping: Path | None) -> DialogFilter:
+    with output.progress_bar(_("Importing")) as show:
+        upload = import_files(
+            [file],
+            DEFAULT_SOURCE if source is None else source,
+            kind=SourceKind.TEST if source is None else SourceKind.LIVE,
+            mapping_file=mapping,
+            on_progress=show,
+            on_warning=say,
+        )
+    dialogs = DialogFilter(source_ids=(upload.source.id,), upload_id=upload.id)
+    if upload.skipped:
+        say(
+            _("Rows skipped: {count}. `chatcheck preview` gives the cause of each.").format(
+                count=formats.number(len(upload.skipped))
+            )
+        )
+    if excluded := len(find_dialogs(dialogs.model_copy(update={"excluded": True}))):
+        say(
+            _("Dialogs left out by the source's exclusions: {count}.").format(
+                count=formats.number(excluded)
+            )
+        )
+    return dialogs
+
+
+def _import_labels(labels: Path, plan: Plan) -> None:
+    from core.reports.labels import import_labels
+
+    imported = import_labels(labels, plan.matrix.version, plan.matrix.dialogs.numbers.tolist())
+    for line in (imported.sentence, *imported.warnings):
+        say(line)
+
+
+def _run(plan: Plan) -> Run:
+    if plan.has_work:
+        output.ensure_downloaded(plan.judge)
+        if sys.stderr.isatty():
+            say(status.plan_sentence(plan))
+    has_waited = False
+
+    def follow(run: Run) -> None:
+        nonlocal has_waited
+        if run.state is RunState.WAITING and not has_waited:
+            has_waited = True
+            say(_("Another run is using this judge; waiting for it to finish."))
+        show(run.done, run.total)
+
+    with output.progress_bar(_("Judging")) as show:
+        run = run_now(plan, follow)
+    for line in (status.run_sentence(run), *status.fault_lines(run), status.halt_cause(run)):
+        if line:
+            say(line)
+    if sample := plan.request.sample:
+        say(SampleNote(sample.size(len(plan.matrix)), len(plan.matrix)).sentence)
+    return run
+
+
+def _calibrate(plan: Plan) -> None:
+    from core.analysis.cutoffs import calibrate
+
+    for fit in calibrate(plan.matrix.version, plan.judge.name):
+        say(fit.sentence)
+
+
+def _print(findings: Findings, as_json: bool) -> None:
+    if as_json:
+        verdicts = (
+            output.verdict_as_json(dialog_id, criterion, outcome, result.verdict, result.fault)
+            for dialog_id, criterion, outcome, result in findings.cells()
+        )
+        output.print_json(verdicts, findings.tallies)
+    else:
+        output.print_table(findings.tallies)

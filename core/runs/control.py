@@ -1,0 +1,127 @@
+"""Starting and steering runs. Whichever process serves the queue does the work."""
+
+import threading
+
+import numpy as np
+
+from core.domain.base import RefusedError
+from core.domain.runs import ACTIVE, UNFINISHED, Halt, Run, RunOrigin, RunRequest
+from core.runs.estimates import require_price
+from core.runs.plans import Plan, open_judge_for, plan_run
+from core.store import runs
+from core.store.checklists import load_version, remember_use
+from core.store.dialog_index import find_dialogs
+from core.store.uploads import list_uploads
+from core.translations import _
+
+_WHAT_IS_JUDGED = ("dialogs", "criteria", "sample", "only_errors")
+
+# Lets this process's dispatcher act at once; those of other processes notice within a second.
+work_arrived = threading.Event()
+
+
+def start_run(request: RunRequest) -> Run:
+    """Returns at once. The same request made twice, as by a double click, is one run."""
+    for run in runs.list_runs(request.checklist_id, states=ACTIVE):
+        if run.request == request and not _has_grown(run):
+            return run
+    run = create_run(plan_run(request))
+    work_arrived.set()
+    return run
+
+
+def create_run(plan: Plan, *, presence: str | None = None) -> Run:
+    request, matrix = plan.request, plan.matrix
+    if not matrix.criteria:
+        raise RefusedError(_("This checklist has no criteria yet; add one first."))
+    if not len(matrix):
+        raise RefusedError(_("No dialogs fit this choice; widen it or upload some."))
+    if request.budget is not None:
+        require_price(plan.judge)
+    remember_use(
+        request.checklist_id, plan.judge.name, np.unique(matrix.dialogs.source_ids).tolist()
+    )
+    return runs.create_run(
+        request,
+        matrix.version.number,
+        plan.judge.name,
+        plan.tasks(),
+        fresh_after=_fresh_after(plan),
+        presence=presence,
+    )
+
+
+def pause_run(run_id: int) -> None:
+    """Replies that are on their way are still kept."""
+    runs.halt_run(run_id, Halt.PERSON)
+
+
+def resume_run(run_id: int) -> None:
+    if run := runs.load_run(run_id):
+        _reopen(run, run.request)
+
+
+def resume_with_budget(run_id: int, budget: float | None) -> None:
+    """The budget is for the whole run, with what it has spent already."""
+    if run := runs.load_run(run_id):
+        if budget is not None:
+            require_price(open_judge_for(run.request))
+        _reopen(run, run.request.model_copy(update={"budget": budget}))
+
+
+def cancel_run(run_id: int) -> None:
+    """The verdicts so far stay."""
+    runs.cancel_run(run_id)
+
+
+def retry_errors(run_id: int) -> None:
+    """Asks again, in the background, for just the results that a finished run could not get."""
+    if run := runs.load_run(run_id):
+        _reopen(run, run.request.model_copy(update={"origin": RunOrigin.APP}), retry=True)
+
+
+def unfinished_runs(checklist_id: int | None = None) -> list[Run]:
+    """Running, waiting or paused; the oldest first."""
+    return runs.list_runs(checklist_id, states=UNFINISHED)[::-1]
+
+
+def is_under_way(plan: Plan) -> bool:
+    """Whether an active run is already doing all that the plan would."""
+    active = runs.list_runs(plan.request.checklist_id, judge=plan.judge.name, states=ACTIVE)
+    return any(_covers(run, plan.request) for run in active)
+
+
+def _covers(run: Run, request: RunRequest) -> bool:
+    other = run.request
+    alike = all(getattr(other, n) == getattr(request, n) for n in _WHAT_IS_JUDGED)
+    return alike and (other.fresh or not request.fresh) and not _has_grown(run)
+
+
+def _reopen(run: Run, request: RunRequest, *, retry: bool = False) -> None:
+    runs.reopen_run(run.id, request, retry=retry)
+    work_arrived.set()
+
+
+def _has_grown(run: Run) -> bool:
+    """Whether an upload or an edit since has given the same request more to do."""
+    newest = list_uploads(run.request.dialogs.source_ids, limit=1)
+    edited = load_version(run.request.checklist_id).created_at
+    return max([edited, *(upload.created_at for upload in newest)]) > run.created_at
+
+
+def _fresh_after(plan: Plan) -> int:
+    """A command for fresh verdicts that was cut short goes on where it was when run again."""
+    request = plan.request
+    if not request.fresh:
+        return 0
+    for last in runs.list_runs(request.checklist_id, origin=request.origin, limit=1):
+        # Each import is an upload of its own, so the dialogs are compared rather than the filters.
+        if (
+            last.halt is Halt.INTERRUPTED
+            and last.request.model_copy(update={"dialogs": request.dialogs}) == request
+            and np.array_equal(
+                find_dialogs(last.request.dialogs).numbers, plan.matrix.dialogs.numbers
+            )
+        ):
+            return last.fresh_after
+    return runs.latest_verdict_id()

@@ -1,0 +1,60 @@
+"""What a run found, for a command to print: its own results, and nothing stale among them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.analysis import figures
+from core.analysis.figures import OUTCOMES, Outcomes, Tally
+from core.analysis.matrix import Matrix, load_matrix
+from core.domain.checklists import Criterion
+from core.domain.verdicts import Outcome, Result
+from core.runs.plans import Plan
+from core.store.arrays import Mask
+from core.store.database import in_batches
+from core.store.dialogs import file_ids
+from core.store.results import load_results
+
+
+@dataclass(frozen=True)
+class Findings:
+    """`wanted` leaves out what a sample did not draw."""
+
+    matrix: Matrix
+    wanted: Mask
+    stale: Mask
+    outcomes: Outcomes
+
+    @property
+    def tallies(self) -> dict[str, Tally]:
+        return {
+            criterion.key: figures.tally(self.outcomes[self.wanted[:, column], column])
+            for column, criterion in enumerate(self.matrix.criteria)
+        }
+
+    def cells(self) -> Iterator[tuple[str | None, Criterion, Outcome, Result]]:
+        """The file's id of the dialog comes first. Only a batch of them is in memory at a time."""
+        matrix = self.matrix
+        for rows in in_batches(np.flatnonzero(self.wanted.any(axis=1)).tolist(), 100):
+            numbers = matrix.dialogs.numbers[list(rows)].tolist()
+            ids, loaded = file_ids(numbers), load_results(matrix.version, matrix.judge, numbers)
+            for row, number, results in zip(rows, numbers, loaded, strict=True):
+                for column in np.flatnonzero(self.wanted[row]):
+                    criterion = matrix.criteria[column]
+                    result = results[criterion.key]
+                    if self.stale[row, column]:
+                        result = result.model_copy(update={"verdict": None})
+                    yield ids.get(number), criterion, OUTCOMES[self.outcomes[row, column]], result
+
+
+def findings_of(plan: Plan) -> Findings:
+    """A verdict on an older wording stays on screen, marked; here it would pass for a new one."""
+    before = plan.matrix
+    matrix = load_matrix(before.version, before.judge, plan.request.dialogs)
+    matrix = matrix[np.isin(matrix.dialogs.numbers, before.dialogs.numbers)]
+    wanted = plan.wanted[np.isin(before.dialogs.numbers, matrix.dialogs.numbers)]
+    stale = matrix.needs_judging(plan.judge.prompt_version)
+    outcomes = matrix.outcomes.copy()
+    outcomes[stale & ~matrix.labelled] = figures.NOT_JUDGED
+    return Findings(matrix, wanted, stale, outcomes)

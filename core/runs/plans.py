@@ -1,0 +1,131 @@
+"""What a run would do: which results are missing, what they cost and what would be wasted."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.analysis.matrix import Matrix, load_matrix
+from core.domain.checklists import ChecklistVersion
+from core.domain.runs import RunRequest
+from core.judges.connections import open_judge
+from core.judges.protocol import Judge
+from core.runs.estimates import Forecast, forecast
+from core.runs.questions import Job
+from core.runs.sampling import draw_sample
+from core.runs.waste import Waste, find_waste
+from core.store.arrays import Mask, Numbers
+from core.store.checklists import load_version
+from core.store.dialogs import load_dialogs
+
+_DIALOGS_PRICED = 100
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The masks are dialogs × criteria, like the matrix. The price is worked out when asked for."""
+
+    request: RunRequest
+    judge: Judge
+    matrix: Matrix
+    wanted: Mask
+    missing: Mask
+    waste: Waste
+
+    @property
+    def dialogs(self) -> int:
+        return int(np.count_nonzero(self.wanted.any(axis=1)))
+
+    @property
+    def has_work(self) -> bool:
+        """There may be results to fill in from the cache even when no verdict is `needed`."""
+        return bool(self.missing.any())
+
+    @property
+    def needed(self) -> int:
+        return self.forecast.needed
+
+    @property
+    def reused(self) -> int:
+        return max(0, int(np.count_nonzero(self.wanted & ~self.waste.unasked)) - self.needed)
+
+    @property
+    def cost(self) -> float | None:
+        return self.forecast.usage.cost
+
+    @property
+    def seconds(self) -> float:
+        return self.forecast.seconds
+
+    @property
+    def warnings(self) -> list[str]:
+        return self.waste.warnings(self.wanted)
+
+    @cached_property
+    def forecast(self) -> Forecast:
+        """Exact for a small run; for a large one, scaled up from dialogs spread through it."""
+        asked = self.missing & ~self.waste.unasked
+        rows = np.flatnonzero(asked.any(axis=1))
+        rows = rows[np.linspace(0, len(rows) - 1, min(len(rows), _DIALOGS_PRICED), dtype=int)]
+        return forecast(
+            self.judge,
+            self.matrix.version.checklist,
+            self.jobs(rows, asked),
+            economy=self.request.economy,
+            fresh=self.request.fresh,
+            factor=int(asked.sum()) / max(1, int(asked[rows].sum())),
+        )
+
+    def jobs(self, rows: Numbers, cells: Mask) -> list[Job]:
+        criteria = self.matrix.criteria
+        row_of = dict(zip(self.matrix.dialogs.numbers[rows].tolist(), rows, strict=True))
+        return [
+            Job(
+                d.number,
+                d,
+                [criteria[column] for column in np.flatnonzero(cells[row_of[d.number]])],
+            )
+            for d in load_dialogs(row_of)
+        ]
+
+    def tasks(self) -> list[tuple[int, tuple[int, ...]]]:
+        """Each dialog's number and missing criterion ids, the newest dialog first."""
+        dialogs = self.matrix.dialogs
+        ids = np.array([self.matrix.version.criterion_ids[c.key] for c in self.matrix.criteria])
+        rows = np.flatnonzero(self.missing.any(axis=1))
+        rows = rows[np.argsort(-dialogs.started_at[rows], kind="stable")]
+        shared: dict[bytes, tuple[int, ...]] = {}
+        tasks = []
+        for number, cells in zip(dialogs.numbers[rows].tolist(), self.missing[rows], strict=True):
+            if (pattern := cells.tobytes()) not in shared:
+                shared[pattern] = tuple(ids[cells].tolist())
+            tasks.append((number, shared[pattern]))
+        return tasks
+
+
+def plan_run(
+    request: RunRequest, *, judge: Judge | None = None, version: ChecklistVersion | None = None
+) -> Plan:
+    """For the checklist's latest version, unless one is given. Needs no key and no network."""
+    judge = judge or open_judge_for(request)
+    matrix = load_matrix(version or load_version(request.checklist_id), judge.name, request.dialogs)
+    wanted = _wanted_cells(request, matrix)
+    waste = find_waste(matrix)
+    missing = wanted if request.fresh else wanted & matrix.needs_judging(judge.prompt_version)
+    # Until there is a reference, trying a fact check again could change nothing.
+    hopeless = waste.no_reference & (matrix.errors | matrix.outdated)
+    return Plan(request, judge, matrix, wanted, missing & ~hopeless, waste)
+
+
+def open_judge_for(request: RunRequest) -> Judge:
+    return open_judge(request.judge, concurrency=request.concurrency, mask=request.mask)
+
+
+def _wanted_cells(request: RunRequest, matrix: Matrix) -> Mask:
+    keys = request.criteria
+    wanted = np.zeros(matrix.outcomes.shape, dtype=bool)
+    wanted[:] = [keys is None or criterion.key in keys for criterion in matrix.criteria]
+    if sample := request.sample:
+        on_all = np.array([sample.critical_on_all and c.critical for c in matrix.criteria], bool)
+        wanted &= draw_sample(matrix.dialogs.started_at, sample)[:, None] | on_all
+    return wanted & matrix.errors if request.only_errors else wanted

@@ -1,0 +1,234 @@
+"""The one judging loop: it keeps the judge busy and commits each verdict as it arrives."""
+
+import asyncio
+import logging
+import math
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Protocol, TypeVar
+
+from core.domain.checklists import Checklist
+from core.domain.runs import Halt
+from core.domain.verdicts import Fault, Usage, Verdict
+from core.judges.protocol import Judge, JudgeUnavailableError, NotJudgedError
+from core.runs.questions import Call, Job, Question, Settled, calls_for, sort_questions
+from core.store.preferences import time_zone
+
+Made = TypeVar("Made")
+
+# A judge's capacity may grow, and a run may be paused, while no reply arrives.
+_LOOK_UP_SECONDS = 0.1
+_MOST_JOBS_AT_ONCE = 200
+
+_log = logging.getLogger(__name__)
+
+
+class Desk(Protocol):
+    """Where jobs come from and answers go. Its methods block, and are called one at a time."""
+
+    @property
+    def goes_on(self) -> bool: ...
+
+    def affords(self, cost: float, in_flight: float) -> bool:
+        """Whether a call of about this cost may join others of that cost in all."""
+
+    def take(self, count: int) -> Sequence[Job]:
+        """Up to `count` more jobs; none once there are no more."""
+
+    def keep(self, answers: Sequence[Settled]) -> None:
+        """Commits the answers. With none, it may still learn that the run is to stop."""
+
+
+@dataclass(frozen=True)
+class Manner:
+    economy: bool = False
+    fresh_after: float = 0
+    budgeted: bool = False
+    # Off, all of a dialog's questions go at once: sooner done, but each pays for the dialog.
+    caching: bool = True
+
+
+@dataclass(frozen=True)
+class _Ready:
+    call: Call
+    followers: Sequence[Call] = ()
+
+
+async def judge_all(
+    judge: Judge,
+    checklist: Checklist,
+    desk: Desk,
+    manner: Manner,
+    on_progress: Callable[[], object] = lambda: None,
+) -> Halt | None:
+    """Returns `Halt.BUDGET` if the money ran out. Raises JudgeUnavailableError.
+
+    However it stops, short of being cancelled, the requests in flight are awaited and kept.
+    """
+    return await _Pool(judge, checklist, desk, manner).run(on_progress)
+
+
+class _Pool:
+    """Reads and commits take turns, so a key is always either being asked or in the cache."""
+
+    def __init__(self, judge: Judge, checklist: Checklist, desk: Desk, manner: Manner) -> None:
+        self._judge, self._checklist, self._desk, self._manner = judge, checklist, desk, manner
+        self._ready: deque[_Ready] = deque()
+        self._followers = 0
+        # A call keeps its place until its verdict is committed: a crash can lose no more.
+        self._calls: dict[asyncio.Task[None], float] = {}
+        self._answered: list[asyncio.Task[None]] = []
+        self._unsaved: list[Settled] = []
+        # By key being asked: other questions that the same answer will settle.
+        self._twins: dict[str, list[Question]] = {}
+        self._calls_per_job: float | None = None
+        self._has_more = True
+        self._unavailable: JudgeUnavailableError | None = None
+        self._arrived = asyncio.Event()
+
+    async def run(self, on_progress: Callable[[], object]) -> Halt | None:
+        try:
+            while True:
+                if count := self._jobs_wanted():
+                    await self._read(count)
+                    self._start_calls()
+                elif not (self._calls or self._unsaved):
+                    break
+                elif not (self._answered or self._unsaved):
+                    with suppress(TimeoutError):
+                        async with asyncio.timeout(_LOOK_UP_SECONDS):
+                            await self._arrived.wait()
+                if self._answered or self._unsaved or not count:
+                    await self._commit()
+                    self._start_calls()
+                    on_progress()
+        finally:
+            for call in self._calls:
+                call.cancel()
+            await asyncio.gather(*self._calls, return_exceptions=True)
+            if self._unsaved:
+                await self._commit()
+        if self._unavailable:
+            raise self._unavailable
+        return Halt.BUDGET if self._ready and self._desk.goes_on else None
+
+    @property
+    def _goes_on(self) -> bool:
+        return self._desk.goes_on and self._unavailable is None
+
+    def _jobs_wanted(self) -> int:
+        """Reads about two rounds ahead: never a stall, and little is kept from other workers."""
+        capacity = self._judge.capacity
+        idle = 0 if self._ready else capacity - len(self._calls)
+        is_stocked = idle <= 0 and len(self._ready) + self._followers >= 2 * capacity
+        if is_stocked or not (self._has_more and self._goes_on):
+            return 0
+        if self._calls_per_job is None:
+            return math.ceil(capacity / max(1, len(self._checklist.criteria)))
+        one_round = math.ceil(capacity / max(self._calls_per_job, 0.02))
+        return min(max(one_round, idle), _MOST_JOBS_AT_ONCE)
+
+    async def _read(self, count: int) -> None:
+        settled, ready, jobs = await _off_the_loop(lambda: self._prepare(count))
+        self._has_more = jobs > 0
+        self._calls_per_job = sum(1 + len(one.followers) for one in ready) / max(1, jobs)
+        self._unsaved += settled
+        # A call that others wait for goes first, or the last round would be those calls alone.
+        self._ready.extendleft(one for one in reversed(ready) if one.followers)
+        self._ready.extend(one for one in ready if not one.followers)
+        self._followers += sum(len(one.followers) for one in ready)
+
+    def _prepare(self, count: int) -> tuple[list[Settled], list[_Ready], int]:
+        manner, jobs = self._manner, self._desk.take(count)
+        if not jobs:
+            return [], [], 0
+        settled, open_questions = sort_questions(
+            jobs, self._checklist, self._judge, time_zone(), manner.fresh_after
+        )
+        ready = []
+        for questions in open_questions:
+            new = [question for question in questions if self._is_first_to_ask(question)]
+            calls = calls_for(new, manner.economy, manner.caching)
+            if calls[1:] and manner.caching and self._judge.warms_cache(calls[0].case):
+                ready.append(_Ready(calls[0], calls[1:]))
+            else:
+                ready += map(_Ready, calls)
+        return settled, ready, len(jobs)
+
+    def _is_first_to_ask(self, question: Question) -> bool:
+        if question.key in self._twins:
+            self._twins[question.key].append(question)
+            return False
+        self._twins[question.key] = []
+        return True
+
+    def _start_calls(self) -> None:
+        while self._ready and len(self._calls) < self._judge.capacity and self._goes_on:
+            cost = 0.0
+            if self._manner.budgeted:
+                call = self._ready[0].call
+                cost = self._judge.estimate(call.case, call.wordings).usage.cost or 0
+                if not self._desk.affords(cost, sum(self._calls.values())):
+                    self._has_more = self._has_more and bool(self._calls)
+                    return
+            self._calls[asyncio.create_task(self._ask(self._ready.popleft()))] = cost
+
+    async def _ask(self, ready: _Ready) -> None:
+        try:
+            answers = await _answers_to(self._judge, ready.call)
+            self._unsaved += answers
+        except JudgeUnavailableError as error:
+            self._unavailable = self._unavailable or error
+        self._followers -= len(ready.followers)
+        self._ready.extend(map(_Ready, ready.followers))
+        self._answered.append(asyncio.current_task())  # type: ignore[arg-type]
+        self._arrived.set()
+
+    async def _commit(self) -> None:
+        self._arrived.clear()
+        answers, self._unsaved = self._unsaved, []
+        answered, self._answered = self._answered, []
+        answers += [
+            replace(settled, question=twin, usage=None)
+            for settled in answers
+            for twin in self._twins.pop(settled.question.key, ())
+        ]
+        await _off_the_loop(lambda: self._desk.keep(answers))
+        for call in answered:
+            del self._calls[call]
+
+
+async def _answers_to(judge: Judge, call: Call) -> list[Settled]:
+    began, detail = time.monotonic(), ""
+    answers: Sequence[Verdict | Fault]
+    try:
+        reply = await judge.answer(call.case, call.wordings)
+        answers, usage = reply.verdicts, reply.usage
+    except NotJudgedError as error:
+        answers, usage, detail = [error.fault] * len(call.questions), error.usage, error.detail
+    except JudgeUnavailableError:
+        raise
+    except Exception as error:
+        # One dialog that trips the judge up must not hold back all the others.
+        _log.exception("The judge failed on a dialog")
+        answers = [Fault.PROVIDER_ERROR] * len(call.questions)
+        usage, detail = Usage(), type(error).__name__
+    seconds = time.monotonic() - began
+    # What a call used is kept with its first verdict, so that sums come out right.
+    return [
+        Settled(question, answer, detail, None if place else usage, seconds)
+        for place, (question, answer) in enumerate(zip(call.questions, answers, strict=True))
+    ]
+
+
+async def _off_the_loop(work: Callable[[], Made]) -> Made:
+    """A thread cannot be cancelled, so it is awaited to its end before anything else begins."""
+    running = asyncio.ensure_future(asyncio.to_thread(work))
+    try:
+        return await asyncio.shield(running)
+    except asyncio.CancelledError:
+        await asyncio.wait([running])
+        raise

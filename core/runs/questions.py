@@ -1,0 +1,131 @@
+"""Sorts a dialog's criteria into those already answered and those to ask the judge."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import tzinfo
+
+from core.domain.checklists import Answer, Checklist, Criterion, Reference, Wording
+from core.domain.dialogs import Dialog, Role, StoredDialog, messages_fingerprint
+from core.domain.verdicts import Fault, Usage, Verdict, verdict_key
+from core.judges.protocol import Case, Judge
+from core.store.verdicts import CachedVerdict, Entry, cached_verdicts
+from core.translations import N_, _, using_language
+
+_NEVER_SPEAKS = {
+    Role.BOT: N_("The bot says nothing in this dialog."),
+    Role.AGENT: N_("No agent takes part in this dialog."),
+    Role.CUSTOMER: N_("The customer says nothing in this dialog."),
+}
+
+
+@dataclass(frozen=True)
+class Job:
+    """A dialog, in UTC, and what to ask about it. `place` is the caller's own number for it."""
+
+    place: int
+    dialog: Dialog
+    criteria: Sequence[Criterion]
+
+
+@dataclass(frozen=True)
+class Question:
+    job: Job
+    criterion: Criterion
+    reference: Reference
+    messages_fingerprint: str
+    key: str
+
+
+@dataclass(frozen=True)
+class Settled:
+    question: Question
+    answer: Verdict | CachedVerdict | Fault
+    fault_detail: str = ""
+    usage: Usage | None = None
+    seconds: float = 0
+
+    def as_entry(self, criterion_id: int | None = None) -> Entry:
+        """Without a criterion id it fills the cache and no result."""
+        question, dialog = self.question, self.question.job.dialog
+        return Entry(
+            key=question.key,
+            wording=question.criterion,
+            policy=question.reference.policy,
+            messages=dialog.messages,
+            messages_fingerprint=question.messages_fingerprint,
+            answer=self.answer,
+            fault_detail=self.fault_detail,
+            usage=self.usage or Usage(),
+            dialog_number=dialog.number if isinstance(dialog, StoredDialog) else None,
+            criterion_id=criterion_id,
+        )
+
+
+@dataclass(frozen=True)
+class Call:
+    """One call of the judge: one question, or in economy mode all of a dialog's."""
+
+    case: Case
+    questions: Sequence[Question]
+
+    @property
+    def wordings(self) -> list[Wording]:
+        return [question.criterion.wording for question in self.questions]
+
+
+def sort_questions(
+    jobs: Sequence[Job], checklist: Checklist, judge: Judge, zone: tzinfo, fresh_after: float = 0
+) -> tuple[list[Settled], list[list[Question]]]:
+    """What needs no request, and for each job what does. Old verdicts count past `fresh_after`."""
+    asked = [_questions_of(job, checklist, judge, zone) for job in jobs]
+    cache = cached_verdicts([question.key for questions in asked for question in questions])
+    settled: list[Settled] = []
+    open_questions: list[list[Question]] = []
+    for questions in asked:
+        open_questions.append([])
+        for question in questions:
+            cached = cache.get(question.key)
+            answer = cached if cached and cached.id > fresh_after else _plain_answer(question)
+            if answer is None:
+                open_questions[-1].append(question)
+            else:
+                settled.append(Settled(question, answer))
+    return settled, open_questions
+
+
+def calls_for(questions: Sequence[Question], economy: bool, caching: bool = True) -> list[Call]:
+    """For one dialog. Questions without the reference share the longest prefix, so they lead."""
+    if not questions:
+        return []
+    ordered = sorted(questions, key=lambda question: question.criterion.sees_reference)
+    planned = tuple(question.criterion.wording for question in ordered) if caching else ()
+    case = Case(ordered[0].job.dialog.messages, ordered[0].reference, planned)
+    return [Call(case, ordered)] if economy else [Call(case, [one]) for one in ordered]
+
+
+def _questions_of(job: Job, checklist: Checklist, judge: Judge, zone: tzinfo) -> list[Question]:
+    dialog = job.dialog
+    reference = checklist.reference_for(dialog, zone)
+    stored = dialog.messages_fingerprint if isinstance(dialog, StoredDialog) else None
+    messages = stored or messages_fingerprint(dialog.messages)
+    return [
+        Question(
+            job,
+            criterion,
+            reference,
+            messages,
+            verdict_key(messages, criterion, reference, judge.name, judge.prompt_version),
+        )
+        for criterion in job.criteria
+    ]
+
+
+def _plain_answer(question: Question) -> Verdict | Fault | None:
+    criterion = question.criterion
+    role = criterion.about.role
+    if role and all(message.role is not role for message in question.job.dialog.messages):
+        with using_language(criterion.language):
+            return Verdict(answer=Answer.NOT_APPLICABLE, reason=_(_NEVER_SPEAKS[role]))
+    if criterion.check_facts and question.reference.is_empty:
+        return Fault.NO_REFERENCE
+    return None

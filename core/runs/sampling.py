@@ -1,0 +1,48 @@
+"""Drawing a sample spread over time, and telling afterwards that results are one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.analysis import figures
+from core.analysis.matrix import Matrix
+from core.domain.runs import Sample
+from core.store.arrays import Mask, Numbers
+from core.store.runs import list_runs
+from core.translations import _, formats
+
+
+@dataclass(frozen=True)
+class SampleNote:
+    judged: int
+    total: int
+
+    @property
+    def sentence(self) -> str:
+        return _("These results are a random sample: {judged} of {total} dialogs.").format(
+            judged=formats.number(self.judged), total=formats.number(self.total)
+        )
+
+
+def draw_sample(started_at: Numbers, sample: Sample) -> Mask:
+    """Cuts the dialogs, in order of time, into equal stretches and picks one from each."""
+    total = len(started_at)
+    chosen = np.zeros(total, dtype=bool)
+    if size := sample.size(total):
+        edges = np.arange(size + 1) * total // size
+        places = np.random.default_rng(sample.seed).integers(edges[:-1], edges[1:])
+        chosen[np.argsort(started_at, kind="stable")[places]] = True
+    return chosen
+
+
+def sample_note(matrix: Matrix) -> SampleNote | None:
+    """Set when a run on these sources took a sample, and the rest has not been judged since."""
+    sources = set(np.unique(matrix.dialogs.source_ids).tolist())
+    runs = list_runs(matrix.version.checklist_id, judge=matrix.judge, only_samples=True)
+    if not any(sources & set(run.request.dialogs.source_ids or sources) for run in runs):
+        return None
+    asked = (matrix.by_judge != figures.NOT_JUDGED) | matrix.errors
+    # Critical criteria may have run on every dialog, so the others show what was sampled.
+    ordinary = [column for column, one in enumerate(matrix.criteria) if not one.critical]
+    judged = int(np.count_nonzero((asked[:, ordinary] if ordinary else asked).any(axis=1)))
+    return SampleNote(judged, len(matrix)) if judged < len(matrix) else None

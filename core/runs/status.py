@@ -1,0 +1,81 @@
+"""Plans and runs in words, the same on the screen and on the command line."""
+
+from core.domain.runs import Halt, Run, RunState
+from core.runs.plans import Plan
+from core.translations import _, formats, pgettext
+from core.translations.vocabulary import fault_cause
+
+
+def state_name(run: Run) -> str:
+    if run.state is RunState.DONE and run.errors:
+        return _("Finished with errors")
+    return {
+        RunState.WAITING: pgettext("run", "Waiting"),
+        RunState.RUNNING: pgettext("run", "Running"),
+        RunState.PAUSED: pgettext("run", "Paused"),
+        RunState.STOPPED: pgettext("run", "Stopped"),
+        RunState.CANCELLED: pgettext("run", "Cancelled"),
+        RunState.DONE: pgettext("run", "Finished"),
+    }[run.state]
+
+
+def halt_cause(run: Run) -> str:
+    """Why the run is paused or stopped; empty if it is neither."""
+    if run.halt is Halt.JUDGE:
+        from core.translations.stored import retranslated
+
+        return retranslated(run.halt_detail)
+    return {
+        None: "",
+        Halt.PERSON: _("It was paused by hand."),
+        Halt.BUDGET: _("The budget of {budget} does not cover the rest; raise it to go on.").format(
+            budget=formats.money(run.request.budget or 0)
+        ),
+        Halt.INTERRUPTED: _("The command was interrupted; run it again to go on."),
+        Halt.UNEXPECTED: _(
+            "Something went wrong, and the details are in the app's log. "
+            "The verdicts so far are saved; try again."
+        ),
+    }[run.halt]
+
+
+def fault_lines(run: Run) -> list[str]:
+    return [
+        _("Not judged: {count}. {cause}").format(count=formats.number(n), cause=fault_cause(fault))
+        for fault, n in sorted(run.faults.items(), key=lambda pair: -pair[1])
+    ]
+
+
+def spend_words(cost: float | None) -> str:
+    return _("Unknown") if cost is None else formats.money(cost)
+
+
+def price_words(cost: float | None) -> str:
+    """For an estimate."""
+    if cost is None:
+        return _("Unknown")
+    if not cost:
+        return _("Free")
+    return formats.money(cost) if cost < 0.01 else "≈ " + formats.money(cost)
+
+
+def time_words(seconds: float) -> str:
+    return _("Under a minute") if seconds < 60 else "≈ " + formats.duration(seconds)
+
+
+def plan_sentence(plan: Plan) -> str:
+    return _(
+        "Verdicts to ask for: {needed}. Reused: {reused}. Price: {price}. Time: {time}."
+    ).format(
+        needed=formats.number(plan.needed),
+        reused=formats.number(plan.reused),
+        price=price_words(plan.cost).lower(),
+        time=time_words(plan.seconds).lower().rstrip("."),
+    )
+
+
+def run_sentence(run: Run) -> str:
+    return _("New verdicts: {new}. Spent: {spent}.").format(
+        new=formats.number(run.done - run.reused - run.errors),
+        spent=spend_words(run.usage.cost).lower(),
+    )

@@ -1,0 +1,184 @@
+"""Judging dialogs and checklists that need not be stored. It fills the cache but no result."""
+
+import asyncio
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import aclosing, suppress
+from dataclasses import dataclass, field
+
+from core.domain.checklists import Checklist, Criterion
+from core.domain.dialogs import Dialog
+from core.domain.runs import Halt
+from core.domain.verdicts import Fault, Outcome, Usage, Verdict
+from core.judges.connections import open_judge
+from core.judges.protocol import Judge
+from core.runs.estimates import Forecast, forecast, require_price
+from core.runs.pool import Manner, judge_all
+from core.runs.questions import Job, Settled
+from core.store.preferences import time_zone
+from core.store.runs import latest_verdict_id
+from core.store.verdicts import CachedVerdict, record
+
+
+@dataclass(frozen=True)
+class TrialResult:
+    """With neither verdict nor fault, the budget or the time ran out before it was answered.
+
+    The verdict is as stored: no fitted cut-off is applied, and a fact check is not `as_worded`.
+    """
+
+    criterion: Criterion
+    verdict: Verdict | None = None
+    fault: Fault | None = None
+    fault_detail: str = ""
+    usage: Usage = field(default_factory=Usage)
+    seconds: float = 0
+    reused: bool = False
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.verdict.outcome(self.criterion) if self.verdict else Outcome.NOT_JUDGED
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`results` has, for each dialog in the order given, a result for every criterion key."""
+
+    judge: str
+    results: list[dict[str, TrialResult]]
+    usage: Usage
+    seconds: float
+    out_of_budget: bool
+
+
+async def trial(
+    judge: Judge,
+    checklist: Checklist,
+    dialogs: Iterable[Dialog],
+    *,
+    economy: bool = False,
+    fresh: bool = False,
+    budget: float | None = None,
+    caching: bool = True,
+    remember: bool = True,
+    timeout: float | None = None,
+    criteria_for: Callable[[int], Sequence[Criterion]] | None = None,
+    on_progress: Callable[[int, int], object] | None = None,
+) -> Trial:
+    """Waits for no run, and leaves the judge open. Raises JudgeUnavailableError.
+
+    `caching=False` sends all of a dialog's questions at once, and `remember=False` writes nothing.
+    At the `timeout` it returns the answers so far. `criteria_for(position)` narrows what is asked
+    of each dialog. `on_progress(done, total)` is called on the event loop.
+    """
+    clock = asyncio.get_running_loop().time
+    began = clock()
+
+    def set_up() -> tuple[_TrialDesk, Manner]:
+        if budget is not None:
+            require_price(judge)
+        desk = _TrialDesk(judge, _jobs(checklist, dialogs, criteria_for), budget, remember)
+        fresh_after = latest_verdict_id() if fresh else 0
+        return desk, Manner(economy, fresh_after, budget is not None, caching)
+
+    desk, manner = await asyncio.to_thread(set_up)
+    total = sum(len(job.criteria) for job in desk.jobs)
+    halt = None
+    with suppress(TimeoutError):
+        async with asyncio.timeout_at(None if timeout is None else began + timeout):
+            halt = await judge_all(
+                judge,
+                checklist,
+                desk,
+                manner,
+                lambda: on_progress and on_progress(desk.done, total),
+            )
+    results = [
+        {c.key: found.get(c.key) or TrialResult(c) for c in checklist.criteria}
+        for found in desk.results
+    ]
+    return Trial(judge.name, results, desk.usage, clock() - began, halt is Halt.BUDGET)
+
+
+def run_trial(
+    judge: str,
+    checklist: Checklist,
+    dialogs: Iterable[Dialog],
+    *,
+    concurrency: int | None = None,
+    mask: bool = True,
+    economy: bool = False,
+    fresh: bool = False,
+    budget: float | None = None,
+    criteria_for: Callable[[int], Sequence[Criterion]] | None = None,
+    on_progress: Callable[[int, int], object] | None = None,
+) -> Trial:
+    """`trial` for a page or a command: it blocks, and calls `on_progress` in this thread."""
+
+    async def open_and_try() -> Trial:
+        async with aclosing(open_judge(judge, concurrency=concurrency, mask=mask)) as opened:
+            return await trial(
+                opened,
+                checklist,
+                dialogs,
+                economy=economy,
+                fresh=fresh,
+                budget=budget,
+                criteria_for=criteria_for,
+                on_progress=on_progress,
+            )
+
+    return asyncio.run(open_and_try())
+
+
+def estimate_trial(judge: str, checklist: Checklist, dialogs: Iterable[Dialog]) -> Forecast:
+    return forecast(open_judge(judge), checklist, _jobs(checklist, dialogs, None))
+
+
+def _jobs(
+    checklist: Checklist,
+    dialogs: Iterable[Dialog],
+    criteria_for: Callable[[int], Sequence[Criterion]] | None,
+) -> list[Job]:
+    zone = time_zone()
+    return [
+        Job(place, dialog.in_utc(zone), criteria_for(place) if criteria_for else checklist.criteria)
+        for place, dialog in enumerate(dialogs)
+    ]
+
+
+class _TrialDesk:
+    goes_on = True
+
+    def __init__(self, judge: Judge, jobs: list[Job], budget: float | None, remember: bool) -> None:
+        self.jobs = jobs
+        self.results: list[dict[str, TrialResult]] = [{} for _job in jobs]
+        self.usage = Usage()
+        self.done = 0
+        self._judge, self._budget, self._remember = judge, budget, remember
+        self._taken = 0
+
+    def affords(self, cost: float, in_flight: float) -> bool:
+        return self._budget is None or (self.usage.cost or 0) + in_flight + cost <= self._budget
+
+    def take(self, count: int) -> Sequence[Job]:
+        self._taken += count
+        return self.jobs[self._taken - count : self._taken]
+
+    def keep(self, answers: Sequence[Settled]) -> None:
+        for settled in answers:
+            result = _as_result(settled)
+            self.results[settled.question.job.place][result.criterion.key] = result
+            self.usage += result.usage
+        self.done += len(answers)
+        new = [one.as_entry() for one in answers if isinstance(one.answer, Verdict)]
+        if new and self._remember:
+            record(self._judge.name, self._judge.prompt_version, new)
+
+
+def _as_result(settled: Settled) -> TrialResult:
+    criterion, answer = settled.question.criterion, settled.answer
+    if isinstance(answer, CachedVerdict):
+        return TrialResult(criterion, answer.verdict, reused=True)
+    verdict, fault = (None, answer) if isinstance(answer, Fault) else (answer, None)
+    usage = settled.usage or Usage()
+    return TrialResult(criterion, verdict, fault, settled.fault_detail, usage, settled.seconds)

@@ -1,0 +1,83 @@
+"""Results that the judge will not be asked for, and the warnings that they call for."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.analysis.matrix import Matrix, policies_in_force
+from core.domain.checklists import Criterion
+from core.domain.dialogs import Role
+from core.store.arrays import Mask
+from core.translations import N_, _, formats
+
+_NEVER_SPEAKS = {
+    Role.BOT: N_(
+        "The bot never speaks in these dialogs, so every result of {criteria} will be not "
+        "applicable; check who the criterion is about, or how the speakers were read."
+    ),
+    Role.AGENT: N_(
+        "No agent speaks in these dialogs, so every result of {criteria} will be not "
+        "applicable; check who the criterion is about, or how the speakers were read."
+    ),
+    Role.CUSTOMER: N_(
+        "The customer never speaks in these dialogs, so every result of {criteria} will be not "
+        "applicable; check who the criterion is about, or how the speakers were read."
+    ),
+}
+_NO_REFERENCE = N_(
+    "There is no reference to check the facts against, so {criteria} cannot be judged; "
+    "add a reference to the checklist."
+)
+_PARTLY_NO_REFERENCE = N_(
+    "Some dialogs have no reference to check the facts against, so {criteria} cannot be judged "
+    "in them; add a reference to the checklist."
+)
+_UNUSED_REFERENCE = N_(
+    "The checklist has no reference, so {criteria} will be judged without one; "
+    "add a reference first to avoid judging twice."
+)
+
+
+@dataclass(frozen=True)
+class Waste:
+    """`no_speaker` and `no_reference` are dialogs × criteria; `has_reference` is per dialog."""
+
+    criteria: tuple[Criterion, ...]
+    no_speaker: Mask
+    no_reference: Mask
+    has_reference: Mask
+
+    @property
+    def unasked(self) -> Mask:
+        return self.no_speaker | self.no_reference
+
+    def warnings(self, wanted: Mask) -> list[str]:
+        names = defaultdict(list)
+        for column, criterion in enumerate(self.criteria):
+            if wanted[:, column].any() and (sentence := self._warning(column, wanted[:, column])):
+                names[sentence].append(_("“{name}”").format(name=criterion.short_name))
+        return [_(text).format(criteria=formats.listing(named)) for text, named in names.items()]
+
+    def _warning(self, column: int, rows: Mask) -> str | None:
+        criterion, any_reference = self.criteria[column], self.has_reference[rows].any()
+        if criterion.about.role and self.no_speaker[rows, column].all():
+            return _NEVER_SPEAKS[criterion.about.role]
+        if self.no_reference[rows, column].any():
+            return _PARTLY_NO_REFERENCE if any_reference else _NO_REFERENCE
+        return _UNUSED_REFERENCE if criterion.uses_reference and not any_reference else None
+
+
+def find_waste(matrix: Matrix) -> Waste:
+    dialogs = matrix.dialogs
+    has_reference = dialogs.has_context.copy()
+    for policy, in_force in policies_in_force(matrix.version.checklist, dialogs):
+        has_reference |= in_force & bool(policy)
+    no_speaker = np.zeros(matrix.outcomes.shape, dtype=bool)
+    no_reference = np.zeros_like(no_speaker)
+    for column, criterion in enumerate(matrix.criteria):
+        if role := criterion.about.role:
+            no_speaker[:, column] = ~dialogs.speaks(role)
+        if criterion.check_facts:
+            no_reference[:, column] = ~has_reference & ~no_speaker[:, column]
+    return Waste(matrix.criteria, no_speaker, no_reference, has_reference)

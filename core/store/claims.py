@@ -1,0 +1,203 @@
+"""Who is working on what: signs of life, a judge's turn, and the dialogs each worker holds."""
+
+import json
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import BigInteger, cast, extract, update
+from sqlmodel import Session, col, delete, func, select
+
+from core.domain.runs import ACTIVE, UNFINISHED, Halt, RunOrigin, RunState
+from core.domain.verdicts import Fault, Usage
+from core.store.database import reading, writing
+from core.store.runs import as_text, halt_in, locked_run
+from core.store.tables import now
+from core.store.tables.dialogs import DialogRow
+from core.store.tables.results import JudgeRow
+from core.store.tables.runs import FAILED, FREE, PresenceRow, RunRow, TaskRow
+from core.store.verdicts import CachedVerdict, Entry, ensure_judge, record_in
+
+# Machines' clocks differ, so every sign of life is timed by the database's.
+_CLOCK = cast(extract("epoch", func.now()), BigInteger)
+
+
+@dataclass(frozen=True)
+class Presence:
+    id: str
+    run_id: int | None
+    judge: str | None
+    silent_seconds: int
+
+
+@dataclass
+class Task:
+    """The criterion ids still to ask about one dialog, and those that have met a fault."""
+
+    criteria: set[int]
+    failed: set[int]
+
+
+@dataclass(frozen=True)
+class Standing:
+    """What a worker must know of its run: whether to go on, and what all workers have spent."""
+
+    goes_on: bool
+    spent: float = 0
+    workers: int = 1
+
+
+def announce_presence(presence: str, run_id: int | None) -> None:
+    with writing() as session:
+        session.merge(PresenceRow(id=presence, run_id=run_id, seen_at=0))
+        session.exec(update(PresenceRow).filter_by(id=presence).values(seen_at=_CLOCK))
+
+
+def renew_presence(presence: str) -> bool:
+    """False if it has been given up for dead."""
+    with writing() as session:
+        renewal = update(PresenceRow).filter_by(id=presence).values(seen_at=_CLOCK)
+        return bool(session.exec(renewal).rowcount)
+
+
+def list_presences() -> list[Presence]:
+    silence = _CLOCK - col(PresenceRow.seen_at)
+    query = select(PresenceRow.id, PresenceRow.run_id, PresenceRow.judge, silence)
+    with reading() as session:
+        return [Presence(*row) for row in session.exec(query)]
+
+
+def end_presence(presence: str) -> None:
+    """Frees its turn and its dialogs. A command's run cannot go on without it."""
+    with writing() as session:
+        run_id = session.exec(select(PresenceRow.run_id).filter_by(id=presence)).first()
+        run = locked_run(session, run_id) if run_id else None
+        session.exec(delete(PresenceRow).filter_by(id=presence))
+        if run is None:
+            return
+        session.exec(update(TaskRow).filter_by(run_id=run.id, holder=presence).values(holder=FREE))
+        left = select(TaskRow.dialog_id).where(TaskRow.run_id == run.id, TaskRow.holder != FAILED)
+        if run.state in UNFINISHED and session.exec(left.limit(1)).first() is None:
+            run.state, run.halt, run.halt_detail, run.ended_at = RunState.DONE, None, "", now()
+        elif run.origin == RunOrigin.COMMAND:
+            halt_in(session, run, Halt.INTERRUPTED)
+        elif run.state == RunState.RUNNING and not _workers(session, run.id):
+            run.state = RunState.WAITING
+
+
+def take_turn(presence: str, run_id: int, judge: str, version: int) -> bool:
+    """False while another run of the judge is at work, or if this run is not to go on."""
+    with writing() as session:
+        run = locked_run(session, run_id)
+        session.get(JudgeRow, ensure_judge(session, judge), with_for_update={"key_share": True})
+        others = select(PresenceRow.id).filter_by(judge=judge).where(PresenceRow.run_id != run_id)
+        if run is None or run.state not in ACTIVE or session.exec(others).first():
+            return False
+        session.exec(update(PresenceRow).filter_by(id=presence).values(judge=judge))
+        run.version = version
+        _mark_running(run)
+        return True
+
+
+def has_free_tasks(run_id: int) -> bool:
+    query = select(TaskRow.dialog_id).filter_by(run_id=run_id, holder=FREE).limit(1)
+    with reading() as session:
+        return session.exec(query).first() is not None
+
+
+def claim_tasks(presence: str, run_id: int, count: int) -> dict[int, Task]:
+    """By dialog number. A copy of a dialog that another worker holds is left to that worker."""
+    of_dialog = col(DialogRow.id) == TaskRow.dialog_id
+    with writing() as session:
+        locked_run(session, run_id)
+        workers = _workers(session, run_id)
+        if presence not in workers:
+            return {}
+        query = select(TaskRow.dialog_id, TaskRow.criteria, TaskRow.failed).where(
+            TaskRow.run_id == run_id, TaskRow.holder == FREE
+        )
+        if others := set(workers) - {presence}:
+            held = select(DialogRow.messages_fingerprint).join(TaskRow, of_dialog)
+            held = held.where(TaskRow.run_id == run_id, col(TaskRow.holder).in_(others))
+            messages = func.coalesce(DialogRow.messages_fingerprint, "")
+            query = query.outerjoin(DialogRow, of_dialog).where(
+                messages.not_in(held.correlate(None))
+            )
+        tasks = {
+            number: Task(set(map(int, criteria.split())), set(map(int, failed.split())))
+            for number, criteria, failed in session.exec(query.order_by("position").limit(count))
+        }
+        claimed = update(TaskRow).filter_by(run_id=run_id).where(col(TaskRow.dialog_id).in_(tasks))
+        session.exec(claimed.values(holder=presence))
+        return tasks
+
+
+def save_progress(
+    presence: str,
+    run_id: int,
+    judge: str,
+    prompt_version: str,
+    entries: Sequence[Entry],
+    tasks: Mapping[int, Task],
+    dropped: int = 0,
+) -> Standing:
+    """Verdicts, results and the run's progress in one commit, so that no crash can part them.
+
+    `tasks` are the changed ones as they now stand. `dropped` counts results no longer wanted.
+    """
+    with writing() as session:
+        run = locked_run(session, run_id)
+        if entries:
+            record_in(session, judge, prompt_version, entries)
+        if run is None:
+            return Standing(goes_on=False)
+        usage = sum((entry.usage for entry in entries), Usage.model_validate_json(run.usage))
+        run.usage = usage.model_dump_json()
+        workers = _workers(session, run_id)
+        # The dialogs of a worker that was given up for dead are another's to count by now.
+        if presence in workers:
+            _count(run, entries, dropped)
+            _save_tasks(session, run_id, tasks)
+            _mark_running(run)
+        return Standing(run.state in ACTIVE and presence in workers, usage.cost or 0, len(workers))
+
+
+def standing_of(presence: str, run_id: int) -> Standing:
+    with reading() as session:
+        run = session.exec(select(RunRow.state, RunRow.usage).filter_by(id=run_id)).first()
+        workers = _workers(session, run_id)
+    if run is None or presence not in workers:
+        return Standing(goes_on=False)
+    return Standing(run[0] in ACTIVE, Usage.model_validate_json(run[1]).cost or 0, len(workers))
+
+
+def _workers(session: Session, run_id: int) -> Sequence[str]:
+    return session.exec(select(PresenceRow.id).where(PresenceRow.run_id == run_id)).all()
+
+
+def _mark_running(run: RunRow) -> None:
+    if run.state == RunState.WAITING:
+        run.state, run.resumed_at, run.done_before_resuming = RunState.RUNNING, now(), run.done
+
+
+def _count(run: RunRow, entries: Sequence[Entry], dropped: int) -> None:
+    run.total -= dropped
+    run.done += len(entries)
+    run.reused += sum(isinstance(entry.answer, CachedVerdict) for entry in entries)
+    if faults := Counter(entry.answer for entry in entries if isinstance(entry.answer, Fault)):
+        run.faults = json.dumps(faults + Counter(json.loads(run.faults)))
+
+
+def _save_tasks(session: Session, run_id: int, tasks: Mapping[int, Task]) -> None:
+    finished = []
+    for number, task in tasks.items():
+        if not (task.criteria or task.failed):
+            finished.append(number)
+            continue
+        values = {"criteria": as_text(task.criteria), "failed": as_text(task.failed)}
+        values |= {} if task.criteria else {"holder": FAILED}
+        change = update(TaskRow).filter_by(run_id=run_id, dialog_id=number).values(values)
+        session.connection().execute(change)
+    if finished:
+        of_run = delete(TaskRow).filter_by(run_id=run_id)
+        session.connection().execute(of_run.where(col(TaskRow.dialog_id).in_(finished)))

@@ -1,0 +1,160 @@
+"""Live progress: a card with controls on the Run screen, and a slim bar for other screens."""
+
+from datetime import UTC, datetime
+
+import streamlit as st
+
+from core.domain.runs import Halt, Run, RunOrigin, RunState
+from core.runs import control, status
+from core.store.checklists import list_checklists
+from core.store.runs import load_run
+from core.translations import _, formats, pgettext
+from core.translations.vocabulary import judge_name
+from pages.parts.feedback import confirm, refusals_shown
+from pages.parts.navigation import screen
+from pages.parts.run_start import view_of
+from pages.parts.scope import remember_scope
+from pages.parts.text import plain
+
+_ENDED_RUNS_SHOWN = 3
+_STATE_COLOURS = {RunState.DONE: "green", RunState.RUNNING: "blue", RunState.WAITING: "gray"}
+
+
+def show_active_run(checklist_id: int) -> None:
+    """Draws nothing unless the checklist has an unfinished run. Redraws the screen at its end."""
+    runs = control.unfinished_runs(checklist_id)
+    if run := next((run for run in runs if run.is_active), runs[-1] if runs else None):
+        st.fragment(_slim_bar, run_every=2 if run.is_active else None)(run)
+
+
+def followed_runs() -> list[Run]:
+    """The unfinished runs, and those that this tab has seen end."""
+    unfinished = [run.id for run in control.unfinished_runs()]
+    numbers = sorted({*st.session_state.get("followed_runs", ()), *unfinished})
+    runs = [run for run in map(load_run, numbers) if run]
+    ended = [run for run in runs if run.ended_at][-_ENDED_RUNS_SHOWN:]
+    runs = [run for run in runs if run in ended or not run.ended_at]
+    st.session_state.followed_runs = [run.id for run in runs]
+    return runs
+
+
+def show_run_card(run: Run) -> None:
+    with st.container(border=True, key=f"run_{run.id}"):
+        st.fragment(_figures, run_every=1 if run.is_active else 5 if _is_paused(run) else None)(run)
+        _trouble(run)
+        _controls(run)
+
+
+def _slim_bar(drawn: Run) -> None:
+    run = load_run(drawn.id)
+    if run is None or run.is_active != drawn.is_active:
+        st.rerun()
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.progress(run.share_done, plain(f"{status.state_name(run)} · {_progress_words(run)}"))
+        if run.is_active and st.button(_("Refresh"), icon=":material/refresh:", type="tertiary"):
+            st.rerun()
+        st.page_link(
+            screen("run"), label=_("Open the run"), query_params=view_of(run.request, run.judge)
+        )
+
+
+def _figures(drawn: Run) -> None:
+    run = load_run(drawn.id)
+    # The buttons and the rest of the screen depend on these.
+    if run is None or (run.is_active, run.halt, run.ended_at) != (
+        drawn.is_active,
+        drawn.halt,
+        drawn.ended_at,
+    ):
+        st.rerun()
+    names = {entry.id: entry.name for entry in list_checklists(with_archived=True)}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        colour = "orange" if run.errors and not run.is_active else _STATE_COLOURS.get(run.state)
+        st.markdown(f":{colour or 'orange'}-badge[{status.state_name(run)}]", width="content")
+        name = names.get(run.request.checklist_id, "")
+        st.markdown(f"**{plain(name)}** · {plain(judge_name(run.judge))}")
+    st.progress(run.share_done, plain(_progress_words(run)))
+
+
+def _progress_words(run: Run) -> str:
+    parts = [
+        _("{done} of {total} results").format(
+            done=formats.number(run.done), total=formats.number(run.total)
+        )
+    ]
+    if (left := run.seconds_left(datetime.now(UTC))) is not None:
+        parts.append(_("time left: {time}").format(time=status.time_words(left).lower()))
+    if run.usage.cost:
+        parts.append(_("spent: {spent}").format(spent=formats.money(run.usage.cost)))
+    if run.errors and run.is_active:
+        parts.append(_("not judged: {count}").format(count=formats.number(run.errors)))
+    if run.state is RunState.WAITING and _waits_for_another(run):
+        parts.append(_("it starts when this judge's earlier run ends"))
+    return " · ".join(parts)
+
+
+def _waits_for_another(run: Run) -> bool:
+    others = control.unfinished_runs()
+    return any(one.judge == run.judge and one.state is RunState.RUNNING for one in others)
+
+
+def _trouble(run: Run) -> None:
+    if run.halt and run.halt is not Halt.PERSON:
+        st.warning(plain(status.halt_cause(run)), icon=":material/pause_circle:")
+    if run.errors and not run.is_active:
+        st.warning("  \n".join(map(plain, status.fault_lines(run))), icon=":material/warning:")
+    if run.is_active and run.request.origin is RunOrigin.APP:
+        st.caption(_("You can close this tab: the run goes on as long as Chatcheck is open."))
+
+
+def _controls(run: Run) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"), refusals_shown():
+        if _is_paused(run):
+            _resume(run)
+        label = _("See results") if run.state is RunState.DONE else _("See results so far")
+        if _button(run, "results", label, "grid_on", primary=not _is_paused(run)):
+            remember_scope(**view_of(run.request, run.judge))
+            st.switch_page(screen("results"), query_params=view_of(run.request, run.judge))
+        can_retry = run.state is RunState.DONE and run.errors
+        if can_retry and _button(run, "retry", _("Retry the errors"), "replay"):
+            control.retry_errors(run.id)
+            st.rerun()
+        can_pause = run.is_active and run.request.origin is not RunOrigin.COMMAND
+        if can_pause and _button(run, "pause", pgettext("run", "Pause"), "pause"):
+            control.pause_run(run.id)
+            st.rerun()
+        if run.halt is Halt.JUDGE:
+            st.page_link(screen("settings"), query_params={"tab": "judges"})
+        if not run.ended_at and _button(run, "cancel", _("Cancel the run"), "stop"):
+            confirm(
+                _("Cancel this run?"),
+                _("The verdicts so far are kept, and a later run will not pay for them again."),
+                _("Yes, cancel the run"),
+                lambda: control.cancel_run(run.id),
+            )
+
+
+def _resume(run: Run) -> None:
+    budget = run.request.budget
+    if run.halt is Halt.BUDGET:
+        spent = run.usage.cost or 0
+        budget = st.number_input(
+            _("New budget, US dollars"),
+            min_value=0.0,
+            value=round(max(spent * 1.1 / (run.share_done or 1), 2 * (budget or 0), 0.01), 2),
+            step=1.0,
+            key=f"budget_{run.id}_{budget}",
+            width=200,
+        )
+    if _button(run, "resume", pgettext("run", "Resume"), "play_arrow", primary=True):
+        control.resume_with_budget(run.id, budget)
+        st.rerun()
+
+
+def _is_paused(run: Run) -> bool:
+    return run.state is RunState.PAUSED
+
+
+def _button(run: Run, name: str, label: str, icon: str, *, primary: bool = False) -> bool:
+    kind = "primary" if primary else "secondary"
+    return st.button(label, icon=f":material/{icon}:", key=f"{name}_{run.id}", type=kind)
