@@ -31,6 +31,7 @@ class Reading:
     fits: bool
     drafts: list[Draft] = field(default_factory=list)
     speakers: list[Speaker] = field(default_factory=list)
+    doubtful_names: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     skipped: list[tuple[int, str]] = field(default_factory=list)
     # A date such as 03/04/2026 in a file where no other date settles the order.
@@ -83,6 +84,7 @@ def _fill(reading: Reading, rows: Rows) -> None:
             if len(line.text) > limits.MESSAGE_CHARACTERS:
                 raise limits.message_too_long(rows.table.row_numbers[line.row])
     reading.speakers = assign_roles(reading.drafts, rows.columns, rows.mapping)
+    reading.doubtful_names = rows.doubtful_names
     reading.skipped = sorted(set(rows.skipped))
     reading.ambiguous_date = rows.times.ambiguous
     reading.warnings = rows.warnings + list(remarks_on(reading.drafts, reading.speakers, rows))

@@ -31,6 +31,8 @@ class Rows:
             "started_at" in self.table.columns and set(self.table.inner_names.values()) == _PRINTED
         )
         self.warnings: list[str] = []
+        # Words before a colon in a transcript that were not taken for speakers, but may be.
+        self.doubtful_names: list[str] = []
         self.skipped: list[tuple[int, str]] = []
         self.times = TimeReader(mapping.day_first)
         for name in columns.of(*TIME_MEANINGS):

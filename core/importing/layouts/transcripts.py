@@ -98,12 +98,13 @@ def read(rows: Rows) -> list[Draft]:
                 row, _("No speaker is named in the text") if cells[row] else _("No message text")
             )
         drafts.append(draft)
+    rows.doubtful_names = [name for name, _count in reader.doubtful.most_common(10)]
     if reader.doubtful:
         rows.warnings.append(
             _(
                 "Lines that begin with “{name}:” were read as part of the message above them; "
                 "if that is a speaker, name it among the speakers."
-            ).format(name=reader.doubtful.most_common(1)[0][0])
+            ).format(name=rows.doubtful_names[0])
         )
     return drafts
 

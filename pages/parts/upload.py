@@ -1,0 +1,275 @@
+"""Uploading chats: choose files, see how they read, correct that, import."""
+
+from datetime import date, datetime
+from itertools import islice
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from core.domain.base import RefusedError
+from core.domain.dialogs import SourceKind
+from core.domain.uploads import Skipped, Upload
+from core.importing import limits
+from core.importing.exports import ExportReading
+from core.importing.inputs import SUFFIXES_WITH_ARCHIVES, InputFile
+from core.importing.pending import PendingUpload
+from core.store.preferences import time_zone
+from core.store.sources import find_source, list_sources
+from core.store.uploads import list_uploads
+from core.translations import _, formats, ngettext
+from pages.parts.chat import show_chat, show_details
+from pages.parts.feedback import refusals_shown
+from pages.parts.navigation import screen
+from pages.parts.run_offer import offer_usual_runs
+from pages.parts.scope import remember_scope
+from pages.parts.text import plain, shortened
+from pages.parts.upload_corrections import Corrections
+from pages.parts.viewer import in_viewer_language, viewer_name
+
+_DIALOGS_SHOWN = 3
+_MESSAGES_SHOWN = 12
+_CHARACTERS_SHOWN = 1500
+_WARNINGS_SHOWN = 5
+_ROWS_SHOWN = 20
+
+
+def upload_flow() -> None:
+    # Only a new key empties the file picker.
+    files_key = f"upload_files_{st.session_state.setdefault('upload_round', 0)}"
+    result_area = st.container()
+    files = st.file_uploader(
+        _("An export from your helpdesk or bot, just as it is: Excel, CSV, JSON or a zip of them"),
+        SUFFIXES_WITH_ARCHIVES,
+        accept_multiple_files=True,
+        key=files_key,
+        max_upload_size=limits.FILE_MEGABYTES,
+    )
+    if files:
+        st.session_state.pop("upload_result", None)
+        with refusals_shown():
+            _review(_pending(files))
+        return
+    st.session_state.pop("upload_pending", None)
+    if upload := st.session_state.get("upload_result"):
+        with result_area:
+            _show_result(upload)
+    st.download_button(
+        _("No export? Download a template to type chats into"),
+        in_viewer_language(_template),
+        _("chats-template.xlsx"),
+        icon=":material/download:",
+        type="tertiary",
+        on_click="ignore",
+    )
+
+
+def _template() -> bytes:
+    from core.reports.template import template_workbook
+
+    return template_workbook()
+
+
+def _pending(files: list[UploadedFile]) -> PendingUpload:
+    """Read once for each choice of files, and kept through the corrections."""
+    identity = [file.file_id for file in files]
+    kept: tuple[list[str], PendingUpload] | None = st.session_state.get("upload_pending")
+    if not kept or kept[0] != identity:
+        st.session_state.pop("upload_pending", None)
+        with st.spinner(_("Reading the file…"), show_time=True):
+            kept = identity, PendingUpload([InputFile(f.name, f.getvalue()) for f in files])
+        st.session_state.upload_pending = kept
+    return kept[1]
+
+
+def _review(pending: PendingUpload) -> None:
+    _import_bar(pending)
+    place = _pick_file(pending)
+    reading = pending.readings[place]
+    _show_remarks(reading)
+    preview, corrections = st.columns(2, gap="medium")
+    with preview:
+        _show_preview(reading)
+        _show_skipped(pending.skipped())
+    with corrections, st.container(border=True):
+        Corrections(pending, place).show()
+
+
+def _import_bar(pending: PendingUpload) -> None:
+    is_ready = pending.first_obstacle() is None
+    count = pending.dialog_count()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        source, kind = _pick_source()
+        undated: date | None = None
+        if is_ready and pending.undated_count():
+            undated = st.date_input(
+                _("Date for dialogs with none"),
+                datetime.now(time_zone()).date(),
+                format="DD.MM.YYYY",
+                key="upload_undated",
+                width=220,
+            )
+        label = ngettext("Import {count} dialog", "Import {count} dialogs", count)
+        is_pressed = st.button(
+            label.format(count=formats.number(count)) if count else _("Import the dialogs"),
+            type="primary",
+            icon=":material/check:",
+            disabled=not is_ready,
+            key="upload_import",
+        )
+    if is_pressed:
+        with refusals_shown():
+            _import(pending, source, kind, undated)
+
+
+def _pick_source() -> tuple[str, SourceKind]:
+    own = [source for source in list_sources() if not source.is_sample]
+    last = list_uploads([source.id for source in own], limit=1)
+    names = list(dict.fromkeys([*(u.source.name for u in last), *(source.name for source in own)]))
+    about = _("A source is one stream of chats, such as “Support bot”, that you add to each week.")
+    name = ""
+    if names:
+        name = st.selectbox(
+            _("Add to the source"),
+            [*names, ""],
+            format_func=lambda name: name or _("New source…"),
+            key="upload_source",
+            help=about,
+            width=260,
+        )
+    if not name:
+        name = st.text_input(
+            _("Name of the new source"),
+            "" if names else _("Support chats"),
+            key="upload_new_source",
+            help=about,
+            width=260,
+        )
+    is_test = not (name.strip() and find_source(name)) and st.checkbox(
+        _("Test chats"), key="upload_is_test", help=_("Test chats never enter live figures.")
+    )
+    return name, SourceKind.TEST if is_test else SourceKind.LIVE
+
+
+def _import(pending: PendingUpload, source: str, kind: SourceKind, undated: date | None) -> None:
+    total = pending.dialog_count()
+    bar = st.progress(0.0, _("Importing"))
+
+    def show(done: int, _found: int) -> None:
+        text = _("Importing: {done} of {total}") if done < total else _("Saving…")
+        bar.progress(
+            done / total, text.format(done=formats.number(done), total=formats.number(total))
+        )
+
+    try:
+        upload = pending.store(
+            source, kind=kind, undated=undated, author=viewer_name(), on_progress=show
+        )
+    except RefusedError:
+        bar.empty()
+        raise
+    st.session_state.upload_result = upload
+    st.session_state.upload_round += 1
+    remember_scope(source=upload.source.id)
+    st.rerun()
+
+
+def _pick_file(pending: PendingUpload) -> int:
+    places = pending.included()
+    if len(places) == 1:
+        return places[0]
+    waiting = [place for place in places if pending.readings[place].obstacle]
+
+    def name(place: int) -> str:
+        file = pending.readings[place].name
+        return _("{file} (needs your attention)").format(file=file) if place in waiting else file
+
+    # The key changes with the first open question, so that the screen moves on to it.
+    return st.selectbox(
+        _("File shown below"),
+        places,
+        index=places.index(waiting[0]) if waiting else 0,
+        format_func=name,
+        key=f"upload_shown_{waiting[:1]}_{len(places)}",
+        width=540,
+    )
+
+
+def _show_remarks(file: ExportReading) -> None:
+    reading = file.main
+    if reading.refusal:
+        st.error(plain(reading.refusal), icon=":material/error:")
+    elif reading.unknown_speakers:
+        question = _("The file does not say who is who. Choose the roles under “Who speaks”.")
+        st.warning(question, icon=":material/help:")
+    elif file.obstacle:
+        question = _("The dates can be read in two ways. Choose what comes first, on the right.")
+        st.warning(question, icon=":material/help:")
+    for warning in file.warnings[:_WARNINGS_SHOWN]:
+        st.info(plain(warning), icon=":material/info:")
+
+
+def _show_preview(file: ExportReading) -> None:
+    reading = file.main
+    if reading.refusal or reading.unknown_speakers:
+        st.markdown("**" + _("The first rows") + "**")
+        columns = reading.columns.table.columns.items()
+        rows = {name: [shortened(c, 200) for c in cells[:_ROWS_SHOWN]] for name, cells in columns}
+        st.dataframe(rows, hide_index=True)
+        return
+    st.markdown("**" + _("The first dialogs, as they will be imported") + "**")
+    for dialog in islice(reading.dialogs(), _DIALOGS_SHOWN):
+        with st.container(border=True, gap="xsmall"):
+            start = dialog.in_utc(time_zone()).started_at
+            title = [
+                dialog.id and shortened(dialog.id, 50),
+                start and formats.moment(start, time_zone()),
+            ]
+            st.text(" · ".join(part for part in title if part) or _("Dialog"))
+            show_chat(
+                [
+                    message.model_copy(update={"text": _beginning(message.text)})
+                    for message in dialog.messages[:_MESSAGES_SHOWN]
+                ]
+            )
+            if (more := len(dialog.messages) - _MESSAGES_SHOWN) > 0:
+                rest = ngettext("…and {count} more message", "…and {count} more messages", more)
+                st.caption(rest.format(count=formats.number(more)))
+            show_details(dialog.in_utc(time_zone()).model_copy(update={"link": None}))
+
+
+def _beginning(text: str) -> str:
+    return text if len(text) <= _CHARACTERS_SHOWN else text[:_CHARACTERS_SHOWN] + "…"
+
+
+def _show_skipped(skipped: list[Skipped] | tuple[Skipped, ...]) -> None:
+    if skipped:
+        title = _("Skipped rows: {count}").format(count=formats.number(len(skipped)))
+        st.expander(title).dataframe(
+            [{_("File"): s.file, _("Row"): s.row, _("Cause"): s.cause} for s in skipped],
+            hide_index=True,
+        )
+
+
+def _show_result(upload: Upload) -> None:
+    # It may have been undone since, on the view of past uploads.
+    if upload.id not in {one.id for one in list_uploads([upload.source.id], limit=20)}:
+        return
+    with st.container(border=True):
+        done = _("Imported into “{source}”.").format(source=upload.source.name)
+        st.success(plain(done), icon=":material/check_circle:")
+        counts = {
+            _("New dialogs"): upload.new,
+            _("Updated dialogs"): upload.updated,
+            _("Unchanged dialogs"): upload.unchanged,
+            _("Skipped rows"): len(upload.skipped),
+        }
+        for column, (label, count) in zip(st.columns(4), counts.items(), strict=True):
+            column.metric(label, formats.number(count))
+        _show_skipped(upload.skipped)
+        offer_usual_runs(upload.source)
+        st.page_link(
+            screen("dialogs"),
+            label=_("Read these dialogs"),
+            icon=":material/forum:",
+            query_params={"source": str(upload.source.id), "upload": str(upload.id)},
+        )

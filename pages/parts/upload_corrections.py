@@ -1,0 +1,200 @@
+"""What was assumed about a file, as drop-downs that correct it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import streamlit as st
+
+from core.domain.base import RefusedError
+from core.domain.dialogs import Role
+from core.importing.layouts import LAYOUTS
+from core.importing.mapping import NO_HEADER, Mapping, Meaning, SpeakerChoice
+from core.importing.pending import PendingUpload
+from core.importing.reading import Reading
+from core.importing.tables import ROWS_SEARCHED_FOR_HEADER
+from core.translations import _
+from pages.parts.text import plain, shortened
+from pages.parts.upload_words import choice_name, layout_name, meaning_name, meanings_in
+
+_SPEAKERS_IN_VIEW = 8
+_MOST_SPEAKERS = 60
+_COLUMNS_IN_VIEW = 12
+_MOST_COLUMNS = 150
+
+
+class Corrections:
+    def __init__(self, pending: PendingUpload, place: int) -> None:
+        self._pending, self._place = pending, place
+        self._export = pending.exports[place]
+        self._file = pending.readings[place]
+        self._reading: Reading = self._file.main
+
+    def show(self) -> None:
+        if self._file.is_remembered:
+            st.caption(_("Your earlier corrections for files with these columns were applied."))
+        if refusal := st.session_state.pop("upload_correction_refused", None):
+            st.error(plain(refusal), icon=":material/error:")
+        self._day_order()
+        self._speakers()
+        st.markdown("**" + _("Columns") + "**")
+        self._shape()
+        self._columns()
+        if self._pending.is_corrected(self._place):
+            with st.container(horizontal=True):
+                st.button(
+                    _("Drop the corrections"),
+                    icon=":material/undo:",
+                    type="tertiary",
+                    on_click=self._pending.start_afresh,
+                    args=(self._place,),
+                )
+                st.download_button(
+                    _("Save as a mapping file"),
+                    self._file.mapping.as_yaml(),
+                    "mapping.yaml",
+                    icon=":material/download:",
+                    type="tertiary",
+                    help=_("For the command line on another computer."),
+                )
+
+    def _choose(
+        self,
+        label: str,
+        options: Sequence[Any],
+        current: Any,
+        show: Callable[[Any], str],
+        change: Callable[[Any], Mapping],
+        key: str,
+        **looks: Any,
+    ) -> None:
+        key = f"upload_{key}"
+
+        def correct() -> None:
+            try:
+                if st.session_state[key] is not None:
+                    self._pending.correct(self._place, change(st.session_state[key]))
+            except RefusedError as refusal:
+                st.session_state.upload_correction_refused = str(refusal)
+
+        # One correction can change other guesses, so the reading is what the widget shows.
+        st.session_state[key] = current
+        st.selectbox(
+            label,
+            options if current in (None, *options) else [current, *options],
+            index=None,
+            format_func=show,
+            key=key,
+            on_change=correct,
+            placeholder=_("Choose…"),
+            required=True,
+            **looks,
+        )
+
+    def _row(self, name: str, example: str, *choice: Any) -> None:
+        about, picker = st.columns([5, 4], vertical_alignment="center", gap="small")
+        with about.container(gap=None):
+            st.text(shortened(name, 40))
+            st.caption(plain(shortened(example, 44)))
+        with picker:
+            self._choose(plain(name), *choice, label_visibility="collapsed")
+
+    def _day_order(self) -> None:
+        if example := self._reading.ambiguous_date:
+            self._choose(
+                plain(_("What comes first in a date such as {date}?").format(date=example)),
+                [True, False],
+                self._file.mapping.day_first,
+                lambda day_first: _("The day") if day_first else _("The month"),
+                lambda day_first: Mapping(day_first=day_first),
+                "day_first",
+            )
+
+    def _speakers(self) -> None:
+        mapping, reading = self._file.mapping, self._reading
+        listed: dict[str, tuple[SpeakerChoice | None, str]] = {
+            speaker.label: (speaker.role, speaker.example)
+            for speaker in reading.speakers[:_MOST_SPEAKERS]
+        }
+        listed |= dict.fromkeys(reading.doubtful_names, ("text", ""))
+        left_out = {n: choice for n, choice in mapping.speakers.items() if choice not in list(Role)}
+        listed |= {name: (choice, "") for name, choice in left_out.items()}
+        if not listed:
+            return
+        st.markdown("**" + _("Who speaks") + "**")
+        options = [*Role, "skip", *(["text"] if reading.layout == "transcripts" else [])]
+        area = st.container(gap="xsmall")
+        for number, (label, (role, example)) in enumerate(listed.items()):
+            if number == _SPEAKERS_IN_VIEW:
+                area = st.expander(_("More speakers"))
+            with area:
+                self._row(
+                    label or _("(empty)"),
+                    example,
+                    options,
+                    role,
+                    choice_name,
+                    lambda choice, label=label: Mapping(speakers={label: choice}),
+                    f"speaker_{label}",
+                )
+        if len(reading.unknown_speakers) > 2 or mapping.other_speakers:
+            self._row(
+                _("Everyone else"),
+                _("For this upload only"),
+                list(Role),
+                mapping.other_speakers,
+                choice_name,
+                lambda role: Mapping(other_speakers=role),
+                "other_speakers",
+            )
+
+    def _shape(self) -> None:
+        with st.container(horizontal=True):
+            if len(self._export.sheets) > 1:
+                read = list(self._file.readings)
+                self._choose(
+                    _("Sheet"),
+                    self._export.sheet_names(),
+                    ", ".join(read),
+                    str,
+                    lambda sheet: Mapping(sheet=sheet),
+                    "sheet",
+                    width=170,
+                )
+            if (header_row := self._reading.columns.table.header_row) is not None:
+                self._choose(
+                    _("Headings"),
+                    [*range(1, ROWS_SEARCHED_FOR_HEADER + 1), NO_HEADER],
+                    header_row,
+                    lambda row: _("Row {row}").format(row=row) if row else _("No headings"),
+                    lambda row: Mapping(header_row=row),
+                    "header_row",
+                    width=150,
+                )
+            self._choose(
+                _("Layout"),
+                list(LAYOUTS),
+                self._reading.layout,
+                layout_name,
+                lambda layout: Mapping(layout=layout),
+                "layout",
+            )
+
+    def _columns(self) -> None:
+        columns = self._reading.columns
+        names = list(columns.table.columns)
+        if len(names) > _COLUMNS_IN_VIEW:
+            names.sort(key=lambda n: columns.meanings[n] in (Meaning.FIELD, Meaning.IGNORE))
+        area = st.container(gap="xsmall")
+        for number, name in enumerate(names[:_MOST_COLUMNS]):
+            if number == _COLUMNS_IN_VIEW:
+                area = st.expander(_("More columns"))
+            with area:
+                self._row(
+                    name,
+                    ", ".join(dict.fromkeys(cell[:50] for cell in columns.table.sample(name)[:9])),
+                    meanings_in(self._reading.layout),
+                    columns.meanings[name],
+                    meaning_name,
+                    lambda meaning, name=name: Mapping(columns={name: meaning}),
+                    f"column_{name}",
+                )
