@@ -9,7 +9,7 @@ from core.authoring import values
 from core.authoring.naming import key_for, title_for, unused
 from core.authoring.properties import property_named
 from core.domain.base import RefusedError
-from core.domain.checklists import Checklist, Criterion, EarlierReference
+from core.domain.checklists import Answer, Checklist, Criterion, EarlierReference
 from core.translations import N_, _
 
 _YES_OR_NO = N_("“{value}” does not fit “{property}”; write yes or no.")
@@ -98,7 +98,8 @@ def _criteria(entries: list[Entry]) -> tuple[Criterion, ...]:
     for properties in found:
         if "key" not in properties:
             properties["key"] = unused(key_for(properties["question"]), keys, "_")
-            properties.setdefault("title", unused(title_for(properties["question"]), titles))
+            title = title_for(properties["question"], properties.get("good_answer", Answer.YES))
+            properties.setdefault("title", unused(title, titles))
             keys.add(properties["key"])
             titles.add(properties["title"])
     return tuple(Criterion(**properties) for properties in found)

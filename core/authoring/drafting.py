@@ -83,7 +83,6 @@ class Draft:
     criterion: Criterion
     # The user's own words: the model only points at a sentence, so it cannot invent one.
     source: str
-    violation: str
 
 
 @dataclass(frozen=True)
@@ -201,4 +200,4 @@ def _add_draft(drafts: list[Draft], written: Question, source: str) -> None:
         uses_reference=written.needs == "policy",
     )
     if not is_among(criterion, earlier):
-        drafts.append(Draft(criterion, source, violation))
+        drafts.append(Draft(criterion, source))

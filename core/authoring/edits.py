@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from core.authoring.naming import new_criterion, title_for, unused
+from core.authoring.phrasing import subject_of
 from core.authoring.values import tidy
 from core.domain.base import RefusedError
-from core.domain.checklists import Checklist, Criterion
+from core.domain.checklists import About, Checklist, Criterion
 from core.translations import _
 
 _LIST_MARK = re.compile(
@@ -22,8 +23,13 @@ def questions_in(text: str) -> list[str]:
     return [line for line in filled if not line.endswith(":")] or filled
 
 
-def add_questions(checklist: Checklist, text: str) -> Checklist:
-    return add_criteria(checklist, map(new_criterion, questions_in(text)))
+def add_questions(checklist: Checklist, text: str, two_speakers: bool = False) -> Checklist:
+    """Where both a bot and agents speak, a question that names one is about that one alone."""
+    added = (
+        new_criterion(question, about=subject_of(question) if two_speakers else About.DIALOG)
+        for question in questions_in(text)
+    )
+    return add_criteria(checklist, added)
 
 
 def add_criteria(checklist: Checklist, added: Iterable[Criterion]) -> Checklist:
@@ -48,11 +54,11 @@ def change_criterion(checklist: Checklist, key: str, /, **changes: Any) -> Check
         raise RefusedError(_("A criterion needs a question; to get rid of it, press Remove."))
     if changes.get("key") in ["", *(other.key for other in others)]:
         raise RefusedError(_("Each criterion needs a key of its own; choose another."))
-    follows = "question" in changes and old.title == title_for(old.question)
-    if changes.get("title", "" if follows else None) == "":
-        title = title_for(changes.get("question", old.question))
-        changes["title"] = unused(title, {other.short_name for other in others})
     new = Criterion(**{**dict(old), **changes})
+    was, now = (title_for(one.question, one.good_answer) for one in (old, new))
+    was_derived = re.fullmatch(rf"{re.escape(was)}( \d+)?", new.title) and "title" not in changes
+    if changes.get("title") == "" or (was_derived and now != was):
+        new = new.model_copy(update={"title": unused(now, {one.short_name for one in others})})
     return _with_criteria(checklist, [new if one is old else one for one in checklist.criteria])
 
 

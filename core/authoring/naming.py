@@ -7,20 +7,24 @@ from itertools import count
 from typing import Any
 
 from core.domain.base import fingerprint
-from core.domain.checklists import Criterion
+from core.domain.checklists import Answer, Criterion, language_of
 
 _LONGEST_KEY = 70
-_LONGEST_TITLE = 34
+_LONGEST_TITLE = 36
 
+_WHO = r"(?:the |our )?(?:(?:chat)?bot|agent|assistant|reply|бот|оператор|ассистент)"
+_DOES = re.compile(
+    rf"(?:does|did) {_WHO} (?:ever |always )?((?:\w{{3,}}ly )?\w+)(.*)", re.IGNORECASE
+)
+_IS = re.compile(rf"(?:is|was) {_WHO} (?:ever |always )?(.+)", re.IGNORECASE)
+_RUSSIAN = re.compile(rf"(?:не )?(\w+) ли {_WHO}\b(.*)|{_WHO} (?!не )(\w+)(.*)", re.IGNORECASE)
 _OPENING = re.compile(
-    r"^(?:(?:is|are|was|were|do|does|did|has|have|had|will|would|can|could|should)\s+"
-    r"(?:there\s+)?|(?:верно|правда) ли,? что\s+|(?:был[аои]?|есть|является) ли\s+)",
+    r"^(?:(?:is|are|was|were|do|does|did|has|have|had|will|would|can|could|should) "
+    r"(?:there )?(?:the |an? )?|(?:верно|правда) ли,? что |(?:был[аои]?|есть|является) ли )",
     re.IGNORECASE,
 )
-_FILLERS = re.compile(r"(?<!\S)(?:the|a|an|ли)\s+|\s+ли$", re.IGNORECASE)
-_SPEAKER = re.compile(r"^(\S+ )??(?:bot|agent|assistant|бот|оператор|ассистент) ", re.IGNORECASE)
 _DANGLING = re.compile(
-    r"(?:\s+(?:and|or|of|to|in|on|by|for|with|that|at|from|about|when|if|as|its|their|"
+    r"(?:\s+(?:a|an|the|and|or|of|to|in|on|by|for|with|that|at|from|about|when|if|as|its|their|"
     r"и|или|в|на|с|о|об|по|к|у|за|из|от|для|что|если|когда|при))+$",
     re.IGNORECASE,
 )
@@ -29,7 +33,9 @@ _DANGLING = re.compile(
 def new_criterion(question: str, among: Sequence[Criterion] = (), **properties: Any) -> Criterion:
     """Its key and title differ from those of the criteria it will stand `among`."""
     key = properties.pop("key", "") or key_for(question)
-    title = properties.pop("title", "") or title_for(question)
+    title = properties.pop("title", "") or title_for(
+        question, properties.get("good_answer", Answer.YES)
+    )
     return Criterion(
         question=question,
         key=unused(key, {other.key for other in among}, "_"),
@@ -47,15 +53,12 @@ def key_for(question: str) -> str:
     return f"{key[:_LONGEST_KEY].rpartition('_')[0] or 'criterion'}_{fingerprint(plain)[:6]}"
 
 
-def title_for(question: str) -> str:
-    """ "Does the bot greet the customer?" becomes "Greet customer"."""
+def title_for(question: str, good_answer: Answer = Answer.YES) -> str:
+    """Where the grammar is plain it names what passes, since it will stand beside a pass rate."""
     line = " ".join(question.split()).rstrip("?.! ") or question.strip()
-    words = _FILLERS.sub("", _OPENING.sub("", line)) or line
-    if speaker := _SPEAKER.match(words):
-        verb = speaker[1] or ""
-        rest = verb + words[speaker.end() :]
-        if " " in rest and (not verb or f"{verb}ли " in line):
-            words = rest
+    words = _behaviour(line, good_answer is Answer.YES) or _OPENING.sub("", line).replace(
+        " ли ", " "
+    )
     if len(words) > _LONGEST_TITLE:
         start = words[: _LONGEST_TITLE + 1].rpartition(" ")[0] or words[:_LONGEST_TITLE]
         words = _DANGLING.sub("", start).rstrip(",;: ") + "…"
@@ -67,3 +70,21 @@ def unused(name: str, taken: Collection[str], joiner: str = " ") -> str:
         return name
     numbered = (f"{name[:90]}{joiner}{number}" for number in count(2))
     return next(candidate for candidate in numbered if candidate not in taken)
+
+
+def _behaviour(question: str, wanted: bool) -> str:
+    """Turns "Does the bot greet the customer" into "greets the customer"."""
+    if (does := _DOES.fullmatch(question)) and does[1].lower() not in ("not", "never"):
+        return _third_person(does[1]) + does[2] if wanted else f"does not {does[1]}{does[2]}"
+    if being := _IS.fullmatch(question):
+        return being[1] if wanted else f"not {being[1]}"
+    if language_of(question) == "ru" and (russian := _RUSSIAN.fullmatch(question)):
+        verb, rest = (russian[1] or russian[3]).lower(), russian[2] or russian[4] or ""
+        return verb + rest if wanted else f"не {verb}{rest}"
+    return ""
+
+
+def _third_person(verb: str) -> str:
+    if verb.endswith("have"):
+        return verb.removesuffix("ve") + "s"
+    return re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(s|sh|ch|x|o)$", r"\1e", verb)) + "s"

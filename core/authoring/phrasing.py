@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from core.domain.checklists import Answer
+from core.domain.checklists import About, Answer
 from core.judges.passages import stems
 
 
@@ -104,6 +104,11 @@ _SOURCE = _words(
     r"эталон\w*|ожидаем\w+ ответ\w*|скрипт\w*",
 )
 
+_SPEAKERS = {
+    About.BOT: _words("(?:chat)?bot|(?:чат-)?бота?"),
+    About.AGENT: _words("agent|operator|оператора?"),
+}
+
 _FILLER = frozenset(
     stems(
         "is are was were do does did has have had the a an to of in on at with for it its their s "
@@ -162,6 +167,19 @@ def likely_good_answer(question: str) -> Answer | None:
         return None
     negated = len(_NEGATION.findall(before)) % 2 == 1
     return Answer.YES if bool(fault) == negated else Answer.NO
+
+
+def subject_of(question: str) -> About:
+    """Whose words a question such as "Does the bot greet the customer?" is about."""
+    clause = _main_clause(question)
+    opening = " ".join(clause.split()[:4])
+    named = [about for about, words in _SPEAKERS.items() if words.search(clause)]
+    named_first = [about for about in named if _SPEAKERS[about].search(opening)]
+    is_object = re.search(r"\b(?:to|by|for|with|на|к|с) ", opening, re.IGNORECASE)
+    is_shared = len(named) > 1 and re.search(r"\b(?:or|and|или|и)\b", clause)
+    return (
+        named_first[0] if len(named_first) == 1 and not (is_object or is_shared) else About.DIALOG
+    )
 
 
 def mentions_reference(question: str) -> bool:

@@ -1,6 +1,6 @@
 """Changes between two states of a checklist, shown like tracked changes in a document."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import groupby
 
@@ -8,6 +8,7 @@ import streamlit as st
 
 from core.authoring.changes import Change, ChangeKind, Mark, marked_text
 from core.authoring.properties import property_label, property_text
+from core.domain.checklists import EarlierReference
 from core.translations import _, formats, pgettext
 from pages.parts.text import shortened
 
@@ -47,6 +48,8 @@ def _line(change: Change) -> str:
     if change.criterion and change.kind is ChangeKind.REMOVED:
         removed = _marked(Mark.GONE, change.criterion.question)
         return f"<b>{pgettext('criterion', 'Removed')}</b>: {removed}"
+    if isinstance(change.old, tuple) and isinstance(change.new, tuple):
+        return "<br>".join(_dated_lines(change.old, change.new))
     if change.property in _PROSE:
         marked = "".join(_marked(*piece) for piece in marked_text(str(change.old), str(change.new)))
     else:
@@ -54,6 +57,20 @@ def _line(change: Change) -> str:
         marked = f"{_marked(Mark.GONE, old)} → {_marked(Mark.NEW, new)}"
     label = escape(property_label(change.property))
     return f"{label}: {marked}" if change.criterion else f"<b>{label}</b>: {marked}"
+
+
+def _dated_lines(
+    old: tuple[EarlierReference, ...], new: tuple[EarlierReference, ...]
+) -> Iterator[str]:
+    before, after = ({one.until: one.text for one in texts} for texts in (old, new))
+    for until in sorted(before | after):
+        day = formats.day(until)
+        if until not in before:
+            yield _("Dialogs before {day} keep the earlier reference.").format(day=day)
+        elif before[until] != after.get(until):
+            pieces = marked_text(before[until], after.get(until, ""))
+            label = _("For dialogs before {day}").format(day=day)
+            yield f"<b>{label}</b>: " + "".join(_marked(*piece) for piece in pieces)
 
 
 def _marked(mark: Mark, text: str) -> str:

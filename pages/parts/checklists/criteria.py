@@ -6,8 +6,10 @@ from core.analysis.figures import Tally
 from core.authoring import edits
 from core.authoring.checkup import Hint, check_up, current_tallies, result_hints
 from core.domain.checklists import Answer, Criterion
+from core.domain.dialogs import Role
 from core.domain.filters import DialogFilter
-from core.store.dialog_index import find_dialogs
+from core.store.dialog_index import DialogIndex, find_dialogs
+from core.store.sources import default_sources, list_sources
 from core.translations import _, ngettext, pgettext
 from pages.parts.checklists.criterion import edit_criterion
 from pages.parts.checklists.drafts import draft_dialog
@@ -47,7 +49,9 @@ def criteria_tab(editor: Editor) -> None:
 
 def _add_typed(editor: Editor, text: str) -> None:
     before = len(editor.checklist.criteria)
-    editor.change(edits.add_questions, text)
+    dialogs = _usual_dialogs(editor)
+    two_speakers = dialogs.speaks(Role.BOT).any() and dialogs.speaks(Role.AGENT).any()
+    editor.change(edits.add_questions, text, bool(two_speakers))
     criteria = editor.checklist.criteria
     added = criteria[before:]
     if len(added) < len(edits.questions_in(text)):
@@ -61,6 +65,12 @@ def _add_typed(editor: Editor, text: str) -> None:
         announce(sentence.format(count=len(added)))
     needs_a_look = len(added) == 1 and check_up(criteria)[added[0].key]
     editor.open_criterion = added[0].key if needs_a_look else None
+
+
+def _usual_dialogs(editor: Editor) -> DialogIndex:
+    used = editor.entry.source_ids if editor.entry else ()
+    sources = used or tuple(source.id for source in default_sources(list_sources()))
+    return find_dialogs(DialogFilter(source_ids=sources))
 
 
 def _ways_to_begin(editor: Editor) -> None:
@@ -105,8 +115,7 @@ def _ask_for_reference(editor: Editor) -> None:
     checklist = editor.checklist
     if checklist.reference or not any(one.sees_reference for one in checklist.criteria):
         return
-    sources = editor.entry.source_ids if editor.entry else ()
-    if find_dialogs(DialogFilter(source_ids=sources or None)).has_context.any():
+    if _usual_dialogs(editor).has_context.any():
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         sentence = _("Some criteria need your policy or price list to check the replies against.")

@@ -87,7 +87,7 @@ def editor_for(entry: ChecklistEntry) -> Editor:
 
 def new_editor(checklist: Checklist | None = None) -> Editor:
     """Switches to a checklist that is not saved yet: a blank one, or one with this content."""
-    editing = Editing.blank(checklist.name if checklist else _("New checklist"))
+    editing = Editing.blank(checklist.name if checklist else _("My checklist"))
     if checklist:
         editing.apply(checklist.model_copy(update={"name": editing.checklist.name}))
     editor = Editor("", editing)

@@ -30,13 +30,10 @@ def reference_tab(editor: Editor) -> None:
         **bound(editor.key("reference"), checklist.reference, write),
     )
     with right:
-        way, ways = "replace", {"replace": _("Replace the text"), "append": _("Add to the text")}
-        if checklist.reference:
-            way = st.radio(
-                _("A file will"), list(ways), format_func=ways.__getitem__, horizontal=True
-            )
-        with st.container():
-            document_uploader(editor, "reference", append if way == "append" else write)
+        uploader = st.container()
+        adds = checklist.reference and st.checkbox(_("Add the file to the text already here"))
+        with uploader:
+            document_uploader(editor, "reference", append if adds else write)
         _say_who_reads_it(editor)
         if since := references.last_change(checklist):
             st.caption(_("This text holds from {day}.").format(day=formats.day(since)))
@@ -62,7 +59,7 @@ def document_uploader(editor: Editor, purpose: str, take: Callable[[str], None])
         st.session_state[notes] = [warning for one in documents for warning in one.warnings]
 
     st.file_uploader(
-        _("Or take the text from a file"),
+        _("Or take the text from a Word, Excel, PDF or text file"),
         FILE_TYPES,
         accept_multiple_files=True,
         max_upload_size=50,

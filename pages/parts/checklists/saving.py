@@ -28,6 +28,7 @@ def save_bar(editor: Editor) -> None:
     editing = editor.editing
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(_status(editor), width="stretch")
+        _warn_before_closing(any(one.editing.is_changed for one in open_editors().values()))
         if editing.undo_steps:
             st.button(_("Undo"), icon=":material/undo:", type="tertiary", on_click=editing.undo)
         if editing.is_changed and st.button(_("Discard changes"), type="tertiary"):
@@ -52,7 +53,6 @@ def save_bar(editor: Editor) -> None:
                 icon=":material/arrow_forward:",
                 type="secondary" if must_save else "primary",
             )
-        _warn_before_closing(any(one.editing.is_changed for one in open_editors().values()))
     if (saving or running) and not editor.checklist.criteria:
         st.toast(_("Add at least one criterion before saving."), icon=":material/info:")
     elif (saving or running) and must_save:

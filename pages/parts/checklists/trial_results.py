@@ -3,7 +3,7 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.authoring.checkup import check_up
+from core.authoring.checkup import check_up, result_hints
 from core.authoring.trials import EditorTrial
 from core.domain.checklists import Checklist, Criterion
 from core.domain.dialogs import Dialog, Role, StoredDialog
@@ -14,6 +14,7 @@ from core.translations.vocabulary import (
     OUTCOME_SIGNS,
     claim_status_name,
     fault_cause,
+    judge_name,
     outcome_name,
     remark_text,
 )
@@ -57,7 +58,10 @@ def show_trial(editor: Editor, trial: EditorTrial, now: Checklist, beside: Delta
             st.markdown(f":orange[:material/edit: {sentence}]")
     with guidance:
         guidance_field(editor, criterion)
-    show_hints(editor, criterion, check_up(now.criteria)[key])
+    hints = check_up(now.criteria)[key]
+    if key in tried and not trial.is_out_of_date(now):
+        hints += result_hints(trial.tally(key))
+    show_hints(editor, criterion, hints)
     if key in tried:
         _show_flips(editor, trial, criterion)
         _show_verdicts(editor, trial, criterion)
@@ -104,7 +108,9 @@ def _show_flips(editor: Editor, trial: EditorTrial, criterion: Criterion) -> Non
 
 
 def _show_verdicts(editor: Editor, trial: EditorTrial, criterion: Criterion) -> None:
-    st.subheader(_("All verdicts"), anchor=False)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.subheader(_("All verdicts"), anchor=False, width="content")
+        st.caption(plain(judge_name(trial.judge)))
     results = [found[criterion.key] for found in trial.results]
     order = sorted(range(len(results)), key=lambda at: list(_COLOURS).index(results[at].outcome))
     with st.container(gap="xsmall"):
