@@ -43,11 +43,13 @@ def _line(change: Change) -> str:
     if change.kind is ChangeKind.REORDERED:
         return escape(_("The order of the criteria changed."))
     if change.criterion and change.kind is ChangeKind.ADDED:
-        added = _marked(Mark.NEW, change.criterion.question)
-        return f"<b>{pgettext('criterion', 'Added')}</b>: {added}"
+        return _labelled(
+            pgettext("criterion", "Added"), _marked(Mark.NEW, change.criterion.question)
+        )
     if change.criterion and change.kind is ChangeKind.REMOVED:
-        removed = _marked(Mark.GONE, change.criterion.question)
-        return f"<b>{pgettext('criterion', 'Removed')}</b>: {removed}"
+        return _labelled(
+            pgettext("criterion", "Removed"), _marked(Mark.GONE, change.criterion.question)
+        )
     if isinstance(change.old, tuple) and isinstance(change.new, tuple):
         return "<br>".join(_dated_lines(change.old, change.new))
     if change.property in _PROSE:
@@ -55,8 +57,12 @@ def _line(change: Change) -> str:
     else:
         old, new = (value_text(change.property, value) for value in (change.old, change.new))
         marked = f"{_marked(Mark.GONE, old)} → {_marked(Mark.NEW, new)}"
-    label = escape(property_label(change.property))
-    return f"{label}: {marked}" if change.criterion else f"<b>{label}</b>: {marked}"
+    label = property_label(change.property)
+    return f"{escape(label)}: {marked}" if change.criterion else _labelled(label, marked)
+
+
+def _labelled(label: str, markup: str) -> str:
+    return f"<b>{escape(label)}</b>: {markup}"
 
 
 def _dated_lines(
@@ -70,7 +76,7 @@ def _dated_lines(
         elif before[until] != after.get(until):
             pieces = marked_text(before[until], after.get(until, ""))
             label = _("For dialogs before {day}").format(day=day)
-            yield f"<b>{label}</b>: " + "".join(_marked(*piece) for piece in pieces)
+            yield _labelled(label, "".join(_marked(*piece) for piece in pieces))
 
 
 def _marked(mark: Mark, text: str) -> str:

@@ -5,15 +5,16 @@ import streamlit as st
 from core.analysis.figures import Tally
 from core.authoring import edits
 from core.authoring.checkup import Hint, check_up, current_tallies, result_hints
-from core.domain.checklists import Answer, Criterion
+from core.domain.checklists import Criterion
 from core.domain.dialogs import Role
 from core.domain.filters import DialogFilter
 from core.store.dialog_index import DialogIndex, find_dialogs
 from core.store.sources import default_sources, list_sources
-from core.translations import _, ngettext, pgettext
+from core.translations import _, ngettext
 from pages.parts.checklists.criterion import edit_criterion
 from pages.parts.checklists.drafts import draft_dialog
 from pages.parts.checklists.editor import Editor, bound, show_tab
+from pages.parts.checklists.hints import badges
 from pages.parts.checklists.importing import import_dialog
 from pages.parts.checklists.starters import starters_dialog
 from pages.parts.feedback import announce
@@ -145,13 +146,7 @@ def _row(editor: Editor, number: int, criterion: Criterion, hints: list[Hint]) -
     def toggle(is_open: bool) -> None:
         editor.open_criterion = criterion.key if is_open else None
 
-    marks = [f":gray-badge[{plain(shortened(criterion.group, 30))}]"] if criterion.group else []
-    if criterion.good_answer is Answer.NO:
-        marks.append(f":blue-badge[{_('“No” is good')}]")
-    if criterion.check_facts:
-        marks.append(f":blue-badge[{_('Fact check')}]")
-    if criterion.critical:
-        marks.append(f":red-badge[{pgettext('criterion', 'Critical')}]")
+    marks = badges(criterion)
     marks += [f":orange-badge[:material/lightbulb: {plain(hint.headline)}]" for hint in hints]
     is_edited = editor.editing.base and criterion not in editor.editing.saved.criteria
     is_open = editor.open_criterion == criterion.key

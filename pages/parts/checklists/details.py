@@ -35,7 +35,7 @@ def details_tab(editor: Editor) -> None:
     if entry := editor.entry:
         with right.container(border=True):
             when = formats.moment(entry.reviewed_at, time_zone())
-            st.markdown(f"**{_('Last reviewed: {when}').format(when=when)}**")
+            st.text(_("Last reviewed: {when}").format(when=when))
             st.caption(
                 _(
                     "Rules and prices change. Overview reminds you after {days} days without a "

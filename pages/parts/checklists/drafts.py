@@ -6,11 +6,11 @@ import streamlit as st
 
 from core.authoring import edits
 from core.authoring.drafting import Draft, Drafting, draft_criteria
-from core.domain.checklists import Answer
+from core.authoring.properties import property_label
 from core.judges.writer import open_writer
 from core.translations import _, formats
 from pages.parts.checklists.editor import Editor, bound
-from pages.parts.checklists.hints import pick_writer
+from pages.parts.checklists.hints import badges, pick_writer
 from pages.parts.checklists.reference import document_uploader
 from pages.parts.checklists.starters import add_button
 from pages.parts.feedback import refusals_shown
@@ -93,11 +93,10 @@ def _choose_drafts(editor: Editor, drafting: Drafting) -> None:
 
 def _tick(editor: Editor, draft: Draft) -> bool:
     criterion, unticked = draft.criterion, editor.unticked_drafts
-    label = f"**{plain(criterion.question)}**"
-    if criterion.group:
-        label += f" :gray-badge[{plain(criterion.group)}]"
-    if criterion.good_answer is Answer.NO:
-        label += f" :blue-badge[{_('“No” is good')}]"
+    label = " ".join([f"**{plain(criterion.question)}**", *badges(criterion)])
+    if criterion.applies_when:
+        condition = property_label("applies_when") + ": " + criterion.applies_when
+        label += f"  \n:gray[{plain(condition)}]"
     if criterion.guidance:
         label += f"  \n:gray[{plain(criterion.guidance)}]"
     return st.checkbox(

@@ -8,14 +8,25 @@ from core.authoring import edits
 from core.authoring.checkup import Hint
 from core.authoring.properties import property_label, property_text
 from core.authoring.rewriting import Suggestion, suggest_rewrite
-from core.domain.checklists import Criterion
+from core.domain.checklists import Answer, Criterion
 from core.judges.writer import open_writer
 from core.translations import _
 from pages.parts.checklists.editor import Editor
 from pages.parts.feedback import refusals_shown
 from pages.parts.judge_picker import pick_judge
 from pages.parts.navigation import screen
-from pages.parts.text import plain
+from pages.parts.text import plain, shortened
+
+
+def badges(criterion: Criterion) -> list[str]:
+    """Markdown for what a folded criterion still has to show."""
+    shown = [
+        ("gray", shortened(criterion.group, 30)),
+        ("blue", criterion.good_answer is Answer.NO and _("“No” is good")),
+        ("blue", criterion.check_facts and _("Fact check")),
+        ("red", criterion.critical and property_label("critical")),
+    ]
+    return [f":{colour}-badge[{plain(words)}]" for colour, words in shown if words]
 
 
 def show_hints(editor: Editor, criterion: Criterion, hints: list[Hint]) -> None:

@@ -73,7 +73,7 @@ def _status(editor: Editor) -> str:
         words = ngettext("{count} unsaved change", "{count} unsaved changes", count)
         return f":orange[:material/edit: **{words.format(count=count)}**]"
     if entry is None:
-        return f":gray[{_('Not saved yet')}]"
+        return _("Not saved yet")
     if entry.archived:
         return ":material/archive: " + _("Archived: hidden from other screens, results kept.")
     words = _("Version {number} is saved · last reviewed {day}").format(
@@ -185,7 +185,7 @@ def _combine(editor: Editor, latest: ChecklistVersion) -> None:
         else _("Someone saved version {number} while you were editing. Your changes are safe.")
     )
     st.warning(plain(sentence.format(author=latest.author, number=latest.number)))
-    st.markdown(f"**{_('What they changed')}**")
+    st.subheader(_("What they changed"), anchor=False)
     show_changes(changes_between(editing.saved, latest.checklist))
     clashes = editing.clashes_with(latest)
     choices = [

@@ -77,7 +77,7 @@ def _counts(trial: EditorTrial, key: str) -> str:
     }
     words = [f"{outcome_name(outcome)}: {count}" for outcome, count in counts.items() if count]
     if flips := len(trial.flips(key)):
-        words.append(f"**{_('Flipped: {count}').format(count=flips)}**")
+        words.append("**" + _("Flipped: {count}").format(count=flips) + "**")
     return " · ".join(words)
 
 
