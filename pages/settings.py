@@ -1,3 +1,30 @@
+import streamlit as st
+from pages.parts.monitoring_settings import monitoring_section
+
+from core.translations import _
+from pages.parts.address import url_choice
+from pages.parts.alerts_settings import alerts_section
+from pages.parts.api_settings import api_section
+from pages.parts.connections import connections_section
+from pages.parts.general_settings import general_section
 from pages.parts.navigation import heading
 
 heading("settings")
+sections = {
+    "judges": (_("Judges"), connections_section),
+    "general": (_("General"), general_section),
+    "monitoring": (_("Monitoring"), monitoring_section),
+    "alerts": (_("Alerts"), alerts_section),
+    "api": (_("Advanced"), api_section),
+}
+tab = url_choice(
+    _("Section"),
+    "tab",
+    list(sections),
+    default="judges",
+    widget=st.segmented_control,
+    format_func=lambda name: sections[name][0],
+    required=True,
+    label_visibility="collapsed",
+)
+sections[str(tab)][1]()

@@ -1,12 +1,17 @@
 """Users' text in a spreadsheet: never a formula or an error, and never cut short."""
 
 import re
+from collections.abc import Iterator, Sequence
+from io import BytesIO
+from itertools import zip_longest
 from typing import Any
 
+from openpyxl import Workbook
 from openpyxl.cell import Cell, WriteOnlyCell
 
 # Excel's limit is 32,767 UTF-16 units, and an emoji takes two.
 CELL_UNITS = 32_767
+_ALWAYS_FITS = CELL_UNITS // len("_x001B_")
 
 _UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
@@ -18,7 +23,7 @@ def escaped(text: str) -> str:
 
 def pieces(text: str) -> list[str]:
     """The text in as many parts as it takes for each to fit a cell."""
-    if len(text) * 7 <= CELL_UNITS:
+    if len(text) <= _ALWAYS_FITS:
         return [text]
     parts, start = [], 0
     while start < len(text):
@@ -32,10 +37,30 @@ def pieces(text: str) -> list[str]:
 
 def text_cell(sheet: Any, text: str) -> Cell:
     """For `sheet.append`. The text must fit: see `pieces`."""
-    cell: Cell = WriteOnlyCell(sheet, escaped(text))
-    # openpyxl would take "=..." for a formula and "#N/A" for an error.
-    cell.data_type = "s"
+    return holding(WriteOnlyCell(sheet), text)
+
+
+def holding(cell: Cell, value: Any) -> Cell:
+    if isinstance(value, str):
+        cell.value = escaped(value)
+        # openpyxl would take "=..." for a formula and "#N/A" for an error.
+        cell.data_type = "s"
+    else:
+        cell.value = value
     return cell
+
+
+def continued(values: Sequence[Any]) -> Iterator[Sequence[Any]]:
+    """The row, and further rows for whatever of its texts does not fit a cell."""
+    if not any(isinstance(value, str) and len(value) > _ALWAYS_FITS for value in values):
+        return iter([values])
+    return zip_longest(*(pieces(value) if isinstance(value, str) else [value] for value in values))
+
+
+def as_bytes(book: Workbook) -> bytes:
+    content = BytesIO()
+    book.save(content)
+    return content.getvalue()
 
 
 def _units(text: str) -> int:

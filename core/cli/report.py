@@ -1,0 +1,67 @@
+"""`chatcheck report`: the Excel report from stored results."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.analysis.matrix import load_matrix
+from core.domain.base import RefusedError
+from core.domain.checklists import ChecklistEntry
+from core.domain.dialogs import Source
+from core.domain.filters import DialogFilter
+from core.judges.connections import open_judge
+from core.reports.workbook import check_writable, write_report
+from core.store.checklists import find_checklist, load_version
+from core.store.result_arrays import judges_with_results
+from core.store.sources import default_sources, find_source, list_sources
+from core.translations import _
+
+Day = Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="This day is included.")]
+
+
+def report(
+    out: Annotated[Path, typer.Argument(metavar="OUT.xlsx")],
+    checklist: Annotated[str, typer.Option(help="The name of a stored checklist.")],
+    judge: Annotated[str | None, typer.Option(help="Default: the one last used.")] = None,
+    source: Annotated[str | None, typer.Option(help="Default: the checklist's live ones.")] = None,
+    since: Day = None,
+    until: Day = None,
+    dialogs: Annotated[bool, typer.Option(help="Include the whole chats.")] = True,
+) -> None:
+    """Write the Excel report from stored results."""
+    check_writable(out)
+    entry = find_checklist(checklist)
+    if entry is None:
+        raise RefusedError(
+            _("No stored checklist is named “{name}”; check its spelling.").format(name=checklist)
+        )
+    wanted = DialogFilter(
+        source_ids=tuple(one.id for one in _sources(entry, source)),
+        since=since and since.date(),
+        until=until and until.date(),
+    )
+    matrix = load_matrix(load_version(entry.id), _judge(entry, judge), wanted)
+    if not len(matrix):
+        raise RefusedError(_("No dialogs fit; choose another source or period."))
+    write_report(out, matrix, wanted, with_dialogs=dialogs)
+    print(_("The report is in {file}.").format(file=out))
+
+
+def _judge(entry: ChecklistEntry, named: str | None) -> str:
+    known = judges_with_results(entry.id)
+    judge = entry.judge if named is None else named if named in known else open_judge(named).name
+    if judge is None or judge not in known:
+        raise RefusedError(
+            _("“{name}” has no results from this judge yet; run it first.").format(name=entry.name)
+        )
+    return judge
+
+
+def _sources(entry: ChecklistEntry, named: str | None) -> list[Source]:
+    if named is None:
+        return default_sources([one for one in list_sources() if one.id in entry.source_ids])
+    if (source := find_source(named)) is None:
+        raise RefusedError(_("No source is named “{name}”; check its spelling.").format(name=named))
+    return [source]

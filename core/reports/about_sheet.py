@@ -1,0 +1,118 @@
+"""The report's last sheet: what was judged, by whom, and against which questions."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from openpyxl import Workbook
+
+from core.analysis.figures import tally
+from core.analysis.matrix import Matrix
+from core.analysis.periods import day_of
+from core.analysis.trust import Trust
+from core.domain.filters import DialogFilter
+from core.domain.verdicts import Outcome
+from core.reports import looks
+from core.reports.looks import Look
+from core.reports.page import Page
+from core.reports.review_columns import review_headings
+from core.store.preferences import time_zone
+from core.store.sources import list_sources
+from core.store.uploads import list_uploads
+from core.translations import _, formats
+from core.translations.vocabulary import (
+    OUTCOME_SIGNS,
+    answer_name,
+    field_name,
+    field_value,
+    judge_name,
+    outcome_name,
+)
+
+_LABEL, _VALUE = Look(bold=True), Look(align="left")
+
+
+def subtitle(matrix: Matrix, wanted: DialogFilter, narrowed_by: Sequence[str]) -> str:
+    count = _("Dialogs: {count}").format(count=formats.number(len(matrix)))
+    parts = [_sources(matrix), _span(matrix), count, judge_name(matrix.judge)]
+    return " · ".join(part for part in [*parts, *_filters(wanted), *narrowed_by] if part)
+
+
+def about_sheet(
+    book: Workbook,
+    matrix: Matrix,
+    wanted: DialogFilter,
+    narrowed_by: Sequence[str],
+    trust: dict[str, Trust],
+) -> None:
+    page = Page(book, _("About"), (34, 84), one_page=False)
+    page.title(_("About this report"))
+    zone, totals = time_zone(), tally(matrix.outcomes)
+    facts = {
+        _("Checklist"): matrix.version.checklist.name,
+        _("Checklist version"): matrix.version.number,
+        _("Judge"): judge_name(matrix.judge),
+        _("Source"): _sources(matrix),
+        _("Period"): _span(matrix),
+        _("Filters"): "\n".join([*_filters(wanted), *narrowed_by]) or _("No filters"),
+        _("Dialogs"): len(matrix),
+        _("Results not judged"): totals.not_judged,
+        _("Of those, after an error"): int((matrix.errors & ~matrix.labelled).sum()),
+        _("Results not applicable"): totals.not_applicable,
+        _("Results answered by a person"): int(matrix.labelled.sum()),
+        _("Made"): f"{formats.moment(datetime.now(UTC), zone)} ({zone.key})",
+        _("Signs in the matrix"): "   ".join(
+            f"{OUTCOME_SIGNS[o]} {outcome_name(o)}" for o in Outcome
+        ),
+        _("To correct the judge"): _(
+            "Answer the question in the “{column}” column of the Failures or Data sheet, then "
+            "upload this file on the Review screen."
+        ).format(column=review_headings()[0]),
+    }
+    for row in facts.items():
+        page.row(row, (_LABEL, _VALUE))
+    if matrix.judge == "builtin":
+        page.paragraph(
+            _("The built-in judge is the weaker one: good for a first look, best on fact checks."),
+            looks.NOTE,
+        )
+    page.heading(_("Criteria"))
+    for criterion in matrix.criteria:
+        counts = matrix.tallies[criterion.key]
+        properties = [
+            f"{_('Good answer')}: {answer_name(criterion.good_answer)}",
+            f"{_('Weight')}: {formats.number(criterion.weight)}",
+            *([_("Critical")] if criterion.critical else []),
+            f"{_('Not applicable')}: {formats.number(counts.not_applicable)}",
+            f"{_('Not judged')}: {formats.number(counts.not_judged)}",
+        ]
+        lines = [criterion.question, " · ".join(properties)]
+        lines += [trust[criterion.key].explanation] if trust[criterion.key].agreement else []
+        page.row((criterion.short_name, "\n".join(lines)), (_LABEL, _VALUE))
+
+
+def _sources(matrix: Matrix) -> str:
+    present = set(matrix.dialogs.source_ids.tolist())
+    return ", ".join(source.name for source in list_sources() if source.id in present)
+
+
+def _span(matrix: Matrix) -> str:
+    times = matrix.dialogs.started_at
+    ends = (times.min(), times.max()) if len(times) else ()
+    return " – ".join(dict.fromkeys(formats.day(day_of(end, time_zone())) for end in ends))
+
+
+def _filters(wanted: DialogFilter) -> list[str]:
+    lines = [
+        f"{field_name(name)}: {', '.join(field_value(name, value) for value in values)}"
+        for name, values in wanted.fields.items()
+    ]
+    if wanted.since:
+        lines.append(_("From {day}").format(day=formats.day(wanted.since)))
+    if wanted.until:
+        lines.append(_("Until {day}").format(day=formats.day(wanted.until)))
+    if wanted.text:
+        lines.append(_("Containing “{text}”").format(text=wanted.text))
+    if wanted.upload_id is not None:
+        files = [", ".join(u.file_names) for u in list_uploads() if u.id == wanted.upload_id]
+        lines += [f"{_('File')}: {names}" for names in files] or [_("One upload only")]
+    return lines

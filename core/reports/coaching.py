@@ -1,0 +1,55 @@
+"""One agent's coaching sheet as a printed page."""
+
+from openpyxl import Workbook
+
+from core.analysis.coaching import CoachingSheet
+from core.reports import charts, looks
+from core.reports.cells import as_bytes
+from core.reports.looks import Look
+from core.reports.page import Page
+from core.reports.table import Column, Table
+from core.translations import _, formats
+
+
+def coaching_workbook(sheet: CoachingSheet) -> bytes:
+    book = Workbook(write_only=True)
+    page = Page(book, _("Coaching"), (70, 20, 20, 20))
+    page.title(sheet.person)
+    scores = _("Score: {own}. The whole team: {team}. Dialogs counted: {count}.").format(
+        own=formats.percent(sheet.score.value),
+        team=formats.percent(sheet.team_score.value),
+        count=formats.number(sheet.score.count),
+    )
+    page.paragraph(scores, Look(bold=True, size=13))
+    page.skip()
+    page.table_heading([_("Question"), _("Pass rate"), _("Team"), _("Dialogs")], range(1, 4))
+    for criterion, own, team in sheet.criteria:
+        row = [criterion.question, own.pass_rate, team.pass_rate, own.counted]
+        page.row(row, [looks.TEXT, looks.RATE, looks.RATE, looks.NUMBER])
+    trend = _trend_table(book, sheet)
+    if len(sheet.trend) > 1:
+        rows = range(trend.heading_row + 1, trend.rows + 1)
+        page.chart(_("Score over time"), charts.line_chart(trend.sheet, rows, 1, [2, 3]))
+    if sheet.examples:
+        page.heading(_("Examples to talk over"))
+    for example in sheet.examples:
+        parts = example.criterion.short_name, example.dialog_title, formats.day(example.day)
+        page.paragraph(" · ".join(parts), Look(bold=True, wrap=True))
+        if example.quote:
+            page.paragraph(f"“{example.quote}”")
+        page.paragraph(example.reason, looks.NOTE)
+    return as_bytes(book)
+
+
+def _trend_table(book: Workbook, sheet: CoachingSheet) -> Table:
+    columns = [
+        Column(_("Period"), 14, Look(looks.day_format(), "left")),
+        Column(sheet.person, 22, looks.RATE),
+        Column(_("Team"), 14, looks.RATE),
+        Column(_("Dialogs"), 12, looks.NUMBER),
+    ]
+    table = Table(book, _("Trends"), columns)
+    for period, own, team in sheet.trend:
+        table.append([period.first, own.value, team.value, own.count])
+    table.close()
+    return table

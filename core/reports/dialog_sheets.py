@@ -1,0 +1,239 @@
+"""The report's Matrix, Failures, Data and Dialogs sheets, filled in one pass over the dialogs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+from math import isnan
+
+import numpy as np
+from openpyxl import Workbook
+from openpyxl.formatting.rule import CellIsRule
+from openpyxl.styles import Font
+
+from core.analysis.figures import OUTCOMES
+from core.analysis.matrix import Matrix
+from core.domain.checklists import Criterion
+from core.domain.dialogs import StoredDialog
+from core.domain.verdicts import Outcome, Result
+from core.reports import looks
+from core.reports.looks import Look
+from core.reports.review_columns import answer_choices, review_headings, row_reference
+from core.reports.table import Column, Table
+from core.store.dialogs import load_dialogs
+from core.store.fields import field_column, field_names
+from core.store.preferences import time_zone
+from core.store.results import load_results
+from core.translations import _
+from core.translations.vocabulary import (
+    OUTCOME_SIGNS,
+    fault_cause,
+    field_name,
+    field_value,
+    outcome_name,
+    role_name,
+)
+
+_AS_NUMBER = {Outcome.PASS: 1, Outcome.FAIL: 0}
+
+
+@dataclass(frozen=True)
+class Cell:
+    criterion: Criterion
+    outcome: Outcome
+    result: Result
+    remark: str
+
+    @property
+    def reason(self) -> str:
+        if self.result.label:
+            return self.result.label.note
+        return self.result.verdict.reason if self.result.verdict else fault_cause(self.result.fault)
+
+
+@dataclass(frozen=True)
+class Judged:
+    """One dialog with its row of the matrix. `started` is local, as Excel knows no zones."""
+
+    dialog: StoredDialog
+    started: datetime
+    scores: list[float | None]
+    fields: list[str | None]
+    cells: list[Cell]
+
+
+def judged_dialogs(matrix: Matrix) -> Iterator[Judged]:
+    """Worst first, a batch in memory at a time."""
+    order = np.lexsort((matrix.scores, ~matrix.critical_failures.any(axis=1)))
+    numbers, zone = matrix.dialogs.numbers, time_zone()
+    scores = [matrix.scores, *map(matrix.group_scores, matrix.version.checklist.groups)]
+    fields = []
+    for name in field_names(numbers):
+        column = field_column(name, numbers)
+        fields.append((column.codes, [None, *(field_value(name, v) for v in column.values[1:])]))
+    remarks = ["", _("Older wording"), _("A person's answer")]
+    remark_codes = np.where(matrix.labelled, 2, matrix.outdated)
+    results = load_results(matrix.version, matrix.judge, numbers[order])
+    rows = iter(zip(order.tolist(), results, strict=True))
+    for dialog in load_dialogs(numbers[order]):
+        # A dialog that was deleted meanwhile is passed over.
+        row, found = next(pair for pair in rows if numbers[pair[0]] == dialog.number)
+        codes = zip(matrix.criteria, matrix.outcomes[row], remark_codes[row], strict=True)
+        yield Judged(
+            dialog,
+            _local(dialog.started_at, zone),
+            [None if isnan(score := float(of_all[row])) else score for of_all in scores],
+            [values[value_codes[row]] for value_codes, values in fields],
+            [Cell(c, OUTCOMES[code], found[c.key], remarks[remark]) for c, code, remark in codes],
+        )
+
+
+class MatrixSheet:
+    def __init__(self, book: Workbook, matrix: Matrix) -> None:
+        def coloured(outcome: Outcome, background: str, font: Font) -> object:
+            sign = [f'"{OUTCOME_SIGNS[outcome]}"']
+            return CellIsRule("equal", sign, font=font, fill=looks.fill(background))
+
+        rules = [
+            coloured(Outcome.PASS, looks.PALE_GREEN, Font(color="1B6B3A")),
+            coloured(Outcome.FAIL, looks.PALE_RED, Font(color=looks.RED, bold=True)),
+            coloured(Outcome.NOT_JUDGED, looks.PALE_YELLOW, Font(color=looks.INK)),
+        ]
+        centred, rates = Look(align="center"), matrix.tallies
+        dialog, started = _identity_columns()
+        columns = [
+            Column(dialog.title, dialog.width, dialog.look, above=_("All dialogs")),
+            started,
+            Column(_("Score"), 10, looks.RATE, above=matrix.score),
+            *(
+                Column(c.short_name, 14, centred, rules, above=rates[c.key].pass_rate)
+                for c in matrix.criteria
+            ),  # type: ignore[arg-type]
+            Column(_("Remark"), 22),
+            *(Column(group, 13, looks.RATE) for group in matrix.version.checklist.groups),
+        ]
+        self.table = Table(book, _("Matrix"), columns)
+        self._critical, self._incomplete = _("Critical failure"), _("Incomplete")
+
+    def add(self, one: Judged, link: str | None) -> None:
+        remarks = {
+            self._critical: any(
+                c.criterion.critical and c.outcome is Outcome.FAIL for c in one.cells
+            ),
+            self._incomplete: any(cell.outcome is Outcome.NOT_JUDGED for cell in one.cells),
+        } | {cell.remark: True for cell in one.cells if cell.remark}
+        remark = "; ".join(words for words, holds in remarks.items() if holds)
+        signs = [OUTCOME_SIGNS[cell.outcome] for cell in one.cells]
+        score, *groups = one.scores
+        self.table.append([one.dialog.title, one.started, score, *signs, remark, *groups], link)
+
+
+class FailuresSheet:
+    def __init__(self, book: Workbook) -> None:
+        columns = [
+            *_identity_columns(),
+            Column(_("Question"), 34, looks.WRAPPED),
+            Column(_("Critical"), 12, Look(align="center", colour=looks.RED, bold=True)),
+            Column(_("Reason"), 52, looks.WRAPPED),
+            Column(_("Quote"), 44, looks.WRAPPED),
+            Column(_("Remark"), 16, looks.WRAPPED),
+            *_review_columns(),
+        ]
+        self.table = Table(book, _("Failures"), columns)
+        self._yes = _("Yes")
+
+    def add(self, one: Judged, link: str | None) -> None:
+        for cell in one.cells:
+            if cell.outcome is Outcome.FAIL:
+                criterion, verdict = cell.criterion, cell.result.verdict
+                # Where a person overruled the judge, its words argue the other way.
+                agrees = verdict and (
+                    not cell.result.label or verdict.outcome(criterion) is Outcome.FAIL
+                )
+                row = [
+                    *(one.dialog.title, one.started, criterion.question),
+                    self._yes if criterion.critical else None,
+                    cell.reason or (verdict.reason if verdict and agrees else None),
+                    verdict.quote.text if verdict and verdict.quote and agrees else None,
+                    *(cell.remark, None, None, row_reference(one.dialog, criterion)),
+                ]
+                self.table.append(row, link)
+
+
+class DataSheet:
+    """A row per dialog and criterion, for pivot tables: the mean of Passed is the pass rate."""
+
+    def __init__(self, book: Workbook, matrix: Matrix) -> None:
+        dialog, started = _identity_columns()
+        columns = [
+            Column(dialog.title, dialog.width),
+            started,
+            Column(_("Criterion"), 22),
+            Column(_("Question"), 44),
+            Column(_("Outcome"), 15),
+            Column(_("Passed (1 or 0)"), 12),
+            Column(_("Reason"), 50),
+            Column(_("Remark"), 16),
+            *_review_columns(),
+            Column(_("Group"), 14),
+            *(Column(field_name(name), 18) for name in field_names(matrix.dialogs.numbers)),
+        ]
+        self.table = Table(book, _("Data"), columns)
+        self._outcomes = {outcome: outcome_name(outcome) for outcome in Outcome}
+
+    def add(self, one: Judged) -> None:
+        title = one.dialog.title
+        for cell in one.cells:
+            criterion = cell.criterion
+            self.table.append(
+                [
+                    *(title, one.started, criterion.short_name, criterion.question),
+                    *(self._outcomes[cell.outcome], _AS_NUMBER.get(cell.outcome)),
+                    *(cell.reason, cell.remark, None, None, row_reference(one.dialog, criterion)),
+                    *(criterion.group, *one.fields),
+                ]
+            )
+
+
+class DialogsSheet:
+    def __init__(self, book: Workbook) -> None:
+        columns = [
+            _identity_columns()[0],
+            Column(_("Time"), 18, Look(looks.moment_format(), "left")),
+            Column(_("Speaker"), 13, looks.TEXT),
+            Column(_("Author"), 20, looks.TEXT),
+            Column(_("Message"), 100, looks.WRAPPED),
+        ]
+        self.table = Table(book, _("Dialogs"), columns)
+        self._zone = time_zone()
+
+    def add(self, one: Judged) -> str:
+        """Returns the place of the dialog's first message."""
+        places = [
+            self.table.append(
+                [
+                    one.dialog.title,
+                    m.time and _local(m.time, self._zone),
+                    role_name(m.role),
+                    m.author,
+                    m.text,
+                ]
+            )
+            for m in one.dialog.messages
+        ]
+        return places[0]
+
+
+def _identity_columns() -> list[Column]:
+    return [
+        Column(_("Dialog"), 18, looks.TEXT),
+        Column(_("Started"), 18, Look(looks.moment_format(), "left")),
+    ]
+
+
+def _review_columns() -> list[Column]:
+    answer, note, reference = review_headings()
+    return [Column(answer, 14, choices=answer_choices()), Column(note, 22), Column(reference, 42)]
+
+
+def _local(moment: datetime, zone: tzinfo) -> datetime:
+    return moment.astimezone(zone).replace(tzinfo=None)

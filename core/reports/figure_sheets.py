@@ -1,0 +1,112 @@
+"""The report's Trends and Breakdown sheets."""
+
+from openpyxl import Workbook
+from openpyxl.formatting.rule import ColorScaleRule
+
+from core.analysis.breakdown import Slice, break_down, breakdown_fields
+from core.analysis.differences import Change
+from core.analysis.matrix import Matrix
+from core.analysis.periods import Step
+from core.analysis.trends import Trend
+from core.reports import looks
+from core.reports.looks import Look
+from core.reports.table import Column, Table
+from core.store.chart_notes import ChartNote, chart_notes
+from core.translations import _
+from core.translations.vocabulary import field_name, field_value
+
+# Where the Summary's chart finds its values.
+PERIOD_COLUMN, SCORE_COLUMN, TARGET_COLUMN = 1, 3, 4
+
+
+def trends_sheet(book: Workbook, matrix: Matrix, trend: Trend) -> Table:
+    parts = trend.series[1:]
+    period = {Step.DAY: _("Day"), Step.WEEK: _("Week from"), Step.MONTH: _("Month from")}
+    columns = [
+        Column(period[trend.step], 13, Look(looks.day_format(), "left")),
+        Column(_("Dialogs"), 11, looks.NUMBER),
+        _rate_column(_("Overall score")),
+        Column(_("Target"), 10, looks.RATE),
+        Column(_("Likely range: from"), 12, looks.RATE),
+        Column(_("Likely range: to"), 12, looks.RATE),
+        Column(_("Real changes and notes"), 40, looks.WRAPPED),
+        *(_rate_column(series.measure.name) for series in parts),
+        *(
+            Column(_("{name}: dialogs counted").format(name=series.measure.name), 14, looks.NUMBER)
+            for series in trend.criteria.values()
+        ),
+    ]
+    table = Table(book, _("Trends"), columns)
+    notes = chart_notes(matrix.version.checklist_id)
+    for place, point in enumerate(trend.overall.points):
+        table.append(
+            [
+                point.period.first,
+                trend.dialogs[place],
+                point.rate.value,
+                trend.overall.measure.target,
+                *(point.rate.interval if point.rate.count else (None, None)),
+                _remarks(trend, place, notes),
+                *(series.points[place].rate.value for series in parts),
+                *(series.points[place].rate.count for series in trend.criteria.values()),
+            ]
+        )
+    table.close()
+    return table
+
+
+def breakdown_sheet(book: Workbook, matrix: Matrix) -> None:
+    columns = [
+        Column(_("Field"), 20, looks.WRAPPED),
+        Column(_("Value"), 26, looks.WRAPPED),
+        Column(_("Dialogs"), 11, looks.NUMBER),
+        _rate_column(_("Score")),
+        Column(_("Critical failures"), 13, looks.NUMBER),
+        Column(_("Against the rest"), 24, looks.WRAPPED),
+        *(_rate_column(criterion.short_name) for criterion in matrix.criteria),
+    ]
+    table = Table(book, _("Breakdown"), columns)
+    for field in breakdown_fields(matrix):
+        for one in break_down(matrix, field).slices:
+            names = field_name(field), field_value(field, one.value)
+            figures = one.dialogs, one.score.value, one.critical_failures, _standing(one)
+            table.append(
+                [*names, *figures, *(one.tallies[c.key].pass_rate for c in matrix.criteria)]
+            )
+    table.close()
+
+
+def change_words(change: Change | None) -> str:
+    words = {Change.BETTER: "▲ " + _("Real rise"), Change.WORSE: "▼ " + _("Real drop")}
+    return words.get(change or Change.UNCLEAR, "")
+
+
+def _rate_column(title: str) -> Column:
+    heat = ColorScaleRule("num", 0.5, "F4B6B0", "num", 0.85, "FFFFFF", "num", 1, "CFEBD8")
+    return Column(title, 14, looks.RATE, [heat])
+
+
+def _remarks(trend: Trend, place: int, notes: list[ChartNote]) -> str:
+    period = trend.periods[place]
+    lines = [
+        f"{change_words(flag)}: {series.measure.name}"
+        for series in trend.series
+        if (flag := series.points[place].flag)
+    ]
+    lines += [
+        _("Not comparable with earlier periods, as the wording or judging changed: {name}").format(
+            name=series.measure.name
+        )
+        for series in (trend.overall, *trend.criteria.values())
+        if series.points[place].reworded or series.points[place].mixed
+    ]
+    return "\n".join(
+        lines + [note.text for note in notes if period.first <= note.day <= period.last]
+    )
+
+
+def _standing(one: Slice) -> str:
+    if one.too_few:
+        return _("Too few to rank")
+    words = {Change.BETTER: "▲ " + _("Better"), Change.WORSE: "▼ " + _("Worse")}
+    return words.get(one.against_the_rest, _("No clear difference"))

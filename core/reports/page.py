@@ -1,0 +1,79 @@
+"""A sheet that reads as one printed page: headings, paragraphs and small tables."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import ceil
+from typing import Any
+
+from openpyxl import Workbook
+from openpyxl.utils import get_column_letter, quote_sheetname
+from openpyxl.worksheet.hyperlink import Hyperlink
+
+from core.reports import looks
+from core.reports.cells import continued, holding
+from core.reports.looks import Look
+
+_TALLEST_ROW = 409
+_ROWS_PER_CM = 1.9
+
+
+class Page:
+    def __init__(
+        self, book: Workbook, title: str, widths: Sequence[float], *, one_page: bool = True
+    ) -> None:
+        self.sheet = looks.new_sheet(book, title, one_page=True)
+        self.sheet.page_setup.fitToHeight = int(one_page)
+        self.sheet.sheet_view.showGridLines = False
+        self.rows = 0
+        self._widths = widths
+        for number, width in enumerate(widths, 1):
+            self.sheet.column_dimensions[get_column_letter(number)].width = width
+
+    def title(self, text: str) -> None:
+        self.paragraph(text, Look(bold=True, size=18, colour=looks.TEAL, wrap=True))
+
+    def heading(self, text: str) -> None:
+        self.skip()
+        self.paragraph(text, Look(bold=True, size=13, wrap=True))
+
+    def paragraph(self, text: str, look: Look = looks.WRAPPED, to_sheet: str | None = None) -> None:
+        for (piece,) in continued([text]):
+            cell = holding(look.cell(self.sheet), piece)
+            if to_sheet:
+                cell.hyperlink = Hyperlink(ref="", location=f"{quote_sheetname(to_sheet)}!A1")
+            self._append([cell], _height(piece, sum(self._widths), look))
+            last = get_column_letter(len(self._widths))
+            self.sheet.merged_cells.add(f"A{self.rows}:{last}{self.rows}")
+
+    def table_heading(self, titles: Sequence[str], centred: range = range(0)) -> None:
+        middle = replace(looks.HEADING, align="center")
+        self.row(titles, [middle if i in centred else looks.HEADING for i in range(len(titles))])
+
+    def row(self, values: Sequence[Any], cell_looks: Sequence[Look]) -> None:
+        ruled = [replace(look, ruled=True, wrap=True, vertical="center") for look in cell_looks]
+        for row in continued(values):
+            parts = list(zip(row, self._widths, ruled, strict=False))
+            cells = [holding(look.cell(self.sheet), value) for value, _width, look in parts]
+            self._append(cells, max(_height(*part) for part in parts))
+
+    def chart(self, heading: str, chart: Any) -> None:
+        self.heading(heading)
+        self.sheet.add_chart(chart, f"A{self.rows + 1}")
+        self.skip(ceil(chart.height * _ROWS_PER_CM))
+
+    def skip(self, rows: int = 1) -> None:
+        for _row in range(rows):
+            self._append([], 15)
+
+    def _append(self, cells: list[Any], height: float) -> None:
+        self.rows += 1
+        # Excel does not fit a merged cell's row to its text.
+        self.sheet.row_dimensions[self.rows].height = min(height, _TALLEST_ROW)
+        self.sheet.append(cells)
+
+
+def _height(value: object, width: float, look: Look) -> float:
+    text = value if isinstance(value, str) else ""
+    per_line = (width - 1) * 11 / look.size / (1.2 if look.bold else 1.1)
+    lines = sum(max(ceil(len(line) / per_line), 1) for line in text.split("\n"))
+    return lines * look.size * 1.35 + 4

@@ -1,0 +1,140 @@
+"""The report's first sheet: where things stand, on one printed page."""
+
+from dataclasses import replace
+
+from openpyxl import Workbook
+
+from core.analysis.figures import NOT_JUDGED
+from core.analysis.matrix import Matrix
+from core.analysis.overview import Overview, Standing
+from core.analysis.trust import Trust
+from core.reports import charts, figure_sheets, looks
+from core.reports.looks import Look
+from core.reports.page import Page
+from core.reports.table import Table
+from core.runs.sampling import sample_note
+from core.translations import _, formats, ngettext
+
+_WIDTHS = (27, 9, 11, 10, 11, 14, 14, 16, 20)
+_NAME_COLUMN, _RATE_COLUMN = 1, 3
+_ALARM = Look(bold=True, colour=looks.RED, wrap=True)
+
+
+class SummarySheet:
+    """Made first, so that it opens first, and filled last, as its chart reads the Trends sheet."""
+
+    def __init__(self, book: Workbook, matrix: Matrix, trust: dict[str, Trust]) -> None:
+        self._page = Page(book, _("Summary"), _WIDTHS)
+        self._matrix, self._trust = matrix, trust
+
+    def fill(self, subtitle: str, overview: Overview | None, trends: Table | None) -> None:
+        page = self._page
+        page.title(self._matrix.version.checklist.name)
+        page.paragraph(subtitle, looks.NOTE)
+        page.skip()
+        self._headlines()
+        page.skip()
+        rows = self._figures(overview)
+        page.paragraph(
+            _(
+                "Pass rate = passed ÷ (passed + failed). A dialog's score is its weighted share of "
+                "passes, or 0 after a critical failure. Figures below their target are red and "
+                "bold. A rise or drop is named only when it is beyond chance."
+            ),
+            looks.NOTE,
+        )
+        for criterion in self._matrix.criteria:
+            if likely := self._trust[criterion.key].likely_rate:
+                page.paragraph(f"{criterion.short_name}. {likely.sentence}", looks.NOTE)
+        if overview is None:
+            return
+        page.chart(
+            _("Pass rate by criterion"),
+            charts.bar_chart(page.sheet, rows, _NAME_COLUMN, _RATE_COLUMN),
+        )
+        if trends and trends.rows > trends.heading_row + 1:
+            lines = [figure_sheets.SCORE_COLUMN]
+            lines += [figure_sheets.TARGET_COLUMN] if overview.score.measure.target else []
+            periods = range(trends.heading_row + 1, trends.rows + 1)
+            page.chart(
+                _("Score over time"),
+                charts.line_chart(trends.sheet, periods, figure_sheets.PERIOD_COLUMN, lines),
+            )
+
+    def _headlines(self) -> None:
+        page, matrix = self._page, self._matrix
+        target = matrix.version.checklist.target
+        words = _("Score: {score}, against a target of {target}") if target else _("Score: {score}")
+        score = words.format(score=formats.percent(matrix.score), target=formats.percent(target))
+        page.paragraph(score, Look(bold=True, size=15))
+        if critical := int(matrix.critical_failures.sum()):
+            words = ngettext(
+                "{count} critical failure: see the Failures sheet.",
+                "{count} critical failures: see the Failures sheet.",
+                critical,
+            )
+            page.paragraph(words.format(count=formats.number(critical)), _ALARM, _("Failures"))
+        if unjudged := int((matrix.outcomes == NOT_JUDGED).sum()):
+            words = _("Results not judged: {count}. They count neither as passes nor as failures.")
+            page.paragraph(words.format(count=formats.number(unjudged)))
+        if outdated := int(matrix.outdated.sum()):
+            words = _("Results from an older wording or reference: {count}.")
+            page.paragraph(words.format(count=formats.number(outdated)))
+        if sample := sample_note(matrix):
+            page.paragraph(sample.sentence)
+
+    def _figures(self, overview: Overview | None) -> range:
+        """Returns the rows of the criteria."""
+        page, matrix = self._page, self._matrix
+        previous = overview and overview.score.previous
+        page.table_heading(
+            [
+                *(_("Criterion"), _("Target"), _("Actual"), _("Passed"), _("Failed")),
+                _("Latest period") + (f"\n{overview.period.name}" if overview else ""),
+                _("Previous period") + (f"\n{previous.period.name}" if previous else ""),
+                *(_("Change"), _("Judge against people")),
+            ],
+            centred=range(1, 7),
+        )
+        overall = [_("Overall score"), matrix.version.checklist.target, matrix.score, None, None]
+        self._row(overall, overview.score if overview else None, "", bold=True)
+        first = page.rows + 1
+        for criterion in matrix.criteria:
+            tally = matrix.tallies[criterion.key]
+            self._row(
+                [
+                    criterion.short_name,
+                    criterion.target,
+                    tally.pass_rate,
+                    tally.passed,
+                    tally.failed,
+                ],
+                overview.criteria[criterion.key] if overview else None,
+                self._trust[criterion.key].badge,
+            )
+        return range(first, page.rows + 1)
+
+    def _row(
+        self, figures: list[object], standing: Standing | None, badge: str, bold: bool = False
+    ) -> None:
+        latest = standing.latest if standing else None
+        previous = standing.previous if standing else None
+        rates = [point.rate.value if point else None for point in (latest, previous)]
+        change = figure_sheets.change_words(latest.flag if latest else None)
+        if latest and (latest.reworded or latest.mixed):
+            change = change or _("Not comparable")
+        target = figures[1]
+
+        def against_target(rate: object) -> Look:
+            is_below = isinstance(rate, float) and isinstance(target, float) and rate < target
+            return replace(looks.RATE, colour=looks.RED, bold=True) if is_below else looks.RATE
+
+        cell_looks = [replace(looks.TEXT, bold=bold), looks.RATE, against_target(figures[2])]
+        cell_looks += [
+            looks.NUMBER,
+            looks.NUMBER,
+            *map(against_target, rates),
+            looks.TEXT,
+            looks.NOTE,
+        ]
+        self._page.row([*figures, *rates, change, badge], cell_looks)

@@ -1,0 +1,101 @@
+"""A sheet of rows under a frozen, filtered heading. It goes on in another sheet when full."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil
+from typing import Any
+
+from openpyxl import Workbook
+from openpyxl.formatting.rule import Rule
+from openpyxl.utils import get_column_letter, quote_sheetname
+from openpyxl.worksheet.datavalidation import DataValidation
+from openpyxl.worksheet.hyperlink import Hyperlink
+
+from core.reports import looks
+from core.reports.cells import continued, escaped, holding
+from core.reports.looks import Look
+
+MOST_ROWS = 1_048_576
+# Excel calls a sheet with more links than this damaged.
+_MOST_LINKS = 65_000
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column with no look is written faster. `rules` colour it, and `choices` offer a list."""
+
+    title: str
+    width: float
+    look: Look | None = None
+    rules: Sequence[Rule] = ()
+    choices: Sequence[str] = ()
+    above: object = None
+
+
+class Table:
+    def __init__(self, book: Workbook, title: str, columns: Sequence[Column]) -> None:
+        self.title = title
+        self._book, self._columns = book, columns
+        self.heading_row = 2 if any(column.above is not None for column in columns) else 1
+        self._sheets = 0
+        self._begin(title, None)
+
+    def append(self, values: Sequence[Any], link: str | None = None) -> str:
+        """`link` makes the first cell lead to a place. Returns this row's own place."""
+        places = []
+        for row in continued(values):
+            if self.rows == MOST_ROWS:
+                self.close()
+                after = self._book.worksheets.index(self.sheet) + 1
+                self._begin(f"{self.title} ({self._sheets + 1})", after)
+            self.rows += 1
+            cells = [self._cell(place, value) for place, value in enumerate(row)]
+            if link and not places and self._links < _MOST_LINKS:
+                cells[0] = holding(self._link_cell, row[0])
+                cells[0].hyperlink = Hyperlink(ref="", location=link)
+                self._links += 1
+            self.sheet.append(cells)
+            places.append(f"{self._quoted_title}!A{self.rows}")
+        return places[0]
+
+    def close(self) -> None:
+        first, last = self.heading_row + 1, max(self.rows, self.heading_row + 1)
+        for number, column in enumerate(self._columns, 1):
+            letter = get_column_letter(number)
+            cells = f"{letter}{first}:{letter}{last}"
+            for rule in column.rules:
+                self.sheet.conditional_formatting.add(cells, rule)
+            if column.choices:
+                choices = '"' + ",".join(column.choices) + '"'
+                listed = DataValidation("list", choices, allow_blank=True, sqref=cells)
+                self.sheet.data_validations.append(listed)
+        width = get_column_letter(len(self._columns))
+        self.sheet.auto_filter.ref = f"A{self.heading_row}:{width}{self.rows}"
+
+    def _begin(self, title: str, index: int | None) -> None:
+        self.sheet = sheet = looks.new_sheet(self._book, title, index=index)
+        self._sheets, self._links, self.rows = self._sheets + 1, 0, self.heading_row
+        self._quoted_title = quote_sheetname(title)
+        # A row is written as soon as it is appended, so one styled cell serves its whole column.
+        self._cells = [(column.look or looks.TEXT).cell(sheet) for column in self._columns]
+        self._link_cell = looks.LINK.cell(sheet)
+        for number, column in enumerate(self._columns, 1):
+            sheet.column_dimensions[get_column_letter(number)].width = column.width
+        lines = max(ceil(len(column.title) * 1.25 / (column.width - 2)) for column in self._columns)
+        sheet.row_dimensions[self.heading_row].height = 15 * min(lines, 6) + 8
+        sheet.freeze_panes = f"B{self.heading_row + 1}"
+        sheet.print_title_rows = f"1:{self.heading_row}"
+        if self.heading_row == 2:
+            above = Look(looks.PERCENT, "center", bold=True)
+            sheet.append([holding(above.cell(sheet), column.above) for column in self._columns])
+        sheet.append([holding(looks.HEADING.cell(sheet), c.title[:1000]) for c in self._columns])
+
+    def _cell(self, place: int, value: Any) -> Any:
+        if value is None or value == "":
+            return None
+        if self._columns[place].look is None:
+            if not isinstance(value, str):
+                return value
+            if value[0] not in "=#":
+                return escaped(value)
+        return holding(self._cells[place], value)

@@ -1,0 +1,84 @@
+"""The Excel report of a matrix, fit to forward unedited."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from openpyxl import Workbook
+
+from core.analysis.matrix import Matrix, load_matrix
+from core.analysis.overview import overview_of
+from core.analysis.trends import trend_of
+from core.analysis.trust import criterion_trust
+from core.domain.base import RefusedError
+from core.domain.filters import DialogFilter
+from core.reports.about_sheet import about_sheet, subtitle
+from core.reports.cells import as_bytes
+from core.reports.dialog_sheets import (
+    DataSheet,
+    DialogsSheet,
+    FailuresSheet,
+    MatrixSheet,
+    judged_dialogs,
+)
+from core.reports.figure_sheets import breakdown_sheet, trends_sheet
+from core.reports.summary_sheet import SummarySheet
+from core.translations import _
+
+
+def report_workbook(
+    matrix: Matrix,
+    wanted: DialogFilter,
+    *,
+    with_dialogs: bool = True,
+    narrowed_by: Sequence[str] = (),
+) -> bytes:
+    """`narrowed_by` words the ways in which `matrix` holds fewer dialogs than `wanted` finds."""
+    # An audit says nothing about rows that were picked for their outcome.
+    whole = load_matrix(matrix.version, matrix.judge, wanted) if narrowed_by else matrix
+    trust, overview = criterion_trust(whole), overview_of(matrix)
+    book = Workbook(write_only=True)
+    book.properties.creator = "Chatcheck"
+    summary = SummarySheet(book, matrix, trust)
+    matrix_sheet, failures = MatrixSheet(book, matrix), FailuresSheet(book)
+    trends = trends_sheet(book, matrix, trend_of(matrix))
+    breakdown_sheet(book, matrix)
+    data = DataSheet(book, matrix)
+    chats = DialogsSheet(book) if with_dialogs else None
+    for judged in judged_dialogs(matrix):
+        link = chats.add(judged) if chats else None
+        matrix_sheet.add(judged, link)
+        failures.add(judged, link)
+        data.add(judged)
+    for sheet in (matrix_sheet, failures, data, chats):
+        if sheet:
+            sheet.table.close()
+    summary.fill(subtitle(matrix, wanted, narrowed_by), overview, trends)
+    about_sheet(book, matrix, wanted, narrowed_by, trust)
+    return as_bytes(book)
+
+
+def write_report(
+    out: Path, matrix: Matrix, wanted: DialogFilter, *, with_dialogs: bool = True
+) -> None:
+    content = report_workbook(matrix, wanted, with_dialogs=with_dialogs)
+    try:
+        out.write_bytes(content)
+    except OSError as error:
+        raise _unwritable(out) from error
+
+
+def check_writable(out: Path) -> None:
+    """Called before judging, so that a mistyped folder is found before money is spent."""
+    if out.suffix.lower() != ".xlsx":
+        raise RefusedError(_("The report is an Excel file; give it a name that ends in .xlsx."))
+    if out.is_dir() or not os.access(out if out.exists() else out.parent, os.W_OK):
+        raise _unwritable(out)
+
+
+def _unwritable(out: Path) -> RefusedError:
+    return RefusedError(
+        _("{file} cannot be written; check that its folder exists and Excel has closed it.").format(
+            file=out
+        )
+    )
