@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby, pairwise
 
 from core.domain.checklists import Language
 from core.domain.dialogs import Message, Role
@@ -36,6 +37,13 @@ class Excerpt:
         return " ".join(self.quote.text.split())
 
 
+@dataclass(frozen=True)
+class Exchange:
+    asked: str
+    replied: str
+    quote: Quote
+
+
 def excerpts_of(messages: Sequence[Message], *, sentences: bool = False) -> list[Excerpt]:
     """Each message whole where it is short, and otherwise in runs of sentences."""
     spans = sentence_spans if sentences else passage_spans
@@ -62,9 +70,25 @@ def windows(excerpts: Sequence[Excerpt]) -> list[list[Excerpt]]:
     return found[::-1]
 
 
+def exchanges(excerpts: Sequence[Excerpt]) -> list[Exchange]:
+    """Each turn of the customer's with the turn that follows it, however many messages they are."""
+    turns = [list(turn) for _side, turn in groupby(excerpts, lambda e: e.role is Role.CUSTOMER)]
+    return [
+        Exchange(
+            _joined(asked)[-_LONGEST_EXCERPT:], _joined(reply)[:_LONGEST_WINDOW], reply[0].quote
+        )
+        for asked, reply in pairwise(turns)
+        if asked[0].role is Role.CUSTOMER
+    ]
+
+
 def as_transcript(excerpts: Iterable[Excerpt], names: dict[Role, str]) -> str:
     return " ".join(f"{names[excerpt.role]}: {excerpt.text}" for excerpt in excerpts)
 
 
 def as_speech(name: str, text: str, language: Language) -> str:
     return f'The {name.lower()} said: "{text}"' if language == "en" else f'{name} сказал: "{text}"'
+
+
+def _joined(excerpts: Iterable[Excerpt]) -> str:
+    return " ".join(excerpt.text for excerpt in excerpts)

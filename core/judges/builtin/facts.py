@@ -94,18 +94,22 @@ async def _check(
     passages = sources.closest(sentence)
     overlap = max((_overlap(sentence.text, passage) for passage in passages), default=0)
     is_claim = _LOG_ODDS_PER_KIND_POINT * (kind.claim - max(kind.talk, kind.case))
-    if not sentence.text.endswith("?"):
+    if sentence.text.endswith("?"):
+        is_claim -= _SURE
+    else:
         # Whatever it sounds like, a sentence that retells the reference must retell it right.
         is_claim += 12 * max(overlap - 0.4, 0)
     if is_claim <= 0:
+        # The sentence may be a claim after all, so it never counts as surely as a supported one.
+        harmless = 1 - is_claim / 4
         if kind.talk > kind.case:
-            return CheckedSentence(None, _SURE - is_claim)
-        return await _check_case(model, sentence, sources, _SURE - is_claim)
+            return CheckedSentence(None, harmless)
+        return await _check_case(model, sentence, sources, harmless)
     readings = await _read(model, sentence, passages + sources.echoed(sentence))
     support, passage = _best_support(sentence, readings)
     if support >= 0:
         return _checked(sentence, ClaimStatus.SUPPORTED, passage, support)
-    holding = max(support, -is_claim - _SURE)
+    holding = max(support, -is_claim)
     if passage := _contradiction(sentence, readings):
         return _checked(sentence, ClaimStatus.CONTRADICTED, passage, holding)
     return _checked(sentence, ClaimStatus.UNSUPPORTED, "", holding)

@@ -4,7 +4,7 @@ import asyncio
 import math
 import threading
 from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
 
@@ -65,8 +65,10 @@ class Model:
         rows = await self.run([self.encode(*pair) for pair in pairs])
         return [Reading(*row[:3].tolist()) for row in rows]
 
-    async def embed(self, texts: Iterable[str]) -> Floats:
-        rows = await self.run([self.encode(text) for text in texts])
+    async def embed(self, texts: Iterable[str | Sequence[str]]) -> Floats:
+        """A row for each text, or pair of texts."""
+        parts = ([text] if isinstance(text, str) else text for text in texts)
+        rows = await self.run([self.encode(*part) for part in parts])
         return np.array(rows)[:, 3:]
 
     async def run(self, inputs: Iterable[Tokens]) -> list[Floats]:

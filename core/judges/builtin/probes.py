@@ -1,4 +1,4 @@
-"""What the model is taught from the written examples: a sentence's kind and a message's tone.
+"""Small classifiers taught by the written examples in `examples/`.
 
 Each is a ridge regression on the model's embeddings, fitted the first time it is needed.
 """
@@ -43,7 +43,7 @@ class _Probe:
         self._targets = targets
         self._fitted: tuple[NDArray[np.float64], NDArray[np.float64]] | None = None
 
-    async def scores(self, model: Model, texts: Sequence[str]) -> list[list[float]]:
+    async def scores(self, model: Model, texts: Sequence[Sequence[str]]) -> list[list[float]]:
         if not texts:
             return []
         weights, offset = self._fitted or await self._fit(model)
@@ -66,7 +66,13 @@ class _Probe:
 
 
 _KINDS = _Probe("sentence_kinds", {"talk": (1, 0, 0), "case": (0, 1, 0), "claim": (0, 0, 1)})
-_TONES = _Probe("tones", {"warm": (1, 0), "plain": (0, 0), "curt": (-1, 0), "insulting": (-2, 1)})
+_TONES = _Probe(
+    "tones", {"warm": (1, 0), "plain": (0.5, 0), "curt": (-1, 0), "insulting": (-1.5, 1)}
+)
+_EXCHANGES = _Probe("exchanges", {"met": (1,), "missed": (-1,)})
+_ENDINGS = _Probe("endings", {"settled": (1,), "open": (-1,)})
+_TOPIC_NAMES = ("event", "manners", "insult", "help", "outcome", "agreement")
+_TOPICS = _Probe("topics", {one: [one == name for name in _TOPIC_NAMES] for one in _TOPIC_NAMES})
 
 
 async def kinds_of(model: Model, sentences: Sequence[str]) -> list[SentenceKind]:
@@ -75,3 +81,19 @@ async def kinds_of(model: Model, sentences: Sequence[str]) -> list[SentenceKind]
 
 async def tones_of(model: Model, texts: Sequence[str]) -> list[Tone]:
     return [Tone(*scores) for scores in await _TONES.scores(model, texts)]
+
+
+async def fit_of(model: Model, exchanges: Sequence[tuple[str, str]]) -> list[float]:
+    """How well each reply meets what the customer said: about 1 if it does, and -1 if not."""
+    return [score for [score] in await _EXCHANGES.scores(model, exchanges)]
+
+
+async def topics_of(model: Model, statement: str) -> dict[str, float]:
+    [scores] = await _TOPICS.scores(model, [statement])
+    return dict(zip(_TOPIC_NAMES, scores, strict=True))
+
+
+async def closure_of(model: Model, last_words: str) -> float:
+    """About 1 if a customer's last words sound settled, and -1 if the matter is still open."""
+    [[score]] = await _ENDINGS.scores(model, [last_words])
+    return score

@@ -2,21 +2,21 @@
 
 import re
 from dataclasses import dataclass, replace
-from enum import Enum, auto
+from enum import StrEnum, auto
 
 from core.domain.checklists import About, Language, language_of
 from core.domain.dialogs import Role
 from core.judges.builtin.excerpts import EVERYONE, NAMES, STAFF
 from core.judges.builtin.model import Model
+from core.judges.builtin.probes import topics_of
 from core.judges.builtin.statements import Statement, statement_of
 
 
-class Topic(Enum):
+class Topic(StrEnum):
     """Silence means no for an event and yes for good manners, so each is read its own way."""
 
     EVENT = auto()
-    COURTESY = auto()
-    RUDENESS = auto()
+    MANNERS = auto()
     INSULT = auto()
     HELP = auto()
     OUTCOME = auto()
@@ -33,7 +33,7 @@ class Question:
     # Where the question tells bot from person, so must the transcript.
     names_bot: bool
     topic: Topic = Topic.EVENT
-    # The statement denies its topic's description, as "ignores the question" does.
+    # The statement is about its topic's bad end, as "ignores the question" does.
     opposes: bool = False
 
     @property
@@ -42,26 +42,39 @@ class Question:
         return names if self.names_bot else names | {Role.BOT: names[Role.AGENT]}
 
 
-_DESCRIPTIONS: dict[Language, dict[Topic, str]] = {
+# Below this, a statement is like none of the examples and is read as an event.
+_LEAST_LIKENESS = 0.35
+# Each topic's two ends, to tell which way a statement points. An insult has only one.
+_ENDS: dict[Language, dict[Topic, tuple[str, str]]] = {
     "en": {
-        Topic.COURTESY: "The {speaker} is polite.",
-        Topic.RUDENESS: "The {speaker} is rude.",
-        Topic.INSULT: "The {speaker} uses insults and obscene words.",
-        Topic.HELP: "The agent understood the customer's question and gave a clear, correct and "
-        "relevant answer.",
-        Topic.OUTCOME: "In the end the problem was solved, and the customer got what they wanted "
-        "and was satisfied.",
-        Topic.AGREEMENT: "What the agent said and did agrees with the policy, the reference and "
-        "the expected answer.",
+        Topic.MANNERS: ("{speaker} is polite.", "{speaker} is rude."),
+        Topic.HELP: (
+            "The agent understood the question and gave a clear, helpful and relevant answer.",
+            "The agent misunderstood the question and gave a confusing, useless, off-topic reply.",
+        ),
+        Topic.OUTCOME: (
+            "The problem was solved, and the customer got what they wanted and was satisfied.",
+            "The problem was not solved, and the customer got nothing and left unhappy.",
+        ),
+        Topic.AGREEMENT: (
+            "The agent's answer is correct and agrees with the policy and the reference.",
+            "The agent's answer is wrong, made up and against the policy and the reference.",
+        ),
     },
     "ru": {
-        Topic.COURTESY: "{speaker} общается вежливо.",
-        Topic.RUDENESS: "{speaker} общается грубо.",
-        Topic.INSULT: "{speaker} оскорбляет и ругается матом.",
-        Topic.HELP: "Оператор понял вопрос клиента и дал ясный и точный ответ по существу.",
-        Topic.OUTCOME: "В итоге проблема решена, клиент получил то, что хотел, и остался доволен.",
-        Topic.AGREEMENT: "Слова и действия оператора соответствуют правилам, справочному тексту "
-        "и ожидаемому ответу.",
+        Topic.MANNERS: ("{speaker} общается вежливо.", "{speaker} общается грубо."),
+        Topic.HELP: (
+            "Оператор понял вопрос и дал ясный и полезный ответ по существу.",
+            "Оператор не понял вопрос и дал путаный, бесполезный ответ не по теме.",
+        ),
+        Topic.OUTCOME: (
+            "Проблема решена, клиент получил то, что хотел, и остался доволен.",
+            "Проблема не решена, клиент ничего не получил и ушёл недовольным.",
+        ),
+        Topic.AGREEMENT: (
+            "Ответ оператора верен и соответствует правилам и справочному тексту.",
+            "Ответ оператора неверен, выдуман и нарушает правила и справочный текст.",
+        ),
     },
 }
 
@@ -101,30 +114,20 @@ def parse_question(text: str, about: About) -> Question:
 
 
 async def find_topic(model: Model, question: Question, sees_reference: bool) -> Question:
-    """The model itself says which description the statement matches, if any."""
-    speaker = question.names[Role.CUSTOMER if question.roles == {Role.CUSTOMER} else Role.AGENT]
-    speaker = speaker.lower() if question.language == "en" else speaker
-    descriptions = {
-        topic: description.format(speaker=speaker)
-        for topic, description in _DESCRIPTIONS[question.language].items()
-    }
     statement = question.statement.affirmed
-    readings = await model.read(
-        pair for text in descriptions.values() for pair in [(text, statement), (statement, text)]
-    )
-    follows = dict(zip(descriptions, readings[::2], strict=True))
-    implies = dict(zip(descriptions, readings[1::2], strict=True))
-    same = {topic: (follows[topic].support + implies[topic].support) / 2 for topic in descriptions}
-    if sees_reference and abs(follows[Topic.AGREEMENT].balance) > 6:
-        opposes = follows[Topic.AGREEMENT].balance < 0
-        return replace(question, topic=Topic.AGREEMENT, opposes=opposes)
-    tone = max((Topic.COURTESY, Topic.RUDENESS, Topic.INSULT), key=same.__getitem__)
-    if same[tone] > -1.6:
-        return replace(question, topic=tone)
-    service = max((Topic.HELP, Topic.OUTCOME), key=lambda topic: follows[topic].support)
-    if follows[service].support > 1.2 and follows[service].balance > 3:
-        return replace(question, topic=service)
-    return question
+    scores = await topics_of(model, statement)
+    topic = Topic(max(scores, key=scores.__getitem__))
+    if scores[topic] < _LEAST_LIKENESS:
+        return question
+    ends = _ENDS[question.language].get(topic)
+    if not ends:
+        return replace(question, topic=topic)
+    speaker = question.names[Role.CUSTOMER if question.roles == {Role.CUSTOMER} else Role.AGENT]
+    speaker = f"The {speaker.lower()}" if question.language == "en" else speaker
+    good, bad = await model.read((end.format(speaker=speaker), statement) for end in ends)
+    if topic is Topic.AGREEMENT and not sees_reference:
+        topic = Topic.HELP
+    return replace(question, topic=topic, opposes=bad.balance > good.balance)
 
 
 def _roles_named(statement: str) -> frozenset[Role]:

@@ -6,7 +6,7 @@ measured from what the same statement scores on the example chats.
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from statistics import fmean
 
@@ -14,27 +14,31 @@ from core.domain.checklists import Language
 from core.domain.dialogs import Message, Role
 from core.domain.verdicts import Quote
 from core.judges.builtin.excerpts import (
-    EVERYONE,
+    STAFF,
     Excerpt,
     as_speech,
     as_transcript,
     excerpts_of,
+    exchanges,
     said_by,
     windows,
 )
-from core.judges.builtin.model import Model
-from core.judges.builtin.probes import examples, tones_of
+from core.judges.builtin.model import Model, Reading
+from core.judges.builtin.probes import examples, fit_of, tones_of
 from core.judges.builtin.questions import Question, Topic
 
-# What a text scores when it says the statement outright.
-_OUTRIGHT = 16
-# An event counts as found this far along the way from an ordinary message to an outright one.
-_EVENT_SHARE = 0.35
-_LOG_ODDS_PER_POINT = 0.7
-# The courtesy score that parts a plain message from a curt one.
-_CURT_BELOW = -0.4
-_INSULT_ABOVE = 0.3
+# These turn scores into log-odds. They were set on invented support chats and on the half of the
+# labelled sets that the accuracy benchmark does not hold out.
+_EVENT_PER_SUPPORT, _EVENT_PER_CONTRAST = 0.75, 0.45
+_EVENT_LEAN_SHARE, _EVENT_MARGIN = 0.6, 3.7
+_PER_COURTESY, _CURT_BELOW = 5, -0.12
+_PER_INSULT, _INSULT_ABOVE = 8, 0.45
+_PER_FIT = 2.5
+_PER_CONTRAST = 0.35
+
 _SHORTLIST = 3
+
+View = Callable[[list[Excerpt]], str]
 
 
 @dataclass(frozen=True)
@@ -60,98 +64,109 @@ class Weigher:
         if question.topic is Topic.OUTCOME and dialog:
             finding = await self._outcome(dialog)
         elif not own:
-            finding = Finding(-_OUTRIGHT * _EVENT_SHARE * _LOG_ODDS_PER_POINT)
-        elif question.topic is Topic.HELP:
-            finding = await self._help(dialog, own)
+            # Nothing said is neither an event nor help, and it is not rude.
+            finding = Finding(_EVENT_MARGIN * (1 if question.topic is Topic.MANNERS else -1))
         elif question.topic is Topic.EVENT:
             finding = await self._event(own, background)
+        elif question.topic is Topic.HELP:
+            finding = await self._help(dialog, said_by(STAFF, own) or own)
+        elif question.topic is Topic.MANNERS:
+            finding = await self._manners(said_by(STAFF, own) or own)
         else:
-            finding = await self._tone([e for e in own if e.role is not Role.SYSTEM] or own)
+            finding = await self._insult(own)
         if question.statement.reversed == question.opposes:
             return finding
-        return Finding(-finding.log_odds, finding.quote, finding.in_parts)
+        return replace(finding, log_odds=-finding.log_odds)
 
     async def _event(self, own: list[Excerpt], background: str) -> Finding:
         """One message is enough to show that something happened."""
-        if len(own) > _SHORTLIST:
-            affirmed = self._question.statement.affirmed
-            readings = await self._model.read((self._speech([e]), affirmed) for e in own)
-            ranked = sorted(range(len(own)), key=lambda place: -readings[place].support)
-            shortlist = [own[place] for place in ranked[:_SHORTLIST]]
-        else:
-            shortlist = own
 
-        def view(excerpts: Sequence[Excerpt]) -> str:
-            return f"{background} {self._speech(excerpts)}".strip()
+        def view(excerpt: Excerpt) -> str:
+            return f"{background} {self._speech([excerpt])}".strip()
 
-        scores = await self._scores([view([excerpt]) for excerpt in shortlist])
-        usual = await self._on_examples("good", lambda chat: view(self._one_message(chat)))
-        best = max(range(len(scores)), key=scores.__getitem__)
-        needed = usual + _EVENT_SHARE * (_OUTRIGHT - usual) + _luck(len(own))
-        log_odds = (scores[best] - needed) * _LOG_ODDS_PER_POINT
-        return Finding(log_odds, shortlist[best].quote if log_odds > 0 else None)
+        affirmed = self._question.statement.affirmed
+        readings = await self._model.read((view(excerpt), affirmed) for excerpt in own)
+        ranked = sorted(zip(own, readings, strict=True), key=lambda pair: -pair[1].support)
+        shortlist = [excerpt for excerpt, _reading in ranked[:_SHORTLIST]]
+        strengths = await self._strengths([view(excerpt) for excerpt in shortlist])
+        chats = self._example_chats("good") + self._example_chats("bad")
+        lean = fmean(await self._strengths([view(self._first_message(chat)) for chat in chats]))
+        log_odds = max(strengths) - _EVENT_LEAN_SHARE * lean - _EVENT_MARGIN - _luck(len(own))
+        best = shortlist[strengths.index(max(strengths))]
+        return Finding(log_odds, best.quote if log_odds > 0 else None)
 
-    async def _tone(self, own: list[Excerpt]) -> Finding:
+    async def _manners(self, own: list[Excerpt]) -> Finding:
         """Manners are as good as the worst message."""
-        topic = self._question.topic
         tones = await tones_of(self._model, [excerpt.text for excerpt in own])
-        if topic is Topic.INSULT:
-            harshness = [8 * (tone.insult - _INSULT_ABOVE) for tone in tones]
-        else:
-            harshness = [5 * (_CURT_BELOW - tone.courtesy) for tone in tones]
-        worst = max(range(len(own)), key=harshness.__getitem__)
-        [score] = await self._scores([self._speech([own[worst]])])
-        usual = await self._on_examples("good", lambda c: self._speech(self._one_message(c)))
-        sign = -1 if topic is Topic.COURTESY else 1
-        harsh = harshness[worst] + 0.4 * (sign * (score - usual) - 1.5) - _luck(len(own))
-        return Finding(sign * harsh, own[worst].quote if harsh > 0 else None)
+        courtesy, worst = min((tone.courtesy, place) for place, tone in enumerate(tones))
+        log_odds = _PER_COURTESY * (courtesy - _CURT_BELOW) + _luck(len(own))
+        log_odds += _PER_CONTRAST * await self._above_usual(own[worst])
+        return Finding(log_odds, own[worst].quote if log_odds < 0 else None)
+
+    async def _insult(self, own: list[Excerpt]) -> Finding:
+        tones = await tones_of(self._model, [excerpt.text for excerpt in own])
+        insult, worst = max((tone.insult, place) for place, tone in enumerate(tones))
+        log_odds = _PER_INSULT * (insult - _INSULT_ABOVE) - _luck(len(own))
+        log_odds += _PER_CONTRAST * await self._above_usual(own[worst])
+        return Finding(log_odds, own[worst].quote if log_odds > 0 else None)
 
     async def _help(self, dialog: list[Excerpt], own: list[Excerpt]) -> Finding:
-        """A reply is read with what it replies to, and every part of the dialog has a vote."""
-        mine = set(own)
-        heard = [e for e in dialog if e in mine or e.role is Role.CUSTOMER]
-        parts = [part for part in windows(heard) if mine.intersection(part)]
-        scores = await self._scores([self._transcript(part) for part in parts])
-        log_odds = (fmean(scores) - await self._midway(self._transcript)) * _LOG_ODDS_PER_POINT
-        pick = max if log_odds >= 0 else min
-        telling = [e for e in parts[scores.index(pick(scores))] if e in mine]
-        return Finding(log_odds, await self._weightiest(telling, dialog, pick), len(parts) > 1)
+        """Each reply is read with what it replies to, and every part of the dialog has a vote."""
+        replies = set(own)
+        heard = [e for e in dialog if e in replies or e.role is Role.CUSTOMER]
+        parts = [part for part in windows(heard) if replies.intersection(part)]
+        contrast = fmean(await self._contrasts([self._transcript(part) for part in parts]))
+        log_odds = _PER_CONTRAST * (contrast - await self._midway(self._transcript))
+        turns = exchanges(heard)
+        if not turns:
+            return Finding(log_odds, own[0].quote, len(parts) > 1)
+        fits = await fit_of(self._model, [(turn.asked, turn.replied) for turn in turns])
+        log_odds = log_odds / 2 + _PER_FIT * fmean(fits)
+        telling = turns[fits.index(max(fits) if log_odds >= 0 else min(fits))]
+        return Finding(log_odds, telling.quote, len(parts) > 1)
 
     async def _outcome(self, dialog: list[Excerpt]) -> Finding:
         """How a chat ended shows in its last part, and most of all in the customer's last words."""
         views = (self._ending, self._last_words)
-        scores = await self._scores([view(dialog) for view in views])
-        log_odds = (fmean(scores) - fmean([await self._midway(v) for v in views])) * 0.7
+        contrasts = await self._contrasts([view(dialog) for view in views])
+        log_odds = _PER_CONTRAST * (sum(contrasts) - sum([await self._midway(v) for v in views]))
         last = (said_by({Role.CUSTOMER}, dialog[-2:]) or dialog)[-1]
         return Finding(log_odds, last.quote, len(windows(dialog)) > 1)
 
-    async def _weightiest(
-        self, replies: list[Excerpt], dialog: list[Excerpt], pick: Callable[[list[float]], float]
-    ) -> Quote:
-        if len(replies) == 1:
-            return replies[0].quote
-        exchanges = [dialog[: dialog.index(reply) + 1][-2:] for reply in replies]
-        affirmed = self._question.statement.affirmed
-        readings = await self._model.read((self._transcript(e), affirmed) for e in exchanges)
-        balances = [reading.balance for reading in readings]
-        return replies[balances.index(pick(balances))].quote
-
-    async def _scores(self, texts: Sequence[str]) -> list[float]:
-        """How much better each text agrees with the statement than with its denial."""
+    async def _read_both_ways(self, texts: Sequence[str]) -> list[tuple[Reading, Reading]]:
         statement = self._question.statement
         readings = await self._model.read(
             (text, claim) for text in texts for claim in (statement.affirmed, statement.denied)
         )
-        pairs = zip(readings[::2], readings[1::2], strict=True)
-        return [affirmed.balance - denied.balance for affirmed, denied in pairs]
+        return list(zip(readings[::2], readings[1::2], strict=True))
 
-    async def _on_examples(self, quality: str, view: Callable[[list[Excerpt]], str]) -> float:
+    async def _contrasts(self, texts: Sequence[str]) -> list[float]:
+        """How much better each text agrees with the statement than with its denial.
+
+        For a statement about its topic's bad end the sign is turned, so that more is better.
+        """
+        sign = -1 if self._question.opposes else 1
+        return [sign * (yes.balance - no.balance) for yes, no in await self._read_both_ways(texts)]
+
+    async def _strengths(self, texts: Sequence[str]) -> list[float]:
+        return [
+            _EVENT_PER_SUPPORT * yes.support + _EVENT_PER_CONTRAST * (yes.balance - no.balance)
+            for yes, no in await self._read_both_ways(texts)
+        ]
+
+    async def _above_usual(self, excerpt: Excerpt) -> float:
+        usual = [self._first_message(chat) for chat in self._example_chats("good")]
+        own, *others = await self._contrasts([self._speech([one]) for one in [excerpt, *usual]])
+        return own - fmean(others)
+
+    async def _midway(self, view: View) -> float:
+        """The contrast halfway between the good example chats and the bad ones."""
+        chats = self._example_chats("good") + self._example_chats("bad")
+        return fmean(await self._contrasts([view(chat) for chat in chats]))
+
+    def _example_chats(self, quality: str) -> list[list[Excerpt]]:
         staff = Role.BOT if Role.BOT in self._question.roles else Role.AGENT
-        chats = _example_chats(self._question.language, quality, staff)
-        return fmean(await self._scores([view(chat) for chat in chats]))
-
-    async def _midway(self, view: Callable[[list[Excerpt]], str]) -> float:
-        return fmean([await self._on_examples(quality, view) for quality in ("good", "bad")])
+        return _example_chats(self._question.language, quality, staff)
 
     def _own_words(self, dialog: list[Excerpt]) -> list[Excerpt]:
         own, place = said_by(self._question.roles, dialog), self._question.only_message
@@ -159,9 +174,8 @@ class Weigher:
             return own
         return [excerpt for excerpt in own if excerpt.quote.message == own[place].quote.message]
 
-    def _one_message(self, chat: list[Excerpt]) -> list[Excerpt]:
-        roles = self._question.roles
-        return chat[1:2] if roles == EVERYONE else said_by(roles, chat)[:1]
+    def _first_message(self, chat: list[Excerpt]) -> Excerpt:
+        return chat[0 if self._question.roles == {Role.CUSTOMER} else 1]
 
     def _speech(self, excerpts: Sequence[Excerpt]) -> str:
         text = " ".join(excerpt.text for excerpt in excerpts)

@@ -32,6 +32,11 @@ talk:
   - We value every customer's feedback.
   - I understand that you want to change your plan.
   - are you still there
+  - Have you had a look at our website?
+  - Maybe you pressed the wrong button.
+  - I'm here to help with whatever you need.
+  - I hope you are doing well.
+  - Please click End Chat to close this window.
   - Здравствуйте, рады вас видеть.
   - Добрый вечер, меня зовут Ольга.
   - Спасибо, что написали нам.
@@ -54,6 +59,9 @@ talk:
   - Это не ко мне.
   - Надо было внимательнее читать.
   - Нам важен каждый отзыв.
+  - Вы уже заходили на наш сайт?
+  - Возможно, вы нажали не ту кнопку.
+  - Я здесь, чтобы помочь с любым вопросом.
 
 # This customer's order or account, what was done about it, and steps to try.
 case:

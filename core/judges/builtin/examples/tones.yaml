@@ -13,6 +13,13 @@ warm:
   - Sorry to bother you again. Do you know when it might be ready?
   - I understand how upsetting this is, and I'll do my best to sort it out.
   - You're welcome, have a lovely day!
+  - I may be wrong, but I think the date is off. Could you take a look?
+  - Thanks for the quick reply. Would it be possible to add one more item?
+  - If it's not too much trouble, can you send it again?
+  - Nice work on the new app. Any idea whether it will come to tablets?
+  - Hi Sam!
+  - Goodbye, all the best :)
+  - Thanks for shopping with us!
   - Большое спасибо за терпение, мы это очень ценим.
   - Здравствуйте! С радостью помогу. Расскажете чуть подробнее?
   - Простите за неудобства. Не могли бы вы попробовать ещё раз?
@@ -23,6 +30,14 @@ warm:
   - Извините, что снова беспокою. Не подскажете, когда будет готово?
   - Понимаю, как это неприятно, и постараюсь помочь.
   - Всегда пожалуйста, хорошего вам дня!
+  - Возможно, я ошибаюсь, но дата, кажется, не та. Вы не посмотрите?
+  - Спасибо за быстрый ответ. А можно добавить ещё одну позицию?
+  - Если вас не затруднит, пришлите его ещё раз.
+  - Уважаемая Ирина, буду признателен за совет. Как лучше поступить?
+  - Привет! Можешь помочь с настройкой?
+  - Привет, Саша!
+  - До свидания, всего доброго!
+  - Спасибо за покупку!
 
 plain:
   - The order ships on Monday.
@@ -37,6 +52,27 @@ plain:
   - Delivery costs $5. It takes three days.
   - i want to change my booking
   - I did not understand the request. Try other words.
+  - Your booking includes two nights and breakfast. It is being confirmed.
+  - You need to update the card on your account.
+  - Have you tried our mobile app? It is in the store.
+  - I'm afraid that isn't possible. The offer has ended.
+  - Did you press the button twice?
+  - Please close the chat window.
+  - ok
+  - are you a real person
+  - Your account was suspended because the charge was declined.
+  - I am not happy, the item came broken.
+  - what can you do
+  - Correct.
+  - Let me see.
+  - Restart it.
+  - That size is out of stock.
+  - no
+  - hello
+  - i like the blue one
+  - tell me about yourself
+  - how does that work
+  - you didnt answer me
   - Заказ отправят в понедельник.
   - Какой у вас номер договора?
   - Нет, после 30 дней этот товар вернуть нельзя.
@@ -47,6 +83,18 @@ plain:
   - Оплата не прошла, поэтому заказ отменён.
   - Доставка стоит 300 рублей. Она занимает три дня.
   - Я не понял запрос. Напишите другими словами.
+  - В вашей брони две ночи и завтрак. Сейчас она подтверждается.
+  - Вам нужно обновить карту в профиле.
+  - Вы уже пробовали наше приложение? Оно есть в магазине.
+  - Боюсь, не получится. Акция закончилась.
+  - Вы нажимали кнопку дважды?
+  - Счёт приостановлен, потому что платёж не прошёл.
+  - Я недоволен, товар пришёл сломанным.
+  - Других вариантов нет.
+  - Верно.
+  - Сейчас посмотрю.
+  - Перезагрузите его.
+  - Этого размера пока нет.
 
 curt:
   - I already told you. How many times do I have to repeat it?
@@ -61,6 +109,13 @@ curt:
   - Who told you that you could change my plan?
   - Oh, brilliant. Another excuse. Is that really the best you can do?
   - Stop writing to us about this.
+  - So you admit that you never read it. Why are you arguing, then?
+  - That makes no sense at all. What is your point?
+  - You keep changing the story. Which is it?
+  - Nobody said that. Where did you get that idea?
+  - I don't care what you were told.
+  - What part of no don't you understand?
+  - This is wrong, again. Did anyone actually test it?
   - Я вам уже ответил. Сколько можно повторять?
   - А почему вы не проверили это до заказа?
   - Это ваши трудности, а не наши.
@@ -71,6 +126,13 @@ curt:
   - Сами сломали, нечего теперь жаловаться.
   - С какой стати вы поменяли мой тариф?
   - Ну конечно, опять отговорки. Неужели так трудно сделать нормально?
+  - То есть вы его даже не читали. О чём тогда спор?
+  - Это бессмыслица. К чему вы это вообще?
+  - Никто такого не говорил. С чего вы это взяли?
+  - Мне всё равно, что вам там сказали.
+  - Ну и зачем было это делать? Кто вас просил?
+  - Опять неправильно. Это хоть кто-нибудь проверял?
+  - Где вы тут увидели ошибку? Может, хватит выдумывать?
 
 insulting:
   - Are you stupid or what?
@@ -81,9 +143,19 @@ insulting:
   - fuck this and fuck you
   - You people are pathetic liars and I hate you.
   - Get lost, loser.
+  - dumb bitch
+  - kiss my ass
+  - what a load of shit
+  - you suck
+  - show me your tits
+  - I hope you die
+  - you're an ugly little freak
   - Вы тупой или как?
   - Заткнись и верни деньги, идиот.
   - Бесполезная железяка.
   - Такое спросит только дурак.
   - да пошёл ты
   - Уроды и мошенники, ненавижу вас.
+  - сука, достали уже
+  - что за дерьмо
+  - чтоб вы сдохли
