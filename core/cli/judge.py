@@ -1,5 +1,6 @@
 """`chatcheck judge` imports a file, judges what is missing and prints the results."""
 
+import gc
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -16,7 +17,8 @@ from core.domain.connections import BUILTIN
 from core.domain.dialogs import SourceKind
 from core.domain.filters import DialogFilter
 from core.domain.runs import Run, RunOrigin, RunRequest, RunState
-from core.importing.files import import_files
+from core.importing.files import collector_paused, import_files
+from core.judges.hosted import HostedJudge
 from core.judges.protocol import Judge
 from core.runs import status
 from core.runs.findings import Findings, findings_of
@@ -155,6 +157,7 @@ def _import_labels(labels: Path, plan: Plan) -> None:
 def _run(plan: Plan) -> Run:
     if plan.has_work:
         output.ensure_downloaded(plan.judge)
+        _load_sdk(plan.judge)
         if sys.stderr.isatty():
             say(status.plan_sentence(plan))
     has_waited = False
@@ -174,6 +177,14 @@ def _run(plan: Plan) -> Run:
     if sample := plan.request.sample:
         say(SampleNote(sample.size(len(plan.matrix)), len(plan.matrix)).sentence)
     return run
+
+
+def _load_sdk(judge: Judge) -> None:
+    """It makes many objects and no garbage, which the collector would walk during the run."""
+    if isinstance(judge, HostedJudge):
+        with collector_paused():
+            judge.preload()
+            gc.freeze()
 
 
 def _calibrate(plan: Plan) -> None:

@@ -12,6 +12,7 @@ from core.domain.base import RefusedError
 from core.domain.checklists import Checklist
 from core.domain.runs import Sample
 from core.judges.connections import open_judge
+from core.judges.hosted import HostedJudge
 from core.judges.protocol import Judge
 from core.runs.estimates import require_price
 from core.store.checklists import find_checklist, load_version
@@ -76,6 +77,8 @@ def checked_judge(name: str, concurrency: int | None, mask: bool, budget: float 
     if budget is not None and not 0 <= budget < math.inf:
         raise RefusedError(_("--budget must be an amount in US dollars, such as 2.50."))
     judge = open_judge(name, concurrency=concurrency, mask=mask)
+    if isinstance(judge, HostedJudge):
+        judge.check_key()
     if budget is not None:
         require_price(judge)
     return judge

@@ -2,7 +2,6 @@
 
 import asyncio
 import random
-import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -65,7 +64,7 @@ class Client:
         return self._limit.current + min(self._resting, 2 * self._limit.current)
 
     def preload(self) -> None:
-        threading.Thread(target=self._import_provider, name="import-sdk").start()
+        self._import_provider()
 
     async def ask(
         self, request: Request, reply_model: type[ReplyT], *, patient: bool = True
@@ -101,7 +100,7 @@ class Client:
             await provider.aclose()
 
     async def _connect(self) -> Provider:
-        self._check_key()
+        self.check_key()
         make = await asyncio.to_thread(self._import_provider)
         self._provider = self._provider or make(self._endpoint)
         return self._provider
@@ -115,7 +114,7 @@ class Client:
 
         return OpenAIProvider
 
-    def _check_key(self) -> None:
+    def check_key(self) -> None:
         connection, key = self._endpoint.connection, self._endpoint.key
         if not (key.isascii() and key.isprintable()):
             raise JudgeUnavailableError(

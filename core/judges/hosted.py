@@ -58,8 +58,12 @@ class HostedJudge:
         return self._client.capacity
 
     def preload(self) -> None:
-        """Starts importing the provider's SDK in the background."""
+        """Imports the provider's SDK now rather than at the first request."""
         self._client.preload()
+
+    def check_key(self) -> None:
+        """Raises JudgeUnavailableError if the key is missing or garbled. It sends nothing."""
+        self._client.check_key()
 
     def warms_cache(self, case: Case) -> bool:
         """Whether `case.planned[0]` should be answered before the others are sent."""

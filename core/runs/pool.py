@@ -203,10 +203,10 @@ class _Pool:
 
 async def _answers_to(judge: Judge, call: Call) -> list[Settled]:
     began, detail = time.monotonic(), ""
-    answers: Sequence[Verdict | Fault]
+    answers: list[Verdict | Fault]
     try:
         reply = await judge.answer(call.case, call.wordings)
-        answers, usage = reply.verdicts, reply.usage
+        answers, usage = list(reply.verdicts), reply.usage
     except NotJudgedError as error:
         answers, usage, detail = [error.fault] * len(call.questions), error.usage, error.detail
     except JudgeUnavailableError:

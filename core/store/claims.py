@@ -4,8 +4,9 @@ import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import BigInteger, cast, extract, update
+from sqlalchemy import BigInteger, bindparam, cast, extract, update
 from sqlmodel import Session, col, delete, func, select
 
 from core.domain.runs import ACTIVE, UNFINISHED, Halt, RunOrigin, RunState
@@ -20,6 +21,20 @@ from core.store.verdicts import CachedVerdict, Entry, ensure_judge, record_in
 
 # Machines' clocks differ, so every sign of life is timed by the database's.
 _CLOCK = cast(extract("epoch", func.now()), BigInteger)
+
+# Built once: a run commits many times a second, and building them took longer than running them.
+_THE_RUN = col(RunRow.id) == bindparam("run")
+_THE_TASK = (col(TaskRow.run_id) == bindparam("run"), col(TaskRow.dialog_id) == bindparam("dialog"))
+_COUNTS = (RunRow.total, RunRow.done, RunRow.reused, RunRow.faults)
+_LOCK_RUN = (
+    select(RunRow.state, RunRow.usage, *_COUNTS)  # type: ignore[call-overload]
+    .where(_THE_RUN)
+    .with_for_update(key_share=True)
+)
+_CHANGE_RUN = update(RunRow).where(_THE_RUN)
+_CHANGE_TASK = update(TaskRow).where(*_THE_TASK)
+_DELETE_TASK = delete(TaskRow).where(*_THE_TASK)
+_WORKERS = select(PresenceRow.id).where(col(PresenceRow.run_id) == bindparam("run"))
 
 
 @dataclass(frozen=True)
@@ -94,8 +109,7 @@ def take_turn(presence: str, run_id: int, judge: str, version: int) -> bool:
         if run is None or run.state not in ACTIVE or session.exec(others).first():
             return False
         session.exec(update(PresenceRow).filter_by(id=presence).values(judge=judge))
-        run.version = version
-        _mark_running(run)
+        run.sqlmodel_update({"version": version, **_setting_off(run.state, run.done)})
         return True
 
 
@@ -146,19 +160,19 @@ def save_progress(
     `tasks` are the changed ones as they now stand. `dropped` counts results no longer wanted.
     """
     with writing() as session:
-        run = locked_run(session, run_id)
+        run = session.connection().execute(_LOCK_RUN, {"run": run_id}).first()
         if entries:
             record_in(session, judge, prompt_version, entries)
         if run is None:
             return Standing(goes_on=False)
         usage = sum((entry.usage for entry in entries), Usage.model_validate_json(run.usage))
-        run.usage = usage.model_dump_json()
+        changes = {"run": run_id, "usage": usage.model_dump_json()}
         workers = _workers(session, run_id)
         # The dialogs of a worker that was given up for dead are another's to count by now.
         if presence in workers:
-            _count(run, entries, dropped)
-            _save_tasks(session, run_id, tasks)
-            _mark_running(run)
+            changes |= _counts(run, entries, dropped) | _setting_off(run.state, run.done)
+            _save_tasks(session, run_id, presence, tasks)
+        session.connection().execute(_CHANGE_RUN, changes)
         return Standing(run.state in ACTIVE and presence in workers, usage.cost or 0, len(workers))
 
 
@@ -172,32 +186,35 @@ def standing_of(presence: str, run_id: int) -> Standing:
 
 
 def _workers(session: Session, run_id: int) -> Sequence[str]:
-    return session.exec(select(PresenceRow.id).where(PresenceRow.run_id == run_id)).all()
+    return session.connection().scalars(_WORKERS, {"run": run_id}).all()
 
 
-def _mark_running(run: RunRow) -> None:
-    if run.state == RunState.WAITING:
-        run.state, run.resumed_at, run.done_before_resuming = RunState.RUNNING, now(), run.done
+def _setting_off(state: str, done: int) -> dict[str, Any]:
+    if state != RunState.WAITING:
+        return {}
+    return {"state": RunState.RUNNING, "resumed_at": now(), "done_before_resuming": done}
 
 
-def _count(run: RunRow, entries: Sequence[Entry], dropped: int) -> None:
-    run.total -= dropped
-    run.done += len(entries)
-    run.reused += sum(isinstance(entry.answer, CachedVerdict) for entry in entries)
-    if faults := Counter(entry.answer for entry in entries if isinstance(entry.answer, Fault)):
-        run.faults = json.dumps(faults + Counter(json.loads(run.faults)))
+def _counts(run: Any, entries: Sequence[Entry], dropped: int) -> dict[str, Any]:
+    faults = Counter(entry.answer for entry in entries if isinstance(entry.answer, Fault))
+    return {
+        "total": run.total - dropped,
+        "done": run.done + len(entries),
+        "reused": run.reused + sum(isinstance(entry.answer, CachedVerdict) for entry in entries),
+        "faults": json.dumps(faults + Counter(json.loads(run.faults))),
+    }
 
 
-def _save_tasks(session: Session, run_id: int, tasks: Mapping[int, Task]) -> None:
-    finished = []
+def _save_tasks(session: Session, run_id: int, presence: str, tasks: Mapping[int, Task]) -> None:
+    changed, finished = [], []
     for number, task in tasks.items():
-        if not (task.criteria or task.failed):
-            finished.append(number)
-            continue
-        values = {"criteria": as_text(task.criteria), "failed": as_text(task.failed)}
-        values |= {} if task.criteria else {"holder": FAILED}
-        change = update(TaskRow).filter_by(run_id=run_id, dialog_id=number).values(values)
-        session.connection().execute(change)
+        place = {"run": run_id, "dialog": number}
+        if task.criteria or task.failed:
+            left = {"criteria": as_text(task.criteria), "failed": as_text(task.failed)}
+            changed.append({**place, **left, "holder": presence if task.criteria else FAILED})
+        else:
+            finished.append(place)
+    if changed:
+        session.connection().execute(_CHANGE_TASK, changed)
     if finished:
-        of_run = delete(TaskRow).filter_by(run_id=run_id)
-        session.connection().execute(of_run.where(col(TaskRow.dialog_id).in_(finished)))
+        session.connection().execute(_DELETE_TASK, finished)

@@ -4,6 +4,7 @@ import tempfile
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -117,26 +118,44 @@ def writing() -> Iterator[Session]:
 
 def upsert(session: Session, table: type[SQLModel]) -> sqlite.Insert:
     """An INSERT that takes ON CONFLICT clauses, which both databases spell alike."""
-    if session.get_bind().dialect.name == "sqlite":
+    return _upsert(session.get_bind().dialect.name, table)
+
+
+def put(
+    session: Session,
+    table: type[SQLModel],
+    rows: Sequence[dict[str, Any]],
+    keeping: str | None = None,
+) -> None:
+    """Inserts the rows, replacing any with the same primary key.
+
+    A row that has a value in the column `keeping` is never replaced by one that has none.
+    """
+    if rows:
+        statement = _put(session.get_bind().dialect.name, table, tuple(rows[0]), keeping)
+        session.connection().execute(statement, rows)
+
+
+def _upsert(dialect: str, table: type[SQLModel]) -> sqlite.Insert:
+    if dialect == "sqlite":
         return sqlite.insert(table)
     from sqlalchemy.dialects import postgresql
 
     return postgresql.insert(table)  # type: ignore[return-value]
 
 
-def put(session: Session, table: type[SQLModel], rows: Sequence[dict[str, Any]]) -> None:
-    """Inserts the rows, replacing any with the same primary key."""
-    if not rows:
-        return
-    keys = [column.name for column in table.__table__.primary_key]  # type: ignore[attr-defined]
-    statement = upsert(session, table)
-    changes = {name: statement.excluded[name] for name in rows[0] if name not in keys}
-    session.connection().execute(
-        statement.on_conflict_do_update(keys, set_=changes)
-        if changes
-        else statement.on_conflict_do_nothing(),
-        rows,
-    )
+# Building a statement takes several times as long as running it.
+@cache
+def _put(
+    dialect: str, table: type[SQLModel], names: tuple[str, ...], keeping: str | None
+) -> sqlite.Insert:
+    statement = _upsert(dialect, table)
+    incoming, stored = statement.excluded, statement.table.c
+    keys = [column.name for column in statement.table.primary_key]
+    if not (changes := {name: incoming[name] for name in names if name not in keys}):
+        return statement.on_conflict_do_nothing()
+    allowed = incoming[keeping].is_not(None) | stored[keeping].is_(None) if keeping else None
+    return statement.on_conflict_do_update(keys, set_=changes, where=allowed)
 
 
 def in_batches(items: Sequence[Item], size: int = 900) -> Iterator[Sequence[Item]]:

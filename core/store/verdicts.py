@@ -2,20 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
-from sqlalchemy import insert
+from sqlalchemy import Select, bindparam, insert
 from sqlmodel import Session, col, select
 
 from core.domain.checklists import Wording, policy_fingerprint
 from core.domain.dialogs import Message
 from core.domain.verdicts import Fault, Usage, Verdict
 from core.store import answer_codes, revisions
-from core.store.database import in_batches, reading, upsert, writing
+from core.store.database import in_batches, put, reading, upsert, writing
 from core.store.tables import now
 from core.store.tables.checklists import CriterionRow
 from core.store.tables.dialogs import DialogRow
 from core.store.tables.results import BasisRow, JudgeRow, ResultRow, VerdictRow
+
+# Built once: a run commits many times a second, and building them took longer than running them.
+_IDS: Any = bindparam("ids", expanding=True)
+_CRITERIA = select(CriterionRow.id).where(col(CriterionRow.id).in_(_IDS))
+_FINGERPRINTS = select(DialogRow.id, DialogRow.messages_fingerprint).where(
+    col(DialogRow.id).in_(_IDS)
+)
+_APPEND = insert(VerdictRow).returning(col(VerdictRow.key), col(VerdictRow.id))
 
 
 @dataclass(frozen=True)
@@ -65,10 +74,8 @@ def record_in(session: Session, judge: str, prompt_version: str, entries: Sequen
     # The quotes of a dialog that was erased during the request must not be stored after all.
     entries = [e for e in entries if e.dialog_number is None or e.dialog_number in stored]
     verdict_ids = _append_verdicts(session, judge_id, entries)
-    wanted = select(CriterionRow.id).where(
-        col(CriterionRow.id).in_({entry.criterion_id for entry in entries} - {None})
-    )
-    criteria = set(session.exec(wanted))
+    wanted = list({entry.criterion_id for entry in entries} - {None})
+    criteria = set(session.connection().scalars(_CRITERIA, {"ids": wanted}))
     bases: dict[tuple[Wording, str], int] = {}
     rows = []
     for entry in entries:
@@ -80,7 +87,7 @@ def record_in(session: Session, judge: str, prompt_version: str, entries: Sequen
             place = {"judge_id": judge_id, "basis_id": bases[basis]}
             rows.append(place | _result_values(entry, verdict_ids))
     if rows:
-        _put_results(session, rows)
+        put(session, ResultRow, rows, keeping="verdict_id")
         revisions.touch(session, revisions.RESULTS)
 
 
@@ -105,18 +112,22 @@ def _ensure_basis(session: Session, wording: Wording, policy: str, prompt_versio
 def _ensure(
     session: Session, table: type[JudgeRow | BasisRow], identity: dict[str, str], **rest: str
 ) -> int:
-    query = select(table.id).filter_by(**identity)
-    if (found := session.exec(query).first()) is not None:
+    query = _id_query(table, tuple(identity))
+    if (found := session.connection().scalar(query, identity)) is not None:
         return found
     session.exec(upsert(session, table).values(**identity, **rest).on_conflict_do_nothing())
-    return session.exec(query).one()
+    return session.connection().execute(query, identity).scalar_one()
+
+
+@cache
+def _id_query(table: type[JudgeRow | BasisRow], names: tuple[str, ...]) -> Select[int]:
+    return select(table.id).filter_by(**{name: bindparam(name) for name in names})
 
 
 def _stored_fingerprints(session: Session, entries: Sequence[Entry]) -> dict[int | None, str]:
     found: dict[int | None, str] = {}
     for batch in in_batches(list({entry.dialog_number for entry in entries} - {None})):
-        query = select(DialogRow.id, DialogRow.messages_fingerprint)
-        found.update(session.exec(query.where(col(DialogRow.id).in_(batch))).all())
+        found.update(session.connection().execute(_FINGERPRINTS, {"ids": batch}).all())
     return found
 
 
@@ -138,8 +149,7 @@ def _append_verdicts(session: Session, judge_id: int, entries: Sequence[Entry]) 
             }
     if not rows:
         return {}
-    statement = insert(VerdictRow).returning(col(VerdictRow.key), col(VerdictRow.id))
-    return dict(session.connection().execute(statement, list(rows.values())).all())
+    return dict(session.connection().execute(_APPEND, list(rows.values())).all())
 
 
 def _result_values(entry: Entry, verdict_ids: dict[str, int]) -> dict[str, Any]:
@@ -156,17 +166,3 @@ def _result_values(entry: Entry, verdict_ids: dict[str, int]) -> dict[str, Any]:
         "probability": answer.verdict.probability,
         "verdict_id": answer.id,
     }
-
-
-def _put_results(session: Session, rows: list[dict[str, Any]]) -> None:
-    keys = ["judge_id", "criterion_id", "dialog_id"]
-    statement = upsert(session, ResultRow)
-    incoming = statement.excluded
-    session.connection().execute(
-        statement.on_conflict_do_update(
-            keys,
-            set_={name: incoming[name] for name in rows[0] if name not in keys},
-            where=incoming.verdict_id.is_not(None) | col(ResultRow.verdict_id).is_(None),
-        ),
-        rows,
-    )

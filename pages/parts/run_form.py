@@ -13,6 +13,7 @@ from core.store.checklists import load_version
 from core.store.sources import default_sources
 from core.translations import _
 from pages.parts.address import set_parameter, url_choice
+from pages.parts.checklists.editor import unsaved_reminder
 from pages.parts.filters import pick_filter
 from pages.parts.judge_picker import pick_judge
 from pages.parts.scope import remember_scope, source_label
@@ -28,6 +29,7 @@ def pick_request(entries: list[ChecklistEntry], sources: list[Source]) -> RunReq
         source_ids = _pick_sources(entry, sources)
     with third:
         judge = _pick_judge(entry)
+    unsaved_reminder(entry.id)
     with st.container(horizontal=True, vertical_alignment="center"):
         dialogs = pick_filter(DialogFilter(source_ids=source_ids))
     return RunRequest(checklist_id=entry.id, judge=judge, dialogs=dialogs)
@@ -38,7 +40,8 @@ def pick_options(request: RunRequest) -> RunRequest:
         checklist = load_version(request.checklist_id).checklist
         left, right = st.columns(2, gap="large")
         with left:
-            options = {"sample": _pick_sample(checklist), "criteria": _pick_criteria(checklist)}
+            options: dict[str, Any] = {"sample": _pick_sample(checklist)}
+            options["criteria"] = _pick_criteria(checklist)
             options["fresh"] = st.checkbox(
                 _("Ask again for verdicts that are already stored"),
                 key="run_fresh",

@@ -39,8 +39,12 @@ def show_plan(plan: Plan, *, is_next_step: bool) -> None:
         st.metric(_("Price"), plain(status.price_words(plan.cost)))
         st.metric(_("Time"), plain(status.time_words(plan.seconds)))
     _show_money_notes(plan)
-    kind = "primary" if is_next_step else "secondary"
-    if st.button(_("Start the run"), type=kind, icon=":material/play_arrow:", key="run_start"):
+    if st.button(
+        _("Start the run"),
+        type="primary" if is_next_step else "secondary",
+        icon=":material/play_arrow:",
+        key="run_start",
+    ):
         with refusals_shown():
             start_and_show(plan.request)
 

@@ -156,5 +156,9 @@ def _is_paused(run: Run) -> bool:
 
 
 def _button(run: Run, name: str, label: str, icon: str, *, primary: bool = False) -> bool:
-    kind = "primary" if primary else "secondary"
-    return st.button(label, icon=f":material/{icon}:", key=f"{name}_{run.id}", type=kind)
+    return st.button(
+        label,
+        icon=f":material/{icon}:",
+        key=f"{name}_{run.id}",
+        type="primary" if primary else "secondary",
+    )
