@@ -51,8 +51,14 @@ class Monitor(Frozen):
     plan: MonitorPlan
     paused: bool
     created_at: datetime
+    # When a person last asked for a round, and when the last finished round began.
+    asked_at: datetime
     checked_at: datetime | None
     pulled_until: datetime | None
+
+    @property
+    def is_asked_for(self) -> bool:
+        return not self.paused and (self.checked_at is None or self.asked_at > self.checked_at)
 
 
 class FileState(StrEnum):
@@ -96,6 +102,11 @@ class Finding(Frozen):
     judge: str = ""
     since: date | None = None
     cause: str = ""
+
+    @property
+    def is_about_results(self) -> bool:
+        """Rather than about monitoring itself."""
+        return self.kind in (AlertKind.CRITICAL_FAILURE, AlertKind.BELOW_TARGET, AlertKind.DROP)
 
 
 class Alert(Frozen):

@@ -12,11 +12,11 @@ from core.domain.dialogs import SourceKind
 from core.domain.monitoring import InboxFile, Monitor, MonitorPlan
 from core.store.database import in_batches, put, reading, writing
 from core.store.sources import ensure_source
+from core.store.tables import now
 from core.store.tables.dialogs import DialogRow, UploadDialogRow, UploadRow
 from core.store.tables.monitoring import (
     InboxFileRow,
     MonitorRow,
-    MonitorRunRow,
     PulledTraceRow,
     SentScoresRow,
 )
@@ -50,7 +50,7 @@ def put_monitor(
         values = {"source_id": source.id, "checklist_id": checklist_id}
         row = session.get(MonitorRow, replacing) if replacing else None
         row = row or MonitorRow(**values, plan="")
-        row.sqlmodel_update({**values, "plan": plan.model_dump_json(), "checked_at": None})
+        row.sqlmodel_update({**values, "plan": plan.model_dump_json(), "asked_at": now()})
         session.add(row)
         session.flush()
         return _as_monitor(row)
@@ -66,8 +66,12 @@ def set_paused(monitor_id: int, paused: bool) -> None:
     _change(monitor_id, paused=paused)
 
 
-def note_checked(monitor_id: int, at: datetime) -> None:
-    _change(monitor_id, checked_at=at)
+def make_due(monitor_id: int) -> None:
+    _change(monitor_id, asked_at=now())
+
+
+def note_checked(monitor_id: int, began_at: datetime) -> None:
+    _change(monitor_id, checked_at=began_at)
 
 
 def arrivals(source_id: int, since: datetime) -> list[int]:
@@ -84,20 +88,6 @@ def last_arrival(source_id: int) -> datetime | None:
     )
     with reading() as session:
         return session.exec(query).one()
-
-
-def note_run(monitor_id: int, run_id: int) -> None:
-    with writing() as session:
-        session.add(MonitorRunRow(monitor_id=monitor_id, run_id=run_id))
-
-
-def runs_of(monitor_id: int, since: datetime) -> list[int]:
-    """Oldest first."""
-    query = select(MonitorRunRow.run_id).where(
-        MonitorRunRow.monitor_id == monitor_id, MonitorRunRow.started_at >= since
-    )
-    with reading() as session:
-        return list(session.exec(query.order_by("run_id")))
 
 
 def inbox_files(monitor_id: int) -> list[InboxFile]:

@@ -15,7 +15,6 @@ from core.translations.formats import number, percent
 APP_ADDRESS = "app_address"
 # Telegram cuts a message at 4,096 characters.
 _MOST_IN_A_MESSAGE = 10
-_ABOUT_RESULTS = (AlertKind.CRITICAL_FAILURE, AlertKind.BELOW_TARGET, AlertKind.DROP)
 
 
 def app_address() -> str:
@@ -71,7 +70,7 @@ def sentence_about(finding: Finding) -> str:
 
 def place_of(finding: Finding, monitor: Monitor) -> tuple[str, dict[str, str]]:
     """The screen that shows more, and its parameters."""
-    if finding.kind not in _ABOUT_RESULTS:
+    if not finding.is_about_results:
         return "settings", {"tab": "monitoring"}
     scope = {
         "checklist": str(monitor.checklist_id),

@@ -34,18 +34,9 @@ class MonitorRow(SQLModel, table=True):
     plan: str = Field(description="A MonitorPlan as JSON")
     paused: bool = False
     created_at: datetime = Field(default_factory=now)
+    asked_at: datetime = Field(default_factory=now)
     checked_at: datetime | None = None
     pulled_until: datetime | None = None
-
-
-class MonitorRunRow(SQLModel, table=True):
-    """The runs that a monitor started, whose costs count against its daily budget."""
-
-    __tablename__ = "monitor_run"
-
-    monitor_id: int = Field(foreign_key="monitor.id", ondelete="CASCADE", primary_key=True)
-    run_id: int = Field(primary_key=True)
-    started_at: datetime = Field(default_factory=now)
 
 
 class InboxFileRow(SQLModel, table=True):

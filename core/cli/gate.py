@@ -1,0 +1,182 @@
+"""`chatcheck gate` judges a file and says by its exit code whether a release may go out."""
+
+from collections import defaultdict
+from itertools import compress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.cli import exit_codes
+from core.cli import judging_options as options
+from core.cli import judging_output as output
+from core.cli.judge import _refuse_early
+from core.cli.judging_output import say
+from core.domain.base import RefusedError
+from core.domain.checklists import ChecklistVersion
+from core.domain.dialogs import Dialog
+from core.domain.filters import DialogFilter
+from core.domain.verdicts import Outcome
+from core.importing.files import read_dialogs
+from core.importing.printing import skip_lines
+from core.monitoring.gate.inputs import read_baseline, read_thresholds
+from core.monitoring.gate.rules import Gate, Status, apply_rules
+from core.monitoring.gate.staging import staged, staged_findings, wanted_cells
+from core.monitoring.gate.summaries import as_junit, as_markdown
+from core.runs.findings import Findings
+from core.runs.sampling import SampleNote
+from core.runs.trials import run_trial
+from core.translations import _
+from core.translations.vocabulary import fault_cause
+
+MinPassRate = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="[KEY=]RATE",
+        help="For every criterion (0.9), and again for single ones (polite=0.8). "
+        "Default: a criterion's target, or 0.9.",
+    ),
+]
+Baseline = Annotated[
+    Path | None, typer.Option(metavar="JUDGE.json", help="Fail on a real drop against this output.")
+]
+Junit = Annotated[Path | None, typer.Option(metavar="OUT.xml", help="Write JUnit XML.")]
+Summary = Annotated[Path | None, typer.Option(metavar="OUT.md", help="Write the summary here too.")]
+
+_EXIT_CODES = {Status.FAILED: exit_codes.GATE_FAILED, Status.NOT_JUDGED: exit_codes.NOT_JUDGED}
+_DIALOGS_NAMED = 20
+
+
+def gate(
+    file: options.File,
+    checklist_name: options.ChecklistName,
+    judge_name: options.JudgeName,
+    min_pass_rate: MinPassRate = None,
+    baseline: Baseline = None,
+    junit: Junit = None,
+    summary: Summary = None,
+    report: options.Report = None,
+    as_json: options.AsJson = False,
+    concurrency: options.Concurrency = None,
+    fresh: options.Fresh = False,
+    economy: options.Economy = False,
+    sample: options.SampleSize = None,
+    seed: options.Seed = 0,
+    critical_on_all: options.CriticalOnAll = False,
+    budget: options.Budget = None,
+    no_mask: options.NoMask = False,
+    labels: options.Labels = None,
+    calibrate: options.Calibrate = False,
+    mapping: options.Mapping = None,
+) -> None:
+    """Judge FILE and exit with 1 if it misses the thresholds. Stores no dialogs or checklists."""
+    checklist = options.checklist_named(checklist_name)
+    thresholds = read_thresholds(min_pass_rate or [], checklist)
+    earlier = read_baseline(baseline, checklist) if baseline else {}
+    drawn = options.parse_sample(sample, seed, critical_on_all)
+    judge = options.checked_judge(judge_name, concurrency, not no_mask, budget)
+    _refuse_early(checklist, judge, report, labels, calibrate)
+    for path in (junit, summary):
+        _write(path, b"", mode="ab")
+
+    dialogs = _read(file, mapping)
+    wanted = wanted_cells(dialogs, checklist, drawn)
+    notes = [SampleNote(drawn.size(len(dialogs)), len(dialogs)).sentence] if drawn else []
+    output.ensure_downloaded(judge)
+    with output.progress_bar(_("Judging")) as show:
+        trial = run_trial(
+            judge_name,
+            checklist,
+            dialogs,
+            concurrency=concurrency,
+            mask=not no_mask,
+            economy=economy,
+            fresh=fresh,
+            budget=budget,
+            criteria_for=lambda place: list(compress(checklist.criteria, wanted[place])),
+            on_progress=show,
+        )
+    faults = {result.fault for results in trial.results for result in results.values()}
+    for line in [*notes, *sorted(fault_cause(fault) for fault in faults if fault)]:
+        say(line)
+    if trial.out_of_budget:
+        say(_("The budget ran out before every result was judged."))
+
+    with staged(file.name, dialogs, checklist, judge, trial) as version:
+        _correct(version, judge.name, labels, calibrate)
+        findings = staged_findings(version, judge.name, wanted)
+        ruled = apply_rules(checklist.criteria, findings.tallies, thresholds, earlier)
+        markdown = as_markdown(ruled, checklist.name)
+        _write(summary, markdown.encode())
+        if junit:
+            _write(junit, as_junit(ruled, checklist.name, _dialogs_to_look_at(findings)))
+        if report:
+            from core.reports.workbook import report_workbook
+
+            _write(report, report_workbook(findings.matrix, DialogFilter(), narrowed_by=notes))
+        if as_json:
+            _print_json(findings, ruled)
+        else:
+            print(*map(output.printable, markdown.splitlines()), sep="\n")
+    raise typer.Exit(_EXIT_CODES.get(ruled.status, 0))
+
+
+def _read(file: Path, mapping: Path | None) -> list[Dialog]:
+    read = read_dialogs(file, mapping)
+    if not read.dialogs:
+        raise RefusedError(_("The file holds no dialogs, so there is nothing to pass."))
+    for line in [*read.warnings, *skip_lines(read.skipped)]:
+        say(line)
+    return read.dialogs
+
+
+def _correct(version: ChecklistVersion, judge: str, labels: Path | None, calibrate: bool) -> None:
+    if labels:
+        from core.reports.labels import import_labels
+
+        imported = import_labels(labels, version)
+        for line in (imported.sentence, *imported.warnings):
+            say(line)
+    if calibrate:
+        from core.analysis import cutoffs
+
+        for fit in cutoffs.calibrate(version, judge):
+            say(fit.sentence)
+
+
+def _dialogs_to_look_at(findings: Findings) -> dict[str, list[str]]:
+    lines: dict[str, list[str]] = defaultdict(list)
+    for dialog_id, criterion, outcome, result in findings.cells():
+        is_bad = outcome in (Outcome.FAIL, Outcome.NOT_JUDGED)
+        if is_bad and len(lines[criterion.key]) < _DIALOGS_NAMED:
+            reason = result.verdict.reason if result.verdict else fault_cause(result.fault)
+            why = _("Answered by a person.") if result.label else reason
+            lines[criterion.key].append(f"{dialog_id or f'#{result.dialog_number}'}: {why}")
+    return lines
+
+
+def _print_json(findings: Findings, ruled: Gate) -> None:
+    verdicts = (
+        output.verdict_as_json(dialog_id, criterion, outcome, result.verdict, result.fault)
+        for dialog_id, criterion, outcome, result in findings.cells()
+    )
+    rulings = [
+        {"key": r.criterion.key, "status": r.status, "threshold": r.threshold, "causes": r.causes}
+        for r in ruled.rulings
+    ]
+    output.print_json(
+        verdicts, findings.tallies, gate={"status": ruled.status, "criteria": rulings}
+    )
+    say(ruled.headline)
+
+
+def _write(path: Path | None, content: bytes, mode: str = "wb") -> None:
+    if path is None:
+        return
+    try:
+        with path.open(mode) as file:
+            file.write(content)
+    except OSError:
+        raise RefusedError(
+            _("The file {path} cannot be written; check its folder.").format(path=path)
+        ) from None

@@ -1,0 +1,181 @@
+"""Allowing or blocking a reply before it is sent. Nothing about it is stored."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.analysis import figures
+from core.domain.base import RefusedError
+from core.domain.checklists import Checklist, ChecklistEntry, ChecklistVersion, Criterion
+from core.domain.dialogs import Dialog
+from core.domain.verdicts import Outcome
+from core.judges.connections import default_judge, open_judge, saved_endpoint
+from core.judges.faults import Endpoint
+from core.judges.hosted import HostedJudge
+from core.judges.protocol import Judge
+from core.monitoring.http.bodies import Cause, CheckResponse, VerdictBody
+from core.monitoring.http.settings import (
+    LONGEST_DEADLINE_SECONDS,
+    ApiSettings,
+    Decision,
+    usual_fallback_reply,
+)
+from core.runs.trials import TrialResult, trial
+from core.store.checklists import find_checklist, load_version
+from core.store.cutoffs import current_cutoffs
+from core.translations import _
+from core.translations.vocabulary import fault_cause
+
+# Fixed and high: a limit that climbs slowly would make the first callers queue.
+_REQUESTS_AT_ONCE = 256
+
+_log = logging.getLogger(__name__)
+
+
+class UnknownChecklistError(RefusedError):
+    pass
+
+
+@dataclass(frozen=True)
+class _Setup:
+    """Without a judge, `obstacle` says why. `endpoint` holds the key and the address."""
+
+    checklist: Checklist
+    cutoffs: dict[str, float]
+    judge: Judge | None = None
+    endpoint: Endpoint | None = None
+    obstacle: str = ""
+
+
+class LiveCheck:
+    """Keeps judges open between calls, so that none pays for a new client and connection."""
+
+    def __init__(self) -> None:
+        self._warm: dict[str, tuple[Endpoint | None, Judge]] = {}
+        self._closing: set[asyncio.Task[None]] = set()
+
+    async def decide(self, name: str, dialog: Dialog, settings: ApiSettings) -> CheckResponse:
+        clock = asyncio.get_running_loop().time
+        deadline = clock() + settings.deadline_seconds
+        setup = await asyncio.to_thread(_set_up, name, settings.judge)
+        results = [TrialResult(criterion) for criterion in setup.checklist.criteria]
+        obstacle = setup.obstacle
+        if setup.judge:
+            try:
+                tried = await trial(
+                    self._warm_twin(setup.judge, setup.endpoint),
+                    setup.checklist,
+                    [dialog],
+                    caching=False,
+                    remember=False,
+                    timeout=deadline - clock(),
+                )
+                results = list(tried.results[0].values())
+            except RefusedError as refusal:
+                obstacle = str(refusal)
+            except Exception:
+                _log.exception("A live check failed")
+                obstacle = _("Something went wrong; the details are in the app's log.")
+        return _response(results, setup, obstacle, settings)
+
+    def _warm_twin(self, judge: Judge, endpoint: Endpoint | None) -> Judge:
+        name = endpoint.connection.name if endpoint else judge.name
+        known = self._warm.get(name)
+        if known and known[0] == endpoint:
+            return known[1]
+        if known:
+            closing = asyncio.create_task(_close_later(known[1]))
+            self._closing.add(closing)
+            closing.add_done_callback(self._closing.discard)
+        self._warm[name] = (endpoint, judge)
+        return judge
+
+
+async def _close_later(judge: Judge) -> None:
+    """Other callers may still be waiting on it."""
+    await asyncio.sleep(LONGEST_DEADLINE_SECONDS)
+    await judge.aclose()
+
+
+def _set_up(checklist_name: str, configured_judge: str | None) -> _Setup:
+    entry, version = _saved_checklist(checklist_name)
+    try:
+        name = configured_judge or entry.judge or default_judge()
+        judge = open_judge(name, concurrency=_REQUESTS_AT_ONCE)
+    except RefusedError as refusal:
+        return _Setup(version.checklist, {}, obstacle=str(refusal))
+    endpoint = saved_endpoint(judge.connection) if isinstance(judge, HostedJudge) else None
+    return _Setup(version.checklist, current_cutoffs(version, judge.name), judge, endpoint)
+
+
+def _saved_checklist(name: str) -> tuple[ChecklistEntry, ChecklistVersion]:
+    entry = find_checklist(name)
+    if entry is None:
+        raise UnknownChecklistError(
+            _("There is no checklist named “{name}”; use a name from Checklists.").format(
+                name=name[:200]
+            )
+        )
+    version = load_version(entry.id)
+    if not version.checklist.criteria:
+        raise RefusedError(_("This checklist has no criteria yet; add one first."))
+    return entry, version
+
+
+def _response(
+    results: Sequence[TrialResult], setup: _Setup, obstacle: str, settings: ApiSettings
+) -> CheckResponse:
+    criteria = setup.checklist.criteria
+    verdicts = [_verdict(r, setup.cutoffs.get(r.criterion.key), obstacle) for r in results]
+    outcomes = [verdict.outcome for verdict in verdicts]
+    cause = _certain_block(outcomes, criteria, settings.threshold)
+    decision = Decision.BLOCK if cause else Decision.ALLOW
+    if cause is None and Outcome.NOT_JUDGED in outcomes:
+        has_failed = obstacle or any(result.fault for result in results)
+        cause = Cause.JUDGE_ERROR if has_failed else Cause.DEADLINE
+        decision = settings.when_unjudged
+    fallback = settings.fallback_reply or usual_fallback_reply(criteria[0].language)
+    return CheckResponse(
+        decision=decision,
+        cause=cause or Cause.PASSED,
+        score=_score(outcomes, criteria),
+        fallback_reply=fallback if decision is Decision.BLOCK else None,
+        verdicts=verdicts,
+    )
+
+
+def _certain_block(
+    outcomes: Sequence[Outcome], criteria: Sequence[Criterion], threshold: float
+) -> Cause | None:
+    """What would block the reply even if every missing verdict were a pass."""
+    if figures.critical_failures(figures.as_outcomes([outcomes]), criteria).any():
+        return Cause.CRITICAL_FAILURE
+    best = _score([Outcome.PASS if o is Outcome.NOT_JUDGED else o for o in outcomes], criteria)
+    return Cause.LOW_SCORE if best is not None and round(best, 9) < threshold else None
+
+
+def _score(outcomes: Sequence[Outcome], criteria: Sequence[Criterion]) -> float | None:
+    return figures.mean_score(figures.dialog_scores(figures.as_outcomes([outcomes]), criteria))
+
+
+def _verdict(result: TrialResult, cutoff: float | None, obstacle: str) -> VerdictBody:
+    criterion = result.criterion
+    if result.verdict is None:
+        late = _("The judge did not answer before the deadline.")
+        reason = fault_cause(result.fault) if result.fault else obstacle or late
+        return VerdictBody(
+            criterion=criterion.key,
+            outcome=Outcome.NOT_JUDGED,
+            reason=reason,
+            quote=None,
+            probability=None,
+        )
+    verdict = result.verdict.with_cutoff(cutoff)
+    return VerdictBody(
+        criterion=criterion.key,
+        outcome=verdict.outcome(criterion),
+        reason=verdict.reason,
+        quote=verdict.quote.text if verdict.quote else None,
+        probability=verdict.as_worded(criterion).probability,
+    )

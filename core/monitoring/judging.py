@@ -1,0 +1,104 @@
+"""Which of a monitor's dialogs to judge next, and within what is left of the day's budget."""
+
+from collections.abc import Sequence
+from datetime import datetime, time, timedelta
+
+from core.domain.base import fingerprint
+from core.domain.filters import DialogFilter
+from core.domain.monitoring import AlertKind, Finding, Monitor
+from core.domain.runs import UNFINISHED, Halt, Run, RunOrigin, RunRequest, Sample
+from core.domain.verdicts import Fault
+from core.runs.control import start_run
+from core.runs.plans import plan_run
+from core.runs.status import fault_lines, halt_cause
+from core.store.preferences import time_zone
+from core.store.results import load_results
+from core.store.runs import list_runs
+
+# Asking again would most likely be paid for and end the same way.
+_LASTING_FAULTS = (Fault.REFUSED, Fault.TOO_LONG, Fault.UNREADABLE_REPLY)
+_JUDGES_FAULTS = (Fault.RATE_LIMITED, Fault.PROVIDER_ERROR, Fault.NO_ANSWER, Fault.UNREADABLE_REPLY)
+
+
+def spent_today(monitor: Monitor, now: datetime) -> float:
+    return sum(run.usage.cost or 0 for run in _runs_since(monitor, _midnight(now)))
+
+
+def judge_recent(
+    monitor: Monitor, checklist_id: int, recent: Sequence[int], now: datetime
+) -> Run | None:
+    """The run that deals with what is missing: a new one, or the one that already tried."""
+    last = next(iter(_runs_since(monitor, now - timedelta(days=1))), None)
+    if last and last.state in UNFINISHED:
+        return last
+    plan = monitor.plan
+    request = RunRequest(
+        checklist_id=checklist_id,
+        judge=plan.judge,
+        dialogs=_only(monitor, [number for number in recent if _is_drawn(monitor, number)]),
+        # The dialogs are drawn already; this makes screens say that the results are a sample.
+        sample=Sample(share=1) if plan.share < 1 else None,
+        origin=RunOrigin.SCHEDULE,
+    )
+    numbers = _worth_asking(request)
+    if not numbers:
+        return None if last and last.halt else last
+    left = plan.daily_budget and max(plan.daily_budget - spent_today(monitor, now), 0)
+    if last and left is not None and last.created_at >= _midnight(now) and _fell_short(last, left):
+        return last
+    return start_run(
+        request.model_copy(update={"dialogs": _only(monitor, numbers), "budget": left})
+    )
+
+
+def trouble_with(run: Run | None) -> list[Finding]:
+    if run is None:
+        return []
+    if run.halt is Halt.BUDGET:
+        return [Finding(kind=AlertKind.BUDGET_SPENT)]
+    if run.halt in (Halt.JUDGE, Halt.UNEXPECTED) or (run.halt and run.state in UNFINISHED):
+        return [Finding(kind=AlertKind.NOT_JUDGING, cause=halt_cause(run))]
+    if 2 * sum(run.faults.get(fault, 0) for fault in _JUDGES_FAULTS) > run.done:
+        return [Finding(kind=AlertKind.NOT_JUDGING, cause=" ".join(fault_lines(run)))]
+    return []
+
+
+def _is_drawn(monitor: Monitor, number: int) -> bool:
+    """A dialog's lot is fixed, so the sample does not grow from round to round."""
+    return int(fingerprint(monitor.id, number)[:8], 16) < monitor.plan.share * 16**8
+
+
+def _worth_asking(request: RunRequest) -> list[int]:
+    plan = plan_run(request)
+    matrix = plan.matrix
+    unasked = (plan.missing & ~matrix.errors).any(axis=1)
+    failed = matrix.dialogs.numbers[plan.missing.any(axis=1) & ~unasked].tolist()
+    again = [
+        number
+        for number, results in zip(
+            failed, load_results(matrix.version, matrix.judge, failed), strict=True
+        )
+        if any(result.fault not in (None, *_LASTING_FAULTS) for result in results.values())
+    ]
+    return [*matrix.dialogs.numbers[unasked].tolist(), *again]
+
+
+def _fell_short(last: Run, left: float) -> bool:
+    """Whether the last run stopped for want of money, and no more has been allowed since."""
+    unspent = max((last.request.budget or 0) - (last.usage.cost or 0), 0)
+    return last.halt is Halt.BUDGET and left <= unspent + 1e-9
+
+
+def _runs_since(monitor: Monitor, since: datetime) -> list[Run]:
+    """Newest first. No other monitor has the same source and checklist."""
+    runs = list_runs(monitor.checklist_id or 0, origin=RunOrigin.SCHEDULE, since=since)
+    return [run for run in runs if run.request.dialogs.source_ids == (monitor.source_id,)]
+
+
+def _only(monitor: Monitor, numbers: Sequence[int]) -> DialogFilter:
+    return DialogFilter(source_ids=(monitor.source_id or 0,), numbers=tuple(numbers))
+
+
+def _midnight(now: datetime) -> datetime:
+    zone = time_zone()
+    return datetime.combine(now.astimezone(zone).date(), time.min, zone)

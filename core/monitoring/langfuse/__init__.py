@@ -1,0 +1,1 @@
+"""Pulling traces from Langfuse, and sending results back as scores."""

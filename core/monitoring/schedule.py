@@ -1,0 +1,99 @@
+"""Monitoring on DBOS: a tick each minute queues a round for every monitor that is due."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime, timedelta
+
+from dbos import DBOS, ScheduleInput, SetEnqueueOptions, error
+
+from core.monitoring.alerts.sending import send_new_alerts
+from core.monitoring.rounds import do_round, is_due
+from core.store.monitors import list_monitors, make_due
+from core.store.recipients import list_recipients
+
+EVERY_MINUTE = "* * * * *"
+_QUEUE = "monitoring"
+_TICK, _ROUND = "monitoring_tick", "monitoring_round"
+
+_serving = threading.Event()
+_closing = threading.Event()
+
+
+@contextmanager
+def scheduled_monitoring() -> Iterator[None]:
+    """For use inside `background_runs`. What fell due while the app was off is done at once."""
+    DBOS.register_queue(_QUEUE)
+    ticks = ScheduleInput(
+        schedule_name=_TICK, workflow_fn=_tick, schedule=EVERY_MINUTE, queue_name=_QUEUE
+    )
+    DBOS.apply_schedules([ticks])
+    _closing.clear()
+    _serving.set()
+    try:
+        for monitor_id in _due_monitors():
+            _queue_round(monitor_id)
+        yield
+    finally:
+        _serving.clear()
+        _closing.set()
+
+
+def check_now(monitor_id: int) -> None:
+    make_due(monitor_id)
+    if _serving.is_set():
+        _queue_round(monitor_id)
+        DBOS.wake_queue(_QUEUE)
+
+
+def _queue_round(monitor_id: int) -> None:
+    """A monitor has one round at a time, whichever process queues it."""
+    with (
+        suppress(error.DBOSQueueDeduplicatedError),
+        SetEnqueueOptions(deduplication_id=str(monitor_id)),
+    ):
+        DBOS.enqueue_workflow(_QUEUE, _round, monitor_id)
+
+
+@DBOS.workflow(name=_TICK)
+def _tick(scheduled_at: datetime, context: None) -> None:
+    for monitor_id in _due_monitors():
+        _queue_round(monitor_id)
+    _resend_alerts()
+    if scheduled_at.minute == 0:
+        _forget_old_workflows()
+
+
+@DBOS.workflow(name=_ROUND)
+def _round(monitor_id: int) -> None:
+    _do_round(monitor_id)
+
+
+@DBOS.step(name="do_round")
+def _do_round(monitor_id: int) -> None:
+    do_round(monitor_id, _closing)
+
+
+@DBOS.step(name="due_monitors")
+def _due_monitors() -> list[int]:
+    return [monitor.id for monitor in list_monitors() if is_due(monitor, datetime.now(UTC))]
+
+
+@DBOS.step(name="resend_alerts")
+def _resend_alerts() -> None:
+    if any(recipient.failed_at for recipient in list_recipients()):
+        send_new_alerts(datetime.now(UTC))
+
+
+@DBOS.step(name="forget_old_workflows")
+def _forget_old_workflows() -> None:
+    """Or the queue's database would grow by a row a minute for ever."""
+    old = DBOS.list_workflows(
+        name=[_TICK, _ROUND],
+        status=["SUCCESS", "ERROR"],
+        end_time=(datetime.now(UTC) - timedelta(hours=1)).isoformat(),
+        limit=10_000,
+        load_input=False,
+        load_output=False,
+    )
+    DBOS.delete_workflows([workflow.workflow_id for workflow in old])

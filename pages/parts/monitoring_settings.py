@@ -1,0 +1,156 @@
+"""The Monitoring tab of Settings."""
+
+from datetime import UTC, datetime
+from functools import partial
+
+import streamlit as st
+
+from core.domain.monitoring import Feed, FileState, Monitor
+from core.monitoring.alerts.wording import monitor_title, sentence_about
+from core.monitoring.inbox import retry_set_aside
+from core.monitoring.judging import spent_today
+from core.monitoring.schedule import check_now
+from core.monitoring.setup import delete_monitor
+from core.store.alerts import ongoing_alerts
+from core.store.checklists import list_checklists
+from core.store.monitors import inbox_files, list_monitors, load_monitor, set_paused
+from core.store.preferences import time_zone
+from core.translations import _, formats, pgettext
+from core.translations.vocabulary import judge_name
+from pages.parts.feedback import confirm, empty_state
+from pages.parts.monitoring_form import EDITED, feed_name, interval_name, monitor_form
+from pages.parts.navigation import screen
+from pages.parts.text import plain
+from pages.parts.viewer import is_administrator
+
+_REFRESH_SECONDS = 3
+
+
+def monitoring_section() -> None:
+    monitors = list_monitors()
+    listing, form = st.columns([2, 3], gap="large")
+    with listing:
+        st.subheader(_("Your monitors"))
+        st.caption(
+            _(
+                "A monitor takes new dialogs on a schedule, judges them and raises alerts. "
+                "It works while Chatcheck is running, even with the browser closed."
+            )
+        )
+        for monitor in monitors:
+            with st.container(border=True):
+                _status(monitor.id)
+                if is_administrator():
+                    _buttons(monitor)
+    with form:
+        if not is_administrator():
+            st.info(_("Only an administrator can set up monitoring."))
+        elif not list_checklists():
+            empty_state(
+                _("A monitor needs a checklist; make one first."),
+                screen("checklists"),
+                _("Go to Checklists"),
+            )
+        else:
+            monitor_form(next((m for m in monitors if m.id == st.session_state.get(EDITED)), None))
+
+
+@st.fragment(run_every=_REFRESH_SECONDS)
+def _status(monitor_id: int) -> None:
+    monitor = load_monitor(monitor_id)
+    if monitor is None:
+        return
+    plan = monitor.plan
+    st.markdown(f"**{plain(monitor_title(monitor))}**  \n{_state(monitor)}")
+    facts = [
+        plan.folder or plan.langfuse_address or feed_name(plan.feed),
+        interval_name(plan.every_minutes),
+        judge_name(plan.judge),
+    ]
+    if plan.share < 1:
+        facts.append(_("A sample of {share}").format(share=formats.percent(plan.share)))
+    if plan.daily_budget:
+        facts.append(
+            _("{spent} of {budget} spent today").format(
+                spent=formats.money(spent_today(monitor, datetime.now(UTC))),
+                budget=formats.money(plan.daily_budget),
+            )
+        )
+    st.caption(plain(" · ".join(facts)))
+    for alert in ongoing_alerts(monitor.id):
+        if not alert.finding.is_about_results:
+            st.warning(plain(f"{sentence_about(alert.finding)} {alert.finding.cause}"))
+    if plan.feed is Feed.INBOX:
+        _files(monitor)
+
+
+def _state(monitor: Monitor) -> str:
+    if monitor.paused:
+        return f":gray[:material/pause_circle: {pgettext('monitor', 'Paused')}]"
+    if monitor.is_asked_for or monitor.checked_at is None:
+        return f":blue[:material/sync: {_('Checking now…')}]"
+    when = formats.moment(monitor.checked_at, time_zone())
+    return f":material/schedule: {_('Last checked {when}').format(when=when)}"
+
+
+def _files(monitor: Monitor) -> None:
+    files = inbox_files(monitor.id)
+    if not files:
+        st.caption(_("No files yet. Save your exports into this folder."))
+        return
+    states = {
+        FileState.WAITING: _("Waiting: it may still be being written"),
+        FileState.TAKEN: pgettext("file", "Read"),
+        FileState.SET_ASIDE: _("Set aside"),
+    }
+    aside = [file for file in files if file.state is FileState.SET_ASIDE]
+    title = _("Files read: {read}, waiting: {waiting}, set aside: {aside}").format(
+        read=sum(file.state is FileState.TAKEN for file in files),
+        waiting=sum(file.state is FileState.WAITING for file in files),
+        aside=len(aside),
+    )
+    with st.expander(title, key=f"inbox_files_{monitor.id}"):
+        for file in aside[:10]:
+            st.text(file.cause)
+        if aside and is_administrator():
+            st.caption(
+                _("Upload such a file once in Dialogs to show how it reads, then try it again.")
+            )
+            st.button(_("Try again"), key=f"retry_{monitor.id}", on_click=_retry, args=(monitor,))
+        rows = [{_("File"): f.name, _("Status"): states[f.state]} for f in files[:200]]
+        st.dataframe(rows, hide_index=True)
+
+
+def _retry(monitor: Monitor) -> None:
+    retry_set_aside(monitor.id)
+    check_now(monitor.id)
+
+
+def _buttons(monitor: Monitor) -> None:
+    with st.container(horizontal=True, gap="xsmall"):
+        if monitor.paused:
+            st.button(_("Resume"), key=f"resume_{monitor.id}", on_click=_resume, args=(monitor,))
+        else:
+            st.button(
+                _("Check now"), key=f"check_{monitor.id}", on_click=check_now, args=(monitor.id,)
+            )
+            st.button(
+                _("Pause"), key=f"pause_{monitor.id}", on_click=set_paused, args=(monitor.id, True)
+            )
+        st.button(
+            _("Edit"),
+            key=f"edit_monitor_{monitor.id}",
+            on_click=partial(st.session_state.update, {EDITED: monitor.id}),
+        )
+        if st.button(_("Delete"), key=f"delete_monitor_{monitor.id}"):
+            confirm(
+                _("Delete the monitor “{name}”?").format(name=monitor_title(monitor)),
+                _("Its alerts are deleted too. Dialogs, results and files stay."),
+                _("Delete"),
+                partial(delete_monitor, monitor),
+            )
+
+
+def _resume(monitor: Monitor) -> None:
+    set_paused(monitor.id, False)
+    check_now(monitor.id)
