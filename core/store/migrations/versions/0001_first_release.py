@@ -244,6 +244,7 @@ def upgrade() -> None:
         sa.Column("plan", sa.String(), nullable=False),
         sa.Column("paused", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("asked_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("checked_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("pulled_until", sa.DateTime(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(
@@ -520,19 +521,6 @@ def upgrade() -> None:
         unique=False,
     )
     op.create_index(op.f("ix_label_dialog_id"), "label", ["dialog_id"], unique=False)
-    op.create_table(
-        "monitor_run",
-        sa.Column("monitor_id", sa.Integer(), nullable=False),
-        sa.Column("run_id", sa.Integer(), nullable=False),
-        sa.Column("started_at", sa.DateTime(timezone=True), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["monitor_id"],
-            ["monitor.id"],
-            name=op.f("fk_monitor_run_monitor_id"),
-            ondelete="CASCADE",
-        ),
-        sa.PrimaryKeyConstraint("monitor_id", "run_id", name=op.f("pk_monitor_run")),
-    )
     op.create_table(
         "pulled_trace",
         sa.Column("monitor_id", sa.Integer(), nullable=False),
