@@ -6,14 +6,17 @@ from contextlib import ExitStack, asynccontextmanager
 import streamlit as st
 from starlette.concurrency import run_in_threadpool
 
+from core.monitoring.http.routes import api_routes
+from core.monitoring.schedule import scheduled_monitoring
 from core.runs.background import background_runs
 from pages.parts.feedback import show_notices, show_script_error
-from pages.parts.navigation import screens, show_logo
+from pages.parts.navigation import TAB_ICON, screens, show_logo
 from pages.parts.viewer import follow_viewer
 
 
 def main() -> None:
-    st.set_page_config(page_icon=":material/checklist:", layout="wide")
+    # A Material icon here would make every browser fetch it from Google.
+    st.set_page_config(page_icon=TAB_ICON, layout="wide")
     follow_viewer()
     show_logo()
     show_notices()
@@ -26,10 +29,11 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     services = ExitStack()
     try:
         await run_in_threadpool(services.enter_context, background_runs())
+        await run_in_threadpool(services.enter_context, scheduled_monitoring())
         yield
     finally:
         await run_in_threadpool(services.close)
 
 
 # With plain st.navigation, a first visit to /results would run pages/results.py without main().
-app = st.App(main, lifespan=lifespan, on_script_error=show_script_error)
+app = st.App(main, lifespan=lifespan, routes=api_routes(), on_script_error=show_script_error)
