@@ -41,12 +41,12 @@ def text_cell(sheet: Any, text: str) -> Cell:
 
 
 def holding(cell: Cell, value: Any) -> Cell:
-    if isinstance(value, str):
+    if isinstance(value, str) and value:
         cell.value = escaped(value)
         # openpyxl would take "=..." for a formula and "#N/A" for an error.
         cell.data_type = "s"
     else:
-        cell.value = value
+        cell.value = None if value == "" else value
     return cell
 
 

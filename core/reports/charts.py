@@ -10,7 +10,7 @@ from openpyxl.drawing.line import LineProperties
 
 from core.reports import looks
 
-_WIDTH_CM = 24
+_WIDTH_CM = 26.5
 
 
 def line_chart(sheet: Any, rows: range, labels: int, columns: Sequence[int]) -> LineChart:
@@ -32,7 +32,7 @@ def line_chart(sheet: Any, rows: range, labels: int, columns: Sequence[int]) -> 
     chart.x_axis.number_format = looks.day_format()
     assert chart.legend
     chart.legend.position = "b"
-    _as_shares(chart, 7)
+    _as_shares(chart, 9)
     return chart
 
 
@@ -42,15 +42,15 @@ def bar_chart(sheet: Any, rows: range, labels: int, column: int) -> BarChart:
     chart.set_categories(Reference(sheet, labels, rows[0], labels, rows[-1]))
     chart.series[0].graphicalProperties.solidFill = looks.TEAL
     hidden = dict.fromkeys(("showSerName", "showCatName", "showLegendKey", "showPercent"), False)
-    chart.dataLabels = DataLabelList(showVal=True, **hidden)  # type: ignore[arg-type]
+    chart.dataLabels = DataLabelList(showVal=True, **hidden)
     chart.x_axis.scaling.orientation = "maxMin"
     chart.legend = None
-    _as_shares(chart, 2 + 0.6 * len(rows))
+    _as_shares(chart, 2 + 0.8 * len(rows))
     return chart
 
 
 def _as_shares(chart: LineChart | BarChart, height: float) -> None:
-    chart.width, chart.height = _WIDTH_CM, height  # type: ignore[assignment]
+    chart.width, chart.height = _WIDTH_CM, height
     chart.roundedCorners = chart.varyColors = False
     chart.x_axis.delete = chart.y_axis.delete = False
     chart.y_axis.scaling.min, chart.y_axis.scaling.max = 0, 1

@@ -7,8 +7,9 @@ from math import isnan
 
 import numpy as np
 from openpyxl import Workbook
-from openpyxl.formatting.rule import CellIsRule
+from openpyxl.formatting.rule import Rule
 from openpyxl.styles import Font
+from openpyxl.styles.differential import DifferentialStyle
 
 from core.analysis.figures import OUTCOMES
 from core.analysis.matrix import Matrix
@@ -89,9 +90,10 @@ def judged_dialogs(matrix: Matrix) -> Iterator[Judged]:
 
 class MatrixSheet:
     def __init__(self, book: Workbook, matrix: Matrix) -> None:
-        def coloured(outcome: Outcome, background: str, font: Font) -> object:
+        def coloured(outcome: Outcome, background: str, font: Font) -> Rule:
             sign = [f'"{OUTCOME_SIGNS[outcome]}"']
-            return CellIsRule("equal", sign, font=font, fill=looks.fill(background))
+            style = DifferentialStyle(font=font, fill=looks.fill(background))
+            return Rule("cellIs", operator="equal", formula=sign, dxf=style)
 
         rules = [
             coloured(Outcome.PASS, looks.PALE_GREEN, Font(color="1B6B3A")),
@@ -107,8 +109,8 @@ class MatrixSheet:
             *(
                 Column(c.short_name, 14, centred, rules, above=rates[c.key].pass_rate)
                 for c in matrix.criteria
-            ),  # type: ignore[arg-type]
-            Column(_("Remark"), 22),
+            ),
+            Column(_("Remark"), 28),
             *(Column(group, 13, looks.RATE) for group in matrix.version.checklist.groups),
         ]
         self.table = Table(book, _("Matrix"), columns)
@@ -232,7 +234,11 @@ def _identity_columns() -> list[Column]:
 
 def _review_columns() -> list[Column]:
     answer, note, reference = review_headings()
-    return [Column(answer, 14, choices=answer_choices()), Column(note, 22), Column(reference, 42)]
+    return [
+        Column(answer, 14, choices=answer_choices(), printed=False),
+        Column(note, 22),
+        Column(reference, 42),
+    ]
 
 
 def _local(moment: datetime, zone: tzinfo) -> datetime:

@@ -1,7 +1,8 @@
 """The report's Trends and Breakdown sheets."""
 
 from openpyxl import Workbook
-from openpyxl.formatting.rule import ColorScaleRule
+from openpyxl.formatting.rule import ColorScale, FormatObject, Rule
+from openpyxl.styles import Color
 
 from core.analysis.breakdown import Slice, break_down, breakdown_fields
 from core.analysis.differences import Change
@@ -32,7 +33,12 @@ def trends_sheet(book: Workbook, matrix: Matrix, trend: Trend) -> Table:
         Column(_("Real changes and notes"), 40, looks.WRAPPED),
         *(_rate_column(series.measure.name) for series in parts),
         *(
-            Column(_("{name}: dialogs counted").format(name=series.measure.name), 14, looks.NUMBER)
+            Column(
+                _("{name}: dialogs counted").format(name=series.measure.name),
+                16,
+                looks.NUMBER,
+                printed=False,
+            )
             for series in trend.criteria.values()
         ),
     ]
@@ -82,7 +88,9 @@ def change_words(change: Change | None) -> str:
 
 
 def _rate_column(title: str) -> Column:
-    heat = ColorScaleRule("num", 0.5, "F4B6B0", "num", 0.85, "FFFFFF", "num", 1, "CFEBD8")
+    stops = [FormatObject("num", share) for share in (0.5, 0.85, 1)]
+    colours = [Color(colour) for colour in ("F4B6B0", "FFFFFF", "CFEBD8")]
+    heat = Rule("colorScale", colorScale=ColorScale(stops, colours))
     return Column(title, 14, looks.RATE, [heat])
 
 

@@ -1,6 +1,7 @@
 """How every workbook looks, on screen and on paper."""
 
 from dataclasses import dataclass
+from math import ceil
 from typing import Any, Literal
 
 from openpyxl import Workbook
@@ -11,6 +12,8 @@ from core.translations import current_language
 
 TEAL, INK, GREY, RED, AMBER = "1F6F78", "1D2A30", "66757C", "B3261E", "D9822B"
 PALE_GREEN, PALE_RED, PALE_YELLOW, RULE = "E3F4E8", "FBDAD7", "FFF6D9", "D9E1E4"
+
+TALLEST_ROW = 409
 
 PERCENT = "0.0%"
 COUNT = "#,##0"
@@ -40,6 +43,13 @@ class Look:
     background: str | None = None
     underline: bool = False
     ruled: bool = False
+
+    def lines(self, value: object, width: float) -> int:
+        """Roughly how many lines the value wraps to in a column of this width."""
+        if not isinstance(value, str):
+            return 1
+        per_line = (width - 1) * 11 / self.size / (1.2 if self.bold else 1.1)
+        return sum(max(ceil(len(line) / per_line), 1) for line in value.split("\n"))
 
     def cell(self, sheet: Any) -> Cell:
         cell: Cell = WriteOnlyCell(sheet)

@@ -13,7 +13,6 @@ from core.reports import looks
 from core.reports.cells import continued, holding
 from core.reports.looks import Look
 
-_TALLEST_ROW = 409
 _ROWS_PER_CM = 1.9
 
 
@@ -68,12 +67,9 @@ class Page:
     def _append(self, cells: list[Any], height: float) -> None:
         self.rows += 1
         # Excel does not fit a merged cell's row to its text.
-        self.sheet.row_dimensions[self.rows].height = min(height, _TALLEST_ROW)
+        self.sheet.row_dimensions[self.rows].height = min(height, looks.TALLEST_ROW)
         self.sheet.append(cells)
 
 
 def _height(value: object, width: float, look: Look) -> float:
-    text = value if isinstance(value, str) else ""
-    per_line = (width - 1) * 11 / look.size / (1.2 if look.bold else 1.1)
-    lines = sum(max(ceil(len(line) / per_line), 1) for line in text.split("\n"))
-    return lines * look.size * 1.35 + 4
+    return look.lines(value, width) * look.size * 1.35 + 4

@@ -1,5 +1,6 @@
 """The report's first sheet: where things stand, on one printed page."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from openpyxl import Workbook
@@ -15,7 +16,7 @@ from core.reports.table import Table
 from core.runs.sampling import sample_note
 from core.translations import _, formats, ngettext
 
-_WIDTHS = (27, 9, 11, 10, 11, 14, 14, 16, 20)
+_WIDTHS = (26, 8, 10, 12, 11, 17, 17, 18, 20)
 _NAME_COLUMN, _RATE_COLUMN = 1, 3
 _ALARM = Look(bold=True, colour=looks.RED, wrap=True)
 
@@ -115,7 +116,7 @@ class SummarySheet:
         return range(first, page.rows + 1)
 
     def _row(
-        self, figures: list[object], standing: Standing | None, badge: str, bold: bool = False
+        self, figures: Sequence[object], standing: Standing | None, badge: str, bold: bool = False
     ) -> None:
         latest = standing.latest if standing else None
         previous = standing.previous if standing else None
@@ -123,6 +124,8 @@ class SummarySheet:
         change = figure_sheets.change_words(latest.flag if latest else None)
         if latest and (latest.reworded or latest.mixed):
             change = change or _("Not comparable")
+        elif None not in rates:
+            change = change or _("No clear change")
         target = figures[1]
 
         def against_target(rate: object) -> Look:

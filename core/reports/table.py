@@ -1,8 +1,8 @@
 """A sheet of rows under a frozen, filtered heading. It goes on in another sheet when full."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from math import ceil
+from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Any
 
 from openpyxl import Workbook
@@ -18,11 +18,15 @@ from core.reports.looks import Look
 MOST_ROWS = 1_048_576
 # Excel calls a sheet with more links than this damaged.
 _MOST_LINKS = 65_000
+_LONGEST_TITLE = 255
 
 
 @dataclass(frozen=True)
 class Column:
-    """A column with no look is written faster. `rules` colour it, and `choices` offer a list."""
+    """A column with no look is written faster. `rules` colour it, and `choices` offer a list.
+
+    Printing stops at the first column that is not `printed`.
+    """
 
     title: str
     width: float
@@ -30,6 +34,7 @@ class Column:
     rules: Sequence[Rule] = ()
     choices: Sequence[str] = ()
     above: object = None
+    printed: bool = True
 
 
 class Table:
@@ -38,11 +43,14 @@ class Table:
         self._book, self._columns = book, columns
         self.heading_row = 2 if any(column.above is not None for column in columns) else 1
         self._sheets = 0
+        self._wrapped = [
+            (i, c.look, c.width) for i, c in enumerate(columns) if c.look and c.look.wrap
+        ]
         self._begin(title, None)
 
     def append(self, values: Sequence[Any], link: str | None = None) -> str:
         """`link` makes the first cell lead to a place. Returns this row's own place."""
-        places = []
+        places: list[str] = []
         for row in continued(values):
             if self.rows == MOST_ROWS:
                 self.close()
@@ -54,7 +62,7 @@ class Table:
                 cells[0] = holding(self._link_cell, row[0])
                 cells[0].hyperlink = Hyperlink(ref="", location=link)
                 self._links += 1
-            self.sheet.append(cells)
+            self._write(row, cells)
             places.append(f"{self._quoted_title}!A{self.rows}")
         return places[0]
 
@@ -71,6 +79,8 @@ class Table:
                 self.sheet.data_validations.append(listed)
         width = get_column_letter(len(self._columns))
         self.sheet.auto_filter.ref = f"A{self.heading_row}:{width}{self.rows}"
+        printed = get_column_letter(len(list(takewhile(lambda c: c.printed, self._columns))))
+        self.sheet.print_area = f"A1:{printed}{self.rows}"
 
     def _begin(self, title: str, index: int | None) -> None:
         self.sheet = sheet = looks.new_sheet(self._book, title, index=index)
@@ -81,14 +91,26 @@ class Table:
         self._link_cell = looks.LINK.cell(sheet)
         for number, column in enumerate(self._columns, 1):
             sheet.column_dimensions[get_column_letter(number)].width = column.width
-        lines = max(ceil(len(column.title) * 1.25 / (column.width - 2)) for column in self._columns)
+        lines = max(looks.HEADING.lines(column.title, column.width - 2) for column in self._columns)
         sheet.row_dimensions[self.heading_row].height = 15 * min(lines, 6) + 8
         sheet.freeze_panes = f"B{self.heading_row + 1}"
         sheet.print_title_rows = f"1:{self.heading_row}"
         if self.heading_row == 2:
             above = Look(looks.PERCENT, "center", bold=True)
             sheet.append([holding(above.cell(sheet), column.above) for column in self._columns])
-        sheet.append([holding(looks.HEADING.cell(sheet), c.title[:1000]) for c in self._columns])
+        sheet.append([self._heading(column) for column in self._columns])
+
+    def _heading(self, column: Column) -> Any:
+        look = replace(looks.HEADING, align=(column.look or looks.TEXT).align)
+        return holding(look.cell(self.sheet), column.title[:_LONGEST_TITLE])
+
+    def _write(self, row: Sequence[Any], cells: list[Any]) -> None:
+        # LibreOffice does not fit a row that holds a link to its text, so heights are given.
+        lines = max((look.lines(row[i], width) for i, look, width in self._wrapped), default=1)
+        if lines > 1:
+            self.sheet.row_dimensions[self.rows].height = min(15 * lines, looks.TALLEST_ROW)
+        self.sheet.append(cells)
+        self.sheet.row_dimensions.pop(self.rows, None)
 
     def _cell(self, place: int, value: Any) -> Any:
         if value is None or value == "":

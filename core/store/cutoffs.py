@@ -1,5 +1,7 @@
 """Cut-offs fitted from labels. They change how probabilities read, not the verdicts."""
 
+from typing import Any
+
 from sqlmodel import Session, col, delete, select
 
 from core.domain.checklists import ChecklistVersion
@@ -22,7 +24,7 @@ def current_cutoffs(version: ChecklistVersion, judge: str) -> dict[str, float]:
 def save_cutoff(version: ChecklistVersion, judge: str, key: str, value: float | None) -> None:
     """None goes back to the judge's own answers."""
     with writing() as session:
-        place = {
+        place: dict[str, Any] = {
             "judge_id": ensure_judge(session, judge),
             "criterion_id": version.criterion_ids[key],
             "wording_fingerprint": version.checklist.criterion(key).fingerprint,

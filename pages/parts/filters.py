@@ -57,14 +57,14 @@ def pick_period() -> tuple[date | None, date | None]:
     since, until = _day("from"), _day("to")
 
     def keep() -> None:
-        first, last, *_rest = (*st.session_state.url_period, None, None)
+        first, last = [*st.session_state.url_period, None, None][:2]
         set_parameter("from", first)
         set_parameter("to", last)
 
     st.session_state.url_period = tuple(day for day in (since, until) if day and since)
     st.date_input(
         _("Period"),
-        value=(),
+        value=[],
         min_value=date(1970, 1, 1),
         max_value=date(datetime.now(time_zone()).year + 10, 12, 31),
         format=date_format(),
