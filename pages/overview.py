@@ -6,6 +6,7 @@ from pages.parts.alerts_banner import open_alerts
 from pages.parts.feedback import empty_state
 from pages.parts.navigation import heading, screen
 from pages.parts.results.charts import show_trend
+from pages.parts.results.coverage_notes import show_coverage
 from pages.parts.results.criteria_view import latest_rates
 from pages.parts.results.findings import findings, show_score
 from pages.parts.results.links import show_sentences
@@ -27,6 +28,7 @@ if scope is None:
 
 matrix = scope.matrix()
 overview = overview_of(matrix)
+show_coverage(matrix)
 words, figures = st.columns([6, 5])
 with words.card(overview.period.name if overview else _("No scores yet"), icon=":material/event:"):
     if overview:

@@ -6,6 +6,7 @@ from pages.parts.feedback import empty_state
 from pages.parts.filters import pick_filter
 from pages.parts.navigation import heading, screen
 from pages.parts.results.breakdown_view import breakdown_view
+from pages.parts.results.coverage_notes import show_coverage
 from pages.parts.results.criteria_view import criteria_view
 from pages.parts.results.critical_view import critical_view, waiting_sentences
 from pages.parts.results.dialog_view import show_open_dialog
@@ -30,11 +31,12 @@ views = {
     "breakdown": _("Breakdown"),
 }
 with st.container(horizontal=True, vertical_alignment="center"):
-    view = pick_one(_("View"), "view", views)
+    view = pick_one(_("What to show"), "view", views)
     wanted = pick_filter(scope.filter)
     corner = st.container(horizontal=True, horizontal_alignment="right")
 matrix = scope.matrix(wanted)
 with st.container():
+    show_coverage(matrix)
     if view != "critical":
         everything = matrix if wanted == scope.filter else scope.matrix()
         show_sentences("waiting", _("Critical failures"), waiting_sentences(scope, everything))

@@ -6,6 +6,7 @@ from pages.parts.feedback import empty_state
 from pages.parts.filters import pick_filter
 from pages.parts.navigation import heading, screen
 from pages.parts.results.compare_view import compare_view
+from pages.parts.results.coverage_notes import show_coverage
 from pages.parts.results.dialog_view import show_open_dialog
 from pages.parts.results.links import nothing_fits, pick_one
 from pages.parts.results.trend_view import trend_view
@@ -23,9 +24,10 @@ if scope is None:
 
 with st.container(horizontal=True, vertical_alignment="center"):
     views = {"time": _("Over time"), "compare": pgettext("view", "Compare")}
-    view = pick_one(_("View"), "view", views)
+    view = pick_one(_("What to show"), "view", views)
     wanted = pick_filter(scope.filter)
 matrix = scope.matrix(wanted)
+show_coverage(matrix)
 
 if not len(matrix):
     nothing_fits(scope)

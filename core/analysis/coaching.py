@@ -74,17 +74,15 @@ def coaching_sheet(
 def name_remover(colleagues: Iterable[str], own_names: Iterable[str]) -> Callable[[str], str]:
     """Replaces colleagues' names: whole, by first or last name, and in any Russian case."""
     own = {word.casefold() for name in own_names for word in _words(name)}
-    names = sorted({name for name in colleagues if name}, key=len, reverse=True)
     # An id such as "17" would take prices and dates with it.
-    whole = [re.escape(name) for name in names if _words(name)]
+    names = sorted({n for n in colleagues if _words(n) and n.casefold() not in own}, key=len)
     words = {word for name in names for word in _words(name) if word.casefold() not in own}
-    # A part counts only with a capital, so that Will and Mark leave "will" and "mark" alone.
-    parts = [f"(?-i:{_inflected(word.capitalize())}|{word.upper()})" for word in sorted(words)]
-    several = [name for name in whole if not name.isalpha()]
-    if not several and not parts:
+    # Letter case counts, so that Will and Mark leave "will" and "mark" alone.
+    parts = {form for w in words for form in (w[0].upper() + w[1:], w.capitalize(), w.upper())}
+    if not names:
         return lambda text: text
-    one = "|".join([*several, *parts])
-    pattern = re.compile(rf"(?<!\w)(?:{one})(?: (?:{one}))*(?!\w)", re.IGNORECASE)
+    one = "|".join([*map(re.escape, reversed(names)), *map(_inflected, sorted(parts))])
+    pattern = re.compile(rf"(?<!\w)(?:{one})(?: (?:{one}))*(?!\w)")
     return lambda text: pattern.sub(_("[colleague]"), text)
 
 

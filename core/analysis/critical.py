@@ -89,15 +89,16 @@ def set_status(
 ) -> None:
     """Confirming or denying a failure is a person's answer, so it counts in every score."""
     set_handled(version, key, numbers, status is Status.HANDLED, author)
-    if status is Status.HANDLED:
-        return
     if status is Status.NEW:
         for number in numbers:
             withdraw_label(version, number, key)
         return
     good = version.checklist.criterion(key).good_answer
     answer = good if status is Status.FALSE_ALARM else good.opposite
-    earlier = current_labels(version, numbers)
+    earlier = current_labels(version)
+    if status is Status.HANDLED:
+        # Handling a failure is no answer to the question, but it does undo "false alarm".
+        numbers = [number for number in numbers if (number, key) in earlier]
     labels = [
         Label(
             dialog_number=number,

@@ -31,7 +31,7 @@ class Standing:
 
     @property
     def against_previous(self) -> float | None:
-        before, after = self.previous and self.previous.rate.value, self.latest.rate.value
+        before, after = self.previous.rate.value if self.previous else None, self.latest.rate.value
         return None if before is None or after is None or not self.comparable else after - before
 
 

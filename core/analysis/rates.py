@@ -66,14 +66,14 @@ class Rate:
     def answers_per_dialog(self) -> float:
         """How many yes/no answers one value is worth: 1 for a pass rate, more for a score.
 
-        Scores vary less than coin flips do. One worst-case dialog is added to their variance, so
-        that a few equal scores do not pass for certainty.
+        Scores vary less than coin flips do. Three coin flips are added to their variance, for the
+        rare critical failure that a small sample has not met yet.
         """
         mean = self.value or 0.0
         of_a_coin = mean * (1 - mean)
         if of_a_coin < 1e-9:
             return 1.0
-        scatter = max(self.squares - self.count * mean**2, 0.0) + of_a_coin
+        scatter = max(self.squares - self.count * mean**2, 0.0) + 3 * of_a_coin
         return min(max(self.count * of_a_coin / scatter, 1.0), _MOST_ANSWERS_PER_DIALOG)
 
     @property

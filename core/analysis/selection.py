@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 import numpy as np
 
@@ -28,7 +29,7 @@ def with_outcome(matrix: Matrix, outcome: Outcome | None, key: str | None = None
 
 def in_order(matrix: Matrix, order: Order, key: str | None = None) -> Matrix:
     """The worst are failures of criterion `key`, then critical failures, then low scores."""
-    ranks: list[np.ndarray] = [-matrix.dialogs.started_at]
+    ranks: list[Any] = [-matrix.dialogs.started_at]
     if order is Order.WORST:
         ranks += [matrix.scores, ~matrix.critical_failures.any(axis=1)]
         if key:

@@ -91,8 +91,8 @@ def _steps(failures: Cells, number: int, key: str) -> None:
         counts = {"place": formats.number(place + 1), "count": formats.number(len(failures))}
         st.caption(_("Failure {place} of {count}").format(**counts), width="content")
     for label, target, shortcut in [
-        (_("Previous failure"), before, "Left"),
-        (_("Next failure"), after, "Right"),
+        (_("Previous failure"), before, "P"),
+        (_("Next failure"), after, "N"),
     ]:
         st.button(
             label, on_click=open_cell, args=target, disabled=target is None, shortcut=shortcut

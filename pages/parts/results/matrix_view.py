@@ -1,5 +1,7 @@
 """The matrix: dialogs × criteria, worst first."""
 
+from typing import Any
+
 import numpy as np
 import streamlit as st
 
@@ -38,7 +40,7 @@ _TONES: dict[Outcome, Tone] = {
 def pick_rows(matrix: Matrix) -> tuple[Matrix, str | None]:
     """The criterion, outcome and order pickers; returns the rows they leave, and the criterion."""
     names = {criterion.key: criterion.short_name for criterion in matrix.criteria}
-    quiet = {"label_visibility": "collapsed"}
+    quiet: dict[str, Any] = {"label_visibility": "collapsed"}
     key = url_choice(
         _("Criterion"),
         "criterion",
@@ -48,7 +50,7 @@ def pick_rows(matrix: Matrix) -> tuple[Matrix, str | None]:
         width=230,
         **quiet,
     )
-    outcome = url_choice(
+    outcome: Outcome | None = url_choice(
         _("Outcome"),
         "outcome",
         list(Outcome),
@@ -59,7 +61,7 @@ def pick_rows(matrix: Matrix) -> tuple[Matrix, str | None]:
     )
     orders = {Order.WORST: _("Worst first"), Order.NEWEST: _("Newest first")}
     order = url_choice(
-        _("Order"),
+        _("Sort order"),
         "order",
         list(orders),
         default=Order.WORST,
@@ -158,7 +160,7 @@ def _score_head(name: str, rate: Rate, target: float | None) -> Column:
 
 def _criterion_head(matrix: Matrix, criterion: Criterion, trust: Trust, chosen: bool) -> Column:
     tally = matrix.tallies[criterion.key]
-    likely = trust.likely_rate and trust.likely_rate.sentence
+    likely = trust.likely_rate.sentence if trust.likely_rate else ""
     hints = [criterion.question, tally_text(tally), f"{trust.sign} {trust.badge}", likely]
     many = len(matrix.criteria) + len(matrix.version.checklist.groups) >= _MOST_UPRIGHT_HEADS
     return Column(

@@ -130,7 +130,7 @@ def _pick_days(label: str, name: str, usual: Period, wanted: DialogFilter) -> Di
     st.session_state[key] = days
     st.date_input(
         label,
-        (),
+        [],
         date.min,
         date.max,
         key=key,

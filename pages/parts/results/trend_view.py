@@ -76,7 +76,7 @@ def _name(measure: Measure) -> str:
 def _pick_series(trend: Trend) -> Series:
     options = {series.measure.id: series for series in trend.series}
     chosen = url_choice(
-        _("Line"),
+        _("What to chart"),
         "line",
         list(options),
         default=trend.overall.measure.id,

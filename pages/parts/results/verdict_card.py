@@ -70,7 +70,7 @@ def _label_line(label: Label, by_judge: Outcome) -> None:
     sentence = _("A person answered “{answer}”, which counts. The judge said: {outcome}.").format(
         answer=answer_name(label.answer), outcome=outcome_name(by_judge).lower()
     )
-    when = label.created_at and formats.moment(label.created_at, time_zone())
+    when = formats.moment(label.created_at, time_zone()) if label.created_at else ""
     byline = " · ".join(filter(None, (label.author, when)))
     st.info(f"{plain(sentence)} :gray[{plain(byline)}]", icon=":material/edit:")
 
