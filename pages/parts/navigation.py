@@ -9,6 +9,8 @@ from core.settings.environment import PROJECT_FOLDER
 from core.translations import _, pgettext
 from pages.parts.viewer import language_switch
 
+TAB_ICON = str(Path(__file__).with_name("icon.svg"))
+
 _ICONS = {
     "overview": "space_dashboard",
     "dialogs": "forum",
