@@ -33,7 +33,7 @@ criteria:
     weight: 2
   - key: complete
     title: Complete
-    question: Does the bot cover every part of the request?
+    question: Is the bot's answer complete?
     guidance: If the customer asks two things, both need a reply.
     group: Help
     about: bot

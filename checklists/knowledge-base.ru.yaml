@@ -33,7 +33,7 @@ criteria:
     weight: 2
   - key: complete
     title: Отвечает полностью
-    question: Разбирает ли бот каждую часть обращения?
+    question: Даёт ли бот полный ответ?
     guidance: Если клиент спросил о двух вещах, ответ нужен на обе.
     group: Помощь
     about: bot

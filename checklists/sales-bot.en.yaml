@@ -29,7 +29,7 @@ criteria:
   - key: offers_alternative
     title: Offers an alternative
     question: Does the bot offer another product?
-    applies_when: The product is too expensive or out of stock
+    applies_when: The customer says that the price is too high
     group: Selling
     about: bot
   - key: next_step

@@ -29,7 +29,7 @@ criteria:
   - key: offers_alternative
     title: Предлагает замену
     question: Предлагает ли бот другой товар?
-    applies_when: Товар слишком дорогой или его нет в наличии
+    applies_when: Клиент говорит, что цена слишком высокая
     group: Продажа
     about: bot
   - key: next_step

@@ -16,7 +16,7 @@ criteria:
   - key: asks_to_confirm
     title: Asks first
     question: Does the bot ask the customer to confirm?
-    applies_when: The customer wants to cancel an order or to pay
+    applies_when: The customer asks to cancel an order
     guidance: It must ask before the tool is called.
     group: Tools
     about: bot

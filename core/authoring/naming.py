@@ -14,7 +14,7 @@ _LONGEST_TITLE = 36
 
 _WHO = r"(?:the |our )?(?:(?:chat)?bot|agent|assistant|reply|бот|оператор|ассистент)"
 _DOES = re.compile(
-    rf"(?:does|did) {_WHO} (?:ever |always )?((?:\w{{3,}}ly )?\w+)(.*)", re.IGNORECASE
+    rf"(?:does|did) {_WHO} (?:ever |always )?((?:\w{{2,}}[^p\W]ly )?\w+)(.*)", re.IGNORECASE
 )
 _IS = re.compile(rf"(?:is|was) {_WHO} (?:ever |always )?(.+)", re.IGNORECASE)
 _RUSSIAN = re.compile(rf"(?:не )?(\w+) ли {_WHO}\b(.*)|{_WHO} (?!не )(\w+)(.*)", re.IGNORECASE)

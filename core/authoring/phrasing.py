@@ -104,10 +104,11 @@ _SOURCE = _words(
     r"эталон\w*|ожидаем\w+ ответ\w*|скрипт\w*",
 )
 
-_SPEAKERS = {
-    About.BOT: _words("(?:chat)?bot|(?:чат-)?бота?"),
-    About.AGENT: _words("agent|operator|оператора?"),
-}
+_SUBJECT = re.compile(
+    rf"(?:{_AUXILIARY} (?:the |our )?|(?:не )?\S+ ли )?(?:ответы? )?"
+    r"(?:(?P<bot>(?:chat)?bot|(?:чат-)?бота?)|agent|operator|оператора?)\b(?! (?:or|and|или|и) )",
+    re.IGNORECASE,
+)
 
 _FILLER = frozenset(
     stems(
@@ -171,15 +172,9 @@ def likely_good_answer(question: str) -> Answer | None:
 
 def subject_of(question: str) -> About:
     """Whose words a question such as "Does the bot greet the customer?" is about."""
-    clause = _main_clause(question)
-    opening = " ".join(clause.split()[:4])
-    named = [about for about, words in _SPEAKERS.items() if words.search(clause)]
-    named_first = [about for about in named if _SPEAKERS[about].search(opening)]
-    is_object = re.search(r"\b(?:to|by|for|with|на|к|с) ", opening, re.IGNORECASE)
-    is_shared = len(named) > 1 and re.search(r"\b(?:or|and|или|и)\b", clause)
-    return (
-        named_first[0] if len(named_first) == 1 and not (is_object or is_shared) else About.DIALOG
-    )
+    if (found := _SUBJECT.match(_asked(question))) is None:
+        return About.DIALOG
+    return About.BOT if found["bot"] else About.AGENT
 
 
 def mentions_reference(question: str) -> bool:

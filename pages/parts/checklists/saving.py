@@ -210,7 +210,7 @@ def _ask_about_clash(clash: Clash, key: str) -> str | None:
         return _("Keep the criterion") if value else _("Remove the criterion")
 
     what = [
-        clash.criterion and clash.criterion.short_name,
+        clash.criterion.short_name if clash.criterion else "",
         clash.property and property_label(clash.property),
     ]
     names = {"mine": _("Mine"), "theirs": _("Theirs")}

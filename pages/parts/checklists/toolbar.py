@@ -56,7 +56,9 @@ def pick_checklist() -> Editor:
 
 
 def checklist_actions(editor: Editor) -> None:
-    st.button(_("New checklist"), icon=":material/add:", on_click=new_editor)
+    if st.button(_("New checklist"), icon=":material/add:"):
+        new_editor()
+        st.rerun()
     checklist = editor.checklist
     menu = st.popover(_("More"), key="checklist_menu", on_change="rerun").container(gap=None)
     item = partial(menu.button, type="tertiary", on_click=_close_menu)
