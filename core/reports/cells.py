@@ -52,7 +52,7 @@ def holding(cell: Cell, value: Any) -> Cell:
 
 def continued(values: Sequence[Any]) -> Iterator[Sequence[Any]]:
     """The row, and further rows for whatever of its texts does not fit a cell."""
-    if not any(isinstance(value, str) and len(value) > _ALWAYS_FITS for value in values):
+    if not any(len(value) > _ALWAYS_FITS for value in values if isinstance(value, str)):
         return iter([values])
     return zip_longest(*(pieces(value) if isinstance(value, str) else [value] for value in values))
 

@@ -9,11 +9,11 @@ from openpyxl import Workbook
 from openpyxl.formatting.rule import Rule
 from openpyxl.utils import get_column_letter, quote_sheetname
 from openpyxl.worksheet.datavalidation import DataValidation
-from openpyxl.worksheet.hyperlink import Hyperlink
 
 from core.reports import looks
-from core.reports.cells import continued, escaped, holding
+from core.reports.cells import continued, holding
 from core.reports.looks import Look
+from core.reports.row_writer import RowWriter
 
 MOST_ROWS = 1_048_576
 # Excel calls a sheet with more links than this damaged.
@@ -23,7 +23,7 @@ _LONGEST_TITLE = 255
 
 @dataclass(frozen=True)
 class Column:
-    """A column with no look is written faster. `rules` colour it, and `choices` offer a list.
+    """`rules` colour it, and `choices` offer a list.
 
     Printing stops at the first column that is not `printed`.
     """
@@ -57,12 +57,7 @@ class Table:
                 after = self._book.worksheets.index(self.sheet) + 1
                 self._begin(f"{self.title} ({self._sheets + 1})", after)
             self.rows += 1
-            cells = [self._cell(place, value) for place, value in enumerate(row)]
-            if link and not places and self._links < _MOST_LINKS:
-                cells[0] = holding(self._link_cell, row[0])
-                cells[0].hyperlink = Hyperlink(ref="", location=link)
-                self._links += 1
-            self._write(row, cells)
+            self._write(row, None if places or self._links == _MOST_LINKS else link)
             places.append(f"{self._quoted_title}!A{self.rows}")
         return places[0]
 
@@ -86,9 +81,6 @@ class Table:
         self.sheet = sheet = looks.new_sheet(self._book, title, index=index)
         self._sheets, self._links, self.rows = self._sheets + 1, 0, self.heading_row
         self._quoted_title = quote_sheetname(title)
-        # A row is written as soon as it is appended, so one styled cell serves its whole column.
-        self._cells = [(column.look or looks.TEXT).cell(sheet) for column in self._columns]
-        self._link_cell = looks.LINK.cell(sheet)
         for number, column in enumerate(self._columns, 1):
             sheet.column_dimensions[get_column_letter(number)].width = column.width
         lines = max(looks.HEADING.lines(column.title, column.width - 2) for column in self._columns)
@@ -99,25 +91,17 @@ class Table:
             above = Look(looks.PERCENT, "center", bold=True)
             sheet.append([holding(above.cell(sheet), column.above) for column in self._columns])
         sheet.append([self._heading(column) for column in self._columns])
+        self._writer = RowWriter(sheet, [column.look for column in self._columns])
 
     def _heading(self, column: Column) -> Any:
         look = replace(looks.HEADING, align=(column.look or looks.TEXT).align)
         return holding(look.cell(self.sheet), column.title[:_LONGEST_TITLE])
 
-    def _write(self, row: Sequence[Any], cells: list[Any]) -> None:
+    def _write(self, row: Sequence[Any], link: str | None) -> None:
         # LibreOffice does not fit a row that holds a link to its text, so heights are given.
         lines = max((look.lines(row[i], width) for i, look, width in self._wrapped), default=1)
         if lines > 1:
             self.sheet.row_dimensions[self.rows].height = min(15 * lines, looks.TALLEST_ROW)
-        self.sheet.append(cells)
+        self._writer.write(row, link)
+        self._links += bool(link)
         self.sheet.row_dimensions.pop(self.rows, None)
-
-    def _cell(self, place: int, value: Any) -> Any:
-        if value is None or value == "":
-            return None
-        if self._columns[place].look is None:
-            if not isinstance(value, str):
-                return value
-            if value[0] not in "=#":
-                return escaped(value)
-        return holding(self._cells[place], value)
