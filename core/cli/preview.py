@@ -48,7 +48,7 @@ def preview(
 
 
 def _as_text(dialog: Dialog) -> str:
-    started = dialog.started_at and dialog.started_at.isoformat(" ", "seconds")
+    started = dialog.started_at.isoformat(" ", "seconds") if dialog.started_at else None
     lines = [" · ".join(filter(None, [dialog.id, started])) or _("Dialog")]
     for message in dialog.messages:
         speaker = role_name(message.role) + (f" ({message.author})" if message.author else "")

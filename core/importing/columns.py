@@ -109,7 +109,7 @@ class Columns:
         return has_letters and not self.is_flag(name) and not self.is_time(name)
 
     def is_number(self, name: str) -> bool:
-        return self.share(name, str.isdecimal) > 0.9
+        return self.share(name, lambda cell: words.plain_number(cell).isdecimal()) > 0.9
 
     def is_time(self, name: str) -> bool:
         return self.time_shape(name) is not None

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from core.domain.base import RefusedError
-from core.importing import remarks
+from core.importing import remarks, words
 from core.importing.columns import Columns
 from core.importing.inputs import InputFile
+from core.importing.joins import with_dialog_details
 from core.importing.layouts.transcript_lines import is_role_word, pieces_of
 from core.importing.mapping import LayoutName, Mapping, Meaning
 from core.importing.reading import Reading, guess_layout, read_table
@@ -15,6 +16,7 @@ from core.importing.records import (
     looks_like_json,
     table_of_json,
     with_objects_spread,
+    without_comments,
 )
 from core.importing.sheets import (
     Sheet,
@@ -93,8 +95,8 @@ def parse(file: InputFile) -> Export:
     if is_workbook(file.data):
         return Export(file.name, read_sheets(file.data))
     text = decode(file.data)
-    if looks_like_json(text):
-        records = table_of_json(json_values(text))
+    if looks_like_json(bare := without_comments(text)):
+        records = table_of_json(json_values(bare))
         if not records.columns:
             raise empty_file()
         return Export(file.name, records=with_objects_spread(records))
@@ -129,6 +131,7 @@ class _Candidate:
 def read_export(export: Export, corrections: Mapping, recall: Recall) -> ExportReading:
     candidates = list(_candidates(export, corrections, recall))
     best = max(candidates, key=_Candidate.merit)
+    _refuse_missing_columns(corrections, best.guessed[1])
     alike = [
         other
         for other in candidates
@@ -152,6 +155,15 @@ def read_export(export: Export, corrections: Mapping, recall: Recall) -> ExportR
     )
 
 
+def _refuse_missing_columns(corrections: Mapping, columns: Columns) -> None:
+    present = set(map(words.squash, columns.table.columns))
+    for name in corrections.columns:
+        if words.squash(name) not in present and not columns.table.inner_names:
+            raise RefusedError(
+                _("The file has no column “{column}”; correct the mapping.").format(column=name)
+            )
+
+
 def _candidates(export: Export, corrections: Mapping, recall: Recall) -> Iterator[_Candidate]:
     sheets = export.sheets or [Sheet("", [])]
     names = [sheet.name for sheet in sheets]
@@ -169,5 +181,7 @@ def _candidates(export: Export, corrections: Mapping, recall: Recall) -> Iterato
         saved = recall(signature)
         mapping = (saved or Mapping()).corrected(corrections)
         header_row = mapping.header_row if len(sheet.rows) >= (mapping.header_row or 0) else None
-        guessed = guess_layout(export.table(place, header_row), mapping)
+        table = export.table(place, header_row)
+        others = (export.table(other) for other in range(len(sheets)) if other != place)
+        guessed = guess_layout(with_dialog_details(table, others), mapping)
         yield _Candidate(sheet.name, signature, mapping, bool(saved), guessed, sheet.hidden)

@@ -61,11 +61,8 @@ def is_message(item: Any) -> bool:
     if _as_exchange(item):
         return True
     has_text = any(words.heading_rank(key, "text") is not None for key in item) or "data" in item
-    speaker_kinds = ("role", "author", "author_id", "from_customer", "from_staff", "from_bot")
     return has_text and any(
-        words.squash(key) in words.keys("speaker")
-        or any(words.heading_rank(key, kind) is not None for kind in speaker_kinds)
-        for key in item
+        words.squash(key) in words.keys("speaker") or _names_speaker(key) for key in item
     )
 
 
@@ -73,6 +70,7 @@ def is_part(item: Any) -> bool:
     """A piece of one message, such as {"type": "text", "text": "Hello"}."""
     return not isinstance(item, dict) or not (
         _as_exchange(item)
+        or ("name" in item and any(words.heading_rank(key, "time") is not None for key in item))
         or words.speaker_sign(str(item.get("type", "")))
         or any(
             key != "type" and key != "name" and words.heading_rank(key, "text") is None

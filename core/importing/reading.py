@@ -100,7 +100,8 @@ def _leave_out(drafts: Sequence[Draft], rows: Rows) -> None:
         return
     lines = [line for draft in drafts for line in draft.lines]
     nobodys = [line for line in lines if line.voice in unnamed]
-    if len(nobodys) <= max(1, len(lines) * _UNNAMED_SHARE_SKIPPED):
+    faulty = sum(not rows.is_total(line.row) for line in nobodys)
+    if faulty <= max(1, len(lines) * _UNNAMED_SHARE_SKIPPED):
         unwanted |= unnamed
         for line in nobodys:
             rows.skip(line.row, _("No speaker"))
@@ -152,7 +153,9 @@ class _DialogBuilder:
             opening = without_markup([opening])[0]
             # Some helpdesks repeat a ticket's description as its first comment, and some do not.
             beginning = words.squash(opening[:200])[:60]
-            if not words.squash(messages[0].text[:200]).startswith(beginning):
+            is_opened = messages[0].role is Role.CUSTOMER and messages[0].time == draft.start
+            is_repeated = words.squash(messages[0].text[:200]).startswith(beginning)
+            if not is_repeated and not (is_opened and draft.start):
                 yield Message(role=Role.CUSTOMER, text=opening, time=draft.start)
 
     def _one(self, meaning: Meaning, draft: Draft) -> str:

@@ -25,6 +25,12 @@ _SPACE = re.compile(r"[\s,]*")
 _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
+def without_comments(text: str) -> str:
+    """JSON copied from a page or an editor, without the fence or comment lines around it."""
+    is_wrapped = text.lstrip().startswith(("```", "//", "# "))
+    return re.sub(r"(?m)^[ \t]*(```|//|# ).*", "", text) if is_wrapped else text
+
+
 def looks_like_json(text: str) -> bool:
     return bool(re.match(r'\s*(\{\s*["}]|\[\s*[\[{\]]|\[\s*$)', text))
 
@@ -174,6 +180,11 @@ def _is_about_owner(key: str) -> bool:
 
 def _wrapped_key(record: Record) -> str | None:
     """The key under which an object only wraps the real records, as in {"tickets": [...]}."""
+    has_id = any(
+        words.heading_rank(key, kind) is not None and not isinstance(value, dict | list)
+        for key, value in record.items()
+        for kind in ("dialog_id", "bare_id")
+    )
     for key, value in record.items():
         items = as_list(value)
         if items is None:
@@ -182,9 +193,14 @@ def _wrapped_key(record: Record) -> str | None:
                 return key
             continue
         objects = [item for item in items[:20] if isinstance(item, dict)]
-        if words.squash(key) in words.keys("wrappers") and (objects or not items):
+        is_own_list = any(map(is_message, objects[:1])) and (has_id or "role" in objects[0])
+        if (
+            words.squash(key) in words.keys("wrappers")
+            and (objects or not (items or has_id))
+            and not is_own_list
+        ):
             return key
         holds_dialogs = any(messages_in(list(item.values())) for item in objects)
-        if holds_dialogs and not any(words.squash(name) in ("id", "chatid") for name in record):
+        if holds_dialogs and not has_id:
             return key
     return None

@@ -54,7 +54,7 @@ def unknown_speakers(speakers: Sequence[Speaker]) -> RefusedError:
         _(
             "The speakers {names} could be the customer, the bot or an agent; choose their roles "
             "on the Dialogs screen, or under “speakers” in a mapping file (--mapping)."
-        ).format(names=quoted([speaker.label for speaker in speakers]))
+        ).format(names=quoted([speaker.label or _("(empty)") for speaker in speakers]))
     )
 
 

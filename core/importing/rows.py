@@ -12,7 +12,7 @@ from core.domain.base import RefusedError
 from core.importing import words
 from core.importing.columns import Columns
 from core.importing.mapping import Mapping, Meaning
-from core.importing.times import Moment, TimeReader, combine, resolve, zone_in_heading
+from core.importing.times import Moment, TimeReader, all_in_iso, combine, resolve, zone_in_heading
 from core.translations import _, formats
 
 TIME_MEANINGS = (Meaning.TIME, Meaning.STARTED_AT, Meaning.ANSWER_TIME)
@@ -43,11 +43,16 @@ class Rows:
         self._starts = self.moments(Meaning.STARTED_AT)
 
     def skip(self, row: int, cause: str) -> None:
-        """Lists a row that is left out, unless it is a total or a line of decoration."""
-        cells = list(dict.fromkeys(filter(None, (c[row] for c in self.table.columns.values()))))
-        first_words = (word for cell in cells[:2] for word in words.tokens(cell)[:1])
-        if not words.listed("totals").intersection(first_words):
+        """Lists a row that is left out, unless it is a line of totals."""
+        if not self.is_total(row):
             self.skipped.append((self.table.row_numbers[row], cause))
+
+    def is_total(self, row: int) -> bool:
+        worded = filter(None, (words.tokens(cells[row]) for cells in self.table.columns.values()))
+        phrases = set(map(tuple, worded))
+        return any(phrase[0] in words.listed("totals") for phrase in phrases) and all(
+            len(phrase) <= 3 for phrase in phrases
+        )
 
     def ids(self, meaning: Meaning = Meaning.DIALOG_ID) -> Sequence[str] | None:
         cells = self.columns.cells(meaning)
@@ -56,8 +61,8 @@ class Rows:
         distinct = set(cells)
         _refuse_rounded(distinct, self.columns.of(meaning)[0])
         # A column with gaps comes out of pandas as 17.0.
-        is_float = all(re.fullmatch(r"(\d+\.0)?", value) for value in distinct)
-        tidy = {value: value.removesuffix(".0") for value in distinct if is_float}
+        is_float = all(re.fullmatch(r"(\d+[.,]0+)?", value) for value in distinct)
+        tidy = {value: words.plain_number(value) for value in distinct if is_float}
         tidy |= {value: "" for value in distinct if value and words.is_nothing(value)}
         return [tidy.get(cell, cell) for cell in cells] if tidy else cells
 
@@ -76,7 +81,7 @@ class Rows:
         """Each row's time. A clock reading takes its day from the rows above it."""
         moments = self.moments(meaning)
         times = [moment if isinstance(moment, datetime) else None for moment in moments]
-        if times != moments:
+        if times != list(moments):
             for rows in groups:
                 start, previous = self.start_of(rows), None
                 for row in rows:
@@ -93,15 +98,23 @@ class Rows:
         for rows in groups:
             if steps[False] > steps[True] * 3:
                 rows.reverse()
-            if positions and len({positions[row] for row in rows} - {None}) == len(rows):
+            if positions and all(positions[row] is not None for row in rows):
                 rows.sort(key=lambda row: positions[row] or 0)
-            elif steps:
-                _sort_by_time(rows, times)
+                if len({positions[row] for row in rows}) == len(rows):
+                    continue
+            _sort_by_time(rows, times)
+            if message_ids and len({times[row] for row in rows} - {None}) not in (0, len(rows)):
+                by_id = sorted(rows, key=lambda row: message_ids[row] or 0)
+                if [times[row] for row in by_id] == [times[row] for row in rows]:
+                    rows[:] = by_id
 
-    def _moments_in(self, name: str) -> list[Moment | None]:
+    def _moments_in(self, name: str) -> Sequence[Moment | None]:
         cells = self.table.columns[name]
+        zone = zone_in_heading(name)
+        if not zone and (plain := all_in_iso(cells)):
+            return plain
         read = {cell: self.times.read(cell) for cell in dict.fromkeys(cells)}
-        if zone := zone_in_heading(name):
+        if zone:
             for cell, moment in read.items():
                 if isinstance(moment, datetime | time) and not moment.tzinfo:
                     read[cell] = moment.replace(tzinfo=zone)
@@ -150,7 +163,8 @@ def grouped(keys: Iterable[Hashable]) -> dict[Any, list[int]]:
 
 
 def _as_numbers(cells: Sequence[str] | None) -> list[int | None]:
-    return [int(cell) if cell.isdecimal() and len(cell) < 30 else None for cell in cells or ()]
+    plain = map(words.plain_number, cells or ())
+    return [int(cell) if cell.isdecimal() and len(cell) < 30 else None for cell in plain]
 
 
 def _steps(groups: Sequence[list[int]], values: Sequence[Any]) -> Counter[bool]:
@@ -191,7 +205,8 @@ def _refuse_rounded(ids: set[str], column: str) -> None:
 
 def _refuse_half_swapped(read: dict[str, Moment | None], column: str) -> None:
     """Excel in another locale turns 03/04 into a date the wrong way round and leaves 16/04 text."""
-    converted, left = [], []
+    converted: list[date] = []
+    left: list[date] = []
     for cell, moment in read.items():
         if isinstance(moment, date):
             is_converted = cell[4:5] == "-"

@@ -118,7 +118,7 @@ def _values(columns: Iterable[Sequence[str]], draft: Draft) -> set[str]:
 
 def _plain(name: str) -> str:
     # Telegram writes the id 42 as "user42" beside a message.
-    return re.sub(r"^(?:user|@)(?=\d)|^@", "", spelling(name))
+    return re.sub(r"^(?:user|@)(?=\d)|^@", "", spelling(words.plain_number(name)))
 
 
 def _spellings(voice: Voice) -> set[str]:

@@ -71,7 +71,7 @@ class TimeReader:
 
     def learn(self, values: Iterable[str], *, strict: bool = True) -> None:
         """Settles the order from every value in which a day is above 12."""
-        for value in {value[:24] for value in values}:
+        for value in {value[:24] for value in values if not value[:4].isdigit()}:
             found = _NUMERIC_DATE.search(value)
             if not found or (int(found[1]) > 12) == (int(found[3]) > 12):
                 continue
@@ -140,6 +140,17 @@ def parse_time(text: str, day_first: bool | None = None) -> datetime | None:
     reader = TimeReader(day_first)
     moment = reader.read(text.strip())
     return None if reader.ambiguous and day_first is None else resolve(moment)
+
+
+def all_in_iso(cells: Sequence[str]) -> list[datetime] | None:
+    """The usual column of a large export, read several times faster than cell by cell."""
+    if min(map(len, cells), default=0) < len("2026-03-16T09:14") or not _ISO_DATE.match(cells[0]):
+        return None
+    try:
+        moments = list(map(datetime.fromisoformat, cells))
+    except ValueError:
+        return None
+    return moments if all(moment.year in _YEARS for moment in moments) else None
 
 
 def combine(parts: Sequence[Moment | None]) -> Moment | None:
@@ -221,7 +232,7 @@ def _from_words(text: str) -> Moment | None:
             text = re.sub(rf"(?i)(?<![а-я]){russian}[а-я]*\.?", english, text)
     # dateutil reads "GMT+3" the POSIX way, as three hours behind.
     text = _OFFSET.sub(lambda o: f"{o[1]}{int(o[2]):02}:{o[3] or '00'}", text)
-    text = re.sub(r"\(([+-]\d{4}|[A-Z]{3,4})\)|\(.*\)$", r"\1", text)
+    text = re.sub(r"\(([+-]\d\d:?\d\d|UTC|GMT|MSK)\)|\(.*\)$", r"\1", text)
     text = re.sub(r"(?i)\b(utc|gmt|msk)\b|(?<=\d)z$", lambda zone: zone[0].upper(), text)
     first, second = (
         parser.parse(text, default=default, tzinfos=_zone)

@@ -83,7 +83,7 @@ class _VoiceReader:
 
     def voice(self, author: str, author_id: str, *values: str) -> Voice:
         author = "" if words.is_nothing(author) else author
-        author_id = "" if words.is_nothing(author_id) else author_id
+        author_id = "" if words.is_nothing(author_id) else words.plain_number(author_id)
         said = {}
         unknown_word = ""
         for name, value in zip(self.signals, values, strict=True):
@@ -99,12 +99,14 @@ class _VoiceReader:
         voice = self._from_signs(said, author, author_id) or self._from_name(
             unknown_word, author, author_id, values
         )
+        if "bookkeeping" in said and not voice.role:
+            voice = Voice(said["bookkeeping"], Role.SYSTEM)
         voice.author_id = author_id
         voice.is_bookkeeping = "bookkeeping" in said or voice.role is Role.SYSTEM
         return voice
 
     def _word_sign(self, name: str, value: str) -> str | None:
-        product, word = self._columns.product, words.squash(value)
+        product, word = self._columns.product, words.squash(words.plain_number(value))
         own = product.values.get(self._columns.key(name), {})
         return own.get(word) or product.speakers.get(word) or words.speaker_sign(value)
 

@@ -9,6 +9,7 @@ from typing import Any
 import yaml
 
 _NOT_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
+_WHOLE_NUMBER = re.compile(r"\d{1,15}[.,]0+|\d(?:[.,]0+)?[eE]\+?0+")
 _ASIDE = re.compile(r"\(.*?\)|\[.*?\]|(?<![a-z])(?:utc|gmt|msk|мск)\b.*|\b[a-z]+/[a-z_]+$(?<!time)")
 
 
@@ -74,8 +75,14 @@ def sign_in_name(name: str) -> str | None:
     return next((sign for sign in ("bot", "agent", "customer") if sign in found), None)
 
 
+def plain_number(value: str) -> str:
+    """A code or id as it was before pandas or a spreadsheet wrote 2 as 2.0."""
+    is_whole = value[-1:].isdigit() and _WHOLE_NUMBER.fullmatch(value)
+    return str(int(float(value.replace(",", ".")))) if is_whole else value
+
+
 def flag(value: str) -> bool | None:
-    answer = _inverted("flags").get(squash(value.removesuffix(".0")) or "no")
+    answer = _inverted("flags").get(squash(plain_number(value)) or "no")
     return None if answer is None else answer == "yes"
 
 

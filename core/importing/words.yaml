@@ -146,9 +146,11 @@ totals: total totals grandtotal sum count итого всего итог общ�
 # Words before a colon that begin a line of a message and are nobody's name.
 not_speakers: address phone tel email mail note notes important ps warning tip error order subject
   date time name number total price step example link url status reason code comment question answer
-  from to cc re update details amount model tracking http https private event service activity
+  from to cc re update details amount model tracking http https private event activity id
+  delivery size colour color product item option plan password login website hours cost summary
   адрес телефон тел почта важно примечание внимание ошибка заказ тема дата время имя номер итого
   цена шаг пример ссылка статус причина код комментарий вопрос ответ сумма фио город индекс модель
+  доставка размер цвет товар вариант тариф пароль логин сайт стоимость срок инн событие
 
 # Lines of a transcript that nobody said. A group named `staff` catches an agent's name.
 banners:

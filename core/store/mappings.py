@@ -2,11 +2,15 @@
 
 from sqlmodel import col, delete
 
-from core.store.database import put, reading, writing
+from core.settings.environment import environment
+from core.store.database import put, reading, sqlite_path, writing
 from core.store.tables.mappings import MappingRow
 
 
 def find_mapping(signature: str) -> str | None:
+    # A preview stores nothing, not even an empty database.
+    if environment().database_url is None and not sqlite_path().exists():
+        return None
     with reading() as session:
         row = session.get(MappingRow, signature)
     return row.body if row else None

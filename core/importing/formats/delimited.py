@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from core.domain.base import RefusedError
-from core.importing import limits
+from core.importing import limits, words
 from core.importing.formats.sheet import Sheet
 from core.translations import _
 
@@ -23,7 +23,7 @@ def read_delimited(text: str) -> Sheet:
     if declared := _DECLARED.match(text):
         separator, text = declared[1], "\n" + text[declared.end() :]
     else:
-        separator = max(SEPARATORS, key=lambda candidate: _regularity(text, candidate))
+        separator = max(SEPARATORS, key=lambda candidate: _fitness(text, candidate))
     try:
         rows = _rows(text, separator)
     except _BrokenQuotesError as error:
@@ -47,16 +47,16 @@ def _reader(text: str, separator: str, **dialect: Any) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, **dialect)
 
 
-def _regularity(text: str, separator: str) -> tuple[int, int]:
-    """How many of the first rows this separator cuts into the same number of cells."""
-    rows = list(islice(_reader(text[:500_000], separator), 200))
-    # A quotation mark left at the edge of a cell shows that the cut went through quoted text.
-    widths = Counter(
-        len(row)
-        for row in rows
-        if len(row) > 1 and not any(cell.endswith('"') and cell.count('"') % 2 for cell in row)
+def _fitness(text: str, separator: str) -> tuple[int, float, int]:
+    """The known headings that this separator frees, then how evenly it cuts the first rows."""
+    rows = [row for row in islice(_reader(text[:500_000], separator), 200) if row]
+    wide = [row for row in rows if len(row) > 1]
+    headings = max(
+        (sum(map(words.is_known_heading, set(row[:60]))) for row in wide[:10]), default=0
     )
-    return max(((count, width) for width, count in widths.items()), default=(0, 0))
+    widths = Counter(map(len, wide)).most_common(1)
+    width, count = widths[0] if widths else (0, 0)
+    return headings if headings > 1 else 0, count / max(len(rows), 1), width
 
 
 def _rows(text: str, separator: str, **dialect: Any) -> list[list[str]]:

@@ -150,7 +150,7 @@ def read_xml_spreadsheet(data: bytes) -> list[Sheet]:
     root = etree.fromstring(data.strip(), etree.XMLParser(resolve_entities=False))
     sheets = []
     for sheet in root.iter(f"{_SPREADSHEET}Worksheet"):
-        rows = []
+        rows: list[list[str]] = []
         for row in sheet.iter(f"{_SPREADSHEET}Row"):
             cells: list[str] = []
             for cell in row.iter(f"{_SPREADSHEET}Cell"):

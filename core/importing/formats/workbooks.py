@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -98,9 +99,10 @@ def _rows(sheet: CalamineSheet) -> list[list[str]]:
         return []
     limits.check_table_size(sheet.end[0] + 1, sheet.end[1] + 1)
     rows = [
-        [cell.strip() if type(cell) is str else _as_text(cell) for cell in row]
+        [_tidy(cell) if type(cell) is str else _as_text(cell) for cell in row]
         for row in sheet.iter_rows()
     ]
+    _tidy.cache_clear()
     # The rows begin at the first filled column, while merged ranges count from column A.
     left = sheet.end[1] + 1 - len(rows[0])
     for (top, column), (bottom, _right) in sheet.merged_cell_ranges or []:
@@ -108,11 +110,13 @@ def _rows(sheet: CalamineSheet) -> list[list[str]]:
             for row in rows[top + 1 : bottom + 1]:
                 if any(row):
                     row[column - left] = rows[top][column - left]
-    for row in rows:
-        for place, cell in enumerate(row):
-            if "\r" in cell:
-                row[place] = cell.replace("\r\n", "\n").replace("\r", "\n")
     return rows
+
+
+# Cached so that an id, role or name repeated down a column is held in memory once.
+@lru_cache(maxsize=4096)
+def _tidy(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n").strip()
 
 
 def _as_text(cell: Any) -> str:

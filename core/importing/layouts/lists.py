@@ -6,7 +6,12 @@ from typing import Any
 from core.importing import words
 from core.importing.columns import Columns
 from core.importing.drafts import Draft
-from core.importing.layouts.message_rows import pick_message_details, pick_text, read_groups
+from core.importing.layouts.message_rows import (
+    is_message_rows,
+    pick_message_details,
+    pick_text,
+    read_groups,
+)
 from core.importing.mapping import Mapping, Meaning
 from core.importing.message_lists import (
     Record,
@@ -26,17 +31,17 @@ from core.translations import _
 def guess(table: Table, mapping: Mapping) -> tuple[Columns, bool]:
     outer = Columns(table, mapping)
     name = next(iter(outer.of(Meaning.MESSAGES)), None) or _list_column(outer)
-    if name is None or (not mapping.layout and _is_answered(outer, name)):
+    if name is None or (
+        not mapping.layout and (_is_answered(outer, name) or is_message_rows(outer))
+    ):
         return outer, False
     columns = Columns(_one_row_each(table, name), mapping)
     columns.meanings[name] = Meaning.MESSAGES
     inner, own = list(columns.table.inner_names), list(table.columns)
     pick_text(columns, inner)
+    if not columns.pick_dialog_id(own) and not _pick_inner_id(columns, inner):
+        columns.pick(Meaning.DIALOG_ID, "bare_id", among=own)
     pick_message_details(columns, columns.table.records, inner)
-    if not columns.pick_dialog_id(own) and not columns.pick(
-        Meaning.DIALOG_ID, "bare_id", among=own
-    ):
-        columns.pick_dialog_id(inner)
     columns.pick_start(own)
     columns.pick(Meaning.PROMPT, among=own)
     if columns.candidates("subject", own):
@@ -47,11 +52,15 @@ def guess(table: Table, mapping: Mapping) -> tuple[Columns, bool]:
 
 
 def read(rows: Rows) -> list[Draft]:
-    ids = rows.ids()
-    groups = [
-        ((ids and ids[group[0]]) or None, group) for group in grouped(rows.table.records).values()
-    ]
+    ids = rows.ids() or [""] * len(rows.table)
+    by_dialog = grouped(zip(rows.table.records, ids, strict=True))
+    groups = [(dialog_id or None, group) for (_record, dialog_id), group in by_dialog.items()]
     return _without_earlier_copies(read_groups(rows, groups, row_voices(rows.columns)), rows)
+
+
+def _pick_inner_id(columns: Columns, inner: list[str]) -> bool:
+    """Messages may each name their dialog, and one list may then hold many dialogs."""
+    return columns.pick_dialog_id(name for name in inner if all(columns.table.columns[name]))
 
 
 def _list_column(columns: Columns) -> str | None:

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from datetime import datetime, time
 
+from core.domain.dialogs import Role
 from core.importing import words
 from core.importing.columns import Columns
 from core.importing.drafts import Draft, Line, Voice
@@ -23,6 +24,15 @@ def has_speakers(columns: Columns) -> bool:
 
 def holds_roles(columns: Columns, name: str) -> bool:
     return columns.share(name, role_of_word) > 0.6
+
+
+def is_message_rows(columns: Columns) -> bool:
+    """A text column beside one that says both "customer" and "agent", whatever else there is."""
+    speakers = columns.candidates("role") + columns.candidates("author")
+    return bool(columns.candidates("text")) and any(
+        {Role.CUSTOMER} < set(map(role_of_word, columns.table.sample(name))) - {None}
+        for name in speakers
+    )
 
 
 def speaking_column(columns: Columns) -> str | None:
@@ -47,7 +57,8 @@ def pick_text(columns: Columns, among: Sequence[str] | None = None) -> None:
         # JSON keeps one text under different keys for different kinds of message.
         (chosen, *_others), cells = columns.of(Meaning.TEXT), columns.table.columns
         for name in filter(is_text, columns.candidates("text", among or ())):
-            if not any(map(all, zip(cells[chosen], cells[name], strict=True))):
+            is_doubtful = columns.rank(name, "text") == _DOUBTFUL_TEXT_RANK
+            if not is_doubtful and not any(map(all, zip(cells[chosen], cells[name], strict=True))):
                 columns.meanings[name] = Meaning.TEXT
         return
     if any(columns.rank(name, "text") in (0, 1, 2) for name in columns.table.columns):
@@ -171,6 +182,7 @@ def read_groups(
     times = rows.timed(in_order)
     if not rows.is_verbatim:
         rows.put_in_order(in_order, times)
+    message_ids = rows.columns.cells(Meaning.MESSAGE_ID)
     drafts = []
     for dialog_id, group in groups:
         lines = [Line(row, voices[row], texts[row], times[row]) for row in group if texts[row]]
@@ -178,5 +190,17 @@ def read_groups(
             for row in group:
                 if not texts[row] and not voices[row].is_bookkeeping:
                     rows.skip(row, _("No message text"))
+        if message_ids and len({message_ids[row] for row in group}) < len(group):
+            lines = _without_repeats(lines, message_ids, rows)
         drafts.append(Draft(dialog_id, group, lines, rows.start_of(group)))
     return drafts
+
+
+def _without_repeats(lines: list[Line], message_ids: Sequence[str], rows: Rows) -> list[Line]:
+    """Overlapping exports pasted together hold some messages twice."""
+    kept: dict[Hashable, Line] = {}
+    for line in lines:
+        key = (message_ids[line.row] or line.row, line.voice, line.text, line.time)
+        if kept.setdefault(key, line) is not line:
+            rows.skip(line.row, _("The same message is in another row"))
+    return list(kept.values())

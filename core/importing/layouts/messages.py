@@ -63,6 +63,10 @@ def _counterpart(voice: Voice, recipient: str) -> Hashable:
 
 def _blocks(rows: Rows) -> list[list[int]]:
     """With no id, empty rows part the dialogs, unless there is one after nearly every message."""
+    starts = filled_down(rows.columns.cells(Meaning.STARTED_AT) or [])
+    if len(set(starts)) > 1:
+        rows.warnings.append(_("No column holds a dialog id, so start times part the dialogs."))
+        return list(grouped(starts).values())
     gaps = [below - above > 1 for above, below in pairwise(rows.table.row_numbers)]
     if any(gaps) and sum(gaps) * 2 <= len(gaps):
         rows.warnings.append(_("No column holds a dialog id, so empty rows part the dialogs."))
@@ -89,6 +93,10 @@ def _pick_dialog_id(columns: Columns) -> None:
     if columns.candidates("author") and columns.pick(Meaning.RECIPIENT):
         return
     speaker = speaking_column(columns)
+    # Messages of a single speaker are not one conversation.
+    is_monologue = speaker and _distinct(columns.table.columns[speaker]) == 1
+    if is_monologue and columns.pick(Meaning.DIALOG_ID, "bare_id"):
+        return
 
     def holds_exchanges(name: str) -> bool:
         """Most of its groups have more than one speaker, so it names no speaker itself."""
@@ -104,6 +112,7 @@ def _pick_dialog_id(columns: Columns) -> None:
         name
         for name in columns.free()
         if _distinct(columns.table.columns[name]) > 1
+        and columns.share(name, lambda cell: any(map(str.isdigit, cell))) > 0.5
         and (columns.is_number(name) or not columns.is_time(name))
     ]
     unnamed.sort(key=lambda name: -_distinct(columns.table.columns[name]))

@@ -44,6 +44,8 @@ class Piece:
     stamp: str = ""
     text: str = ""
     is_certain: bool = False
+    # Where the stamp stands and what encloses it; every message of a chat has the same.
+    style: tuple[bool, str] = (False, "")
 
 
 def pieces_of(transcript: str) -> list[Piece]:
@@ -81,6 +83,8 @@ def _piece(line: str) -> Piece:
                 found = head.groupdict()
                 name = found.get("name", "").strip("[]* ")
                 if len(name.split()) <= 5:
-                    stamp = found.get("stamp", "").strip("[]() ")
-                    return Piece(line, name, stamp, bare[head.end() :])
+                    stamp = found.get("stamp", "")
+                    text = bare[head.end() :] + line[len(line.rstrip()) :]
+                    style = bare.startswith(stamp), stamp[:1].strip("0123456789")
+                    return Piece(line, name, stamp.strip("[]() "), text, style=style)
     return Piece(line)

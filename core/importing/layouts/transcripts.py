@@ -55,9 +55,9 @@ def _is_message_rows(columns: Columns) -> bool:
 
 def _holds_transcripts(sample: Sequence[str], is_named: bool) -> bool:
     def has_turns(cell: str) -> bool:
-        heads = [piece for piece in pieces_of(cell) if piece.name]
+        heads = [p for p in pieces_of(cell) if p.name or (p.stamp and p.text)]
         sure = [h for h in heads if h.stamp or is_role_word(h.name) or words.sign_in_name(h.name)]
-        names = [head.name for head in heads if _could_be_name(head.name)]
+        names = [head.name for head in heads if head.name and _could_be_name(head.name)]
         if is_named:
             return bool(sure) or len(set(names)) > 1
         return len(sure) > 1 or len(names) > len(set(names)) > 1
@@ -77,21 +77,20 @@ def _as_text(cells: Sequence[str]) -> Sequence[str]:
 
 def _could_be_name(name: str) -> bool:
     parts = words.tokens(name)
-    if parts and (parts[0] in words.listed("not_speakers") or len(parts) > 4):
+    if words.listed("not_speakers").intersection(parts) or len(parts) > 4:
         return False
-    is_handle = " " not in name and not name.isalpha()
-    return is_handle or all(not word[0].islower() for word in name.split()) or name.islower()
+    return " " not in name or not any(word[0].islower() for word in name.split())
 
 
 def read(rows: Rows) -> list[Draft]:
     cells = _as_text(rows.columns.cells(Meaning.TRANSCRIPT) or ())
     transcripts = [pieces_of(cell) for cell in cells]
     rows.times.learn(piece.stamp for pieces in transcripts for piece in pieces if piece.stamp)
-    ids = rows.ids()
+    ids = rows.ids() or [""] * len(cells)
     reader = _TranscriptReader(rows, transcripts)
     drafts = []
     for row, pieces in enumerate(transcripts):
-        draft = Draft((ids and ids[row]) or None, [row], [], rows.start_of([row]))
+        draft = Draft(ids[row] or None, [row], [], rows.start_of([row]))
         reader.fill(draft, pieces)
         if not draft.lines:
             rows.skip(
@@ -118,6 +117,10 @@ class _TranscriptReader:
         names = {piece.name for pieces in transcripts for piece in pieces}
         self._user_is_staff = user_means_staff(filter(is_role_word, names))
         self._voices: dict[str, Voice] = {"": Voice("", Role.SYSTEM)}
+        if any(pieces[0].is_certain for pieces in transcripts if pieces):
+            # "Agent says:" is Copilot Studio's form, and its agent is the bot.
+            agents = [name for name in names if name.casefold() == "agent"]
+            self._voices |= {name: Voice(name, Role.BOT) for name in agents}
         # Whoever speaks twice in one dialog is a speaker in every other one too.
         self._regulars = {
             name
@@ -142,6 +145,8 @@ class _TranscriptReader:
                 messages.append((Piece(""), [piece.whole.strip("*-= ")]))
             elif messages:
                 messages[-1][1].append(piece.whole)
+            elif heads and not banner and not piece.name and piece.whole.strip():
+                self._rows.skip(row, _("Text before the first speaker"))
         draft.staff = staff
         previous: datetime | None = None
         for head, texts in messages:
@@ -161,10 +166,13 @@ class _TranscriptReader:
         }
         stamped = [piece for piece in named.values() if piece.stamp]
         worded = [p for p in named.values() if not p.stamp and self._is_known(p, row)]
-        if stamped and len(stamped) >= len(worded):
+        # A chat that opens with a stamp keeps to it, whatever is pasted into its messages.
+        if stamped and (len(stamped) >= len(worded) or named[min(named)].stamp):
             return self._stamped_heads(pieces, stamped[0])
-        if not named:
-            return self._headings(pieces)
+        if not worded and len(headings := self._headings(pieces)) > 1:
+            for place in headings:
+                pieces[place].name, pieces[place].text = headings[place], ""
+            return set(headings)
         sure = {place for place, piece in named.items() if self._is_known(piece, row)}
         sides = {self._voice(named[place].name).role for place in sure} - {Role.SYSTEM}
         has_both_sides = Role.CUSTOMER in sides and bool(sides & {Role.AGENT, Role.BOT})
@@ -172,7 +180,7 @@ class _TranscriptReader:
             if place in sure or not _could_be_name(piece.name):
                 continue
             speakers = {named[known].name for known in sure}
-            is_full_name = len(piece.name.split()) > 1 and piece.name.istitle()
+            is_full_name = " " in piece.name and piece.name.istitle() and not has_both_sides
             if has_both_sides and Role.AGENT in sides:
                 continue
             if piece.name in self._regulars | speakers or len(speakers) < 2 or is_full_name:
@@ -182,31 +190,25 @@ class _TranscriptReader:
         return sure
 
     def _stamped_heads(self, pieces: list[Piece], first: Piece) -> set[int]:
-        def form(piece: Piece) -> str:
-            """Where the stamp stands and how it is written, so "10:00 suits me" is no message."""
-            before = piece.whole.strip("\u200e ").partition(piece.stamp)[0].strip()
-            shape = re.sub(r"[^-/.:]", "", piece.stamp)
-            return (
-                before if len(before) < 2 else "name" + before[-1:].strip(piece.name[-1:]) + shape
-            )
-
         def is_head(piece: Piece) -> bool:
-            if not piece.stamp or form(piece) != form(first):
+            if not piece.stamp or piece.style[0] != first.style[0]:
                 return False
-            is_bare_clock = not form(piece) and len(piece.stamp) < len(first.stamp) - 3
-            return not is_bare_clock and bool(piece.name or form(piece) or len(piece.stamp) > 5)
+            if first.style[1] in ("[", "("):
+                return piece.style == first.style
+            # Without brackets a stamp must be as full as the first, or "10:30 suits me" is one.
+            is_alike = abs(len(piece.stamp) - len(first.stamp)) < 3 + len(first.stamp) // 8
+            return is_alike and bool(piece.name or len(piece.stamp) > len("10:30"))
 
         return {place for place, piece in enumerate(pieces) if is_head(piece)}
 
-    def _headings(self, pieces: list[Piece]) -> set[int]:
-        """Each message under a line of its own, such as "[10:15] Anna" or "Customer"."""
-        heads = set()
-        for place, piece in enumerate(pieces):
-            name = piece.text if piece.stamp else piece.whole.strip()
-            if is_role_word(name) or (piece.stamp and name and _could_be_name(name)):
-                piece.name, piece.text = name, ""
-                heads.add(place)
-        return heads
+    def _headings(self, pieces: list[Piece]) -> dict[int, str]:
+        """Names on lines of their own, such as "[10:15] Anna" or "Customer", by their places."""
+        names = ((piece.text if piece.stamp else piece.whole).strip() for piece in pieces)
+        return {
+            place: name
+            for place, name in enumerate(names)
+            if is_role_word(name) or (pieces[place].stamp and name and _could_be_name(name))
+        }
 
     def _is_known(self, piece: Piece, row: int) -> bool:
         name = piece.name

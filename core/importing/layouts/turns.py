@@ -9,7 +9,7 @@ from core.importing import words
 from core.importing.columns import Columns
 from core.importing.drafts import Draft, Line, Voice
 from core.importing.layouts.histories import new_lines
-from core.importing.layouts.message_rows import texts_of
+from core.importing.layouts.message_rows import is_message_rows, texts_of
 from core.importing.mapping import Mapping, Meaning
 from core.importing.message_lists import messages_in, parse_cell, text_of, unfold, value_at
 from core.importing.rows import Rows, filled_down, grouped
@@ -22,7 +22,9 @@ _SIDES = {Meaning.QUESTION: "question", Meaning.ANSWER: "answer"}
 
 def guess(table: Table, mapping: Mapping) -> tuple[Columns, bool]:
     columns = Columns(table, mapping)
-    if not mapping.layout and (columns.of(Meaning.TEXT, Meaning.TRANSCRIPT) or _has_sides(columns)):
+    if not mapping.layout and (
+        columns.of(Meaning.TEXT, Meaning.TRANSCRIPT) or is_message_rows(columns)
+    ):
         return columns, False
     for meaning, side in _SIDES.items():
         _pick_side(columns, meaning, side)
@@ -45,14 +47,6 @@ def guess(table: Table, mapping: Mapping) -> tuple[Columns, bool]:
     columns.pick(Meaning.PROMPT, check=columns.is_prose)
     columns.pick_dialog_details()
     return columns, all(columns.of(meaning) for meaning in _SIDES)
-
-
-def _has_sides(columns: Columns) -> bool:
-    """A column that says both "customer" and "agent" belongs to rows of single messages."""
-    return bool(columns.candidates("text")) and any(
-        {Role.CUSTOMER} < set(map(role_of_word, columns.table.sample(name))) - {None}
-        for name in columns.candidates("role") + columns.candidates("author")
-    )
 
 
 def _pick_side(columns: Columns, meaning: Meaning, side: str) -> None:
@@ -161,12 +155,17 @@ class _Side:
 
     def lines(self, row: int, so_far: Sequence[Line], time: datetime | None) -> list[Line]:
         value = parse_cell(self.cells[row]) if self.holds_json else None
+        if isinstance(value, dict) and isinstance(choices := value.get("choices"), list):
+            value = next((c.get("message", c) for c in choices if isinstance(c, dict)), value)
         listed = messages_in(value) or (
             [value] if isinstance(value, dict) and "role" in value else []
         )
         messages = [part for message in listed for part in unfold(message)]
         if not messages or not all(map(self._role_word, messages)):
             said = self._texts[row] if value is None else text_of(value, self._side).strip()
+            # A platform's response repeats the question, which is all the text if it had no reply.
+            if value and not self.is_question and so_far and said == so_far[-1].text:
+                said = ""
             if not said and value:
                 self.unread_rows.append(row)
             return [Line(row, self._own_voice(row), said, time)] if said else []

@@ -1,0 +1,125 @@
+import io
+import zipfile
+
+import pytest
+from openpyxl import Workbook
+
+from core.domain.base import RefusedError
+from core.importing import limits
+from tests.support.exports import as_csv, as_workbook, read, said
+
+HEADER = "dialog_id,role,text\n"
+
+
+def far_cell():
+    book = Workbook()
+    book.active["A1"], book.active["XFD1048576"] = "text", "stray"
+    saved = io.BytesIO()
+    book.save(saved)
+    return saved.getvalue()
+
+
+def zipped(**members):
+    saved = io.BytesIO()
+    with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name.replace("_", "."), content)
+    return saved.getvalue()
+
+
+REFUSALS = {
+    "nothing": (b"", "empty"),
+    "blank lines": (" \n,,\n", "empty"),
+    "an empty list": ("[]", "empty"),
+    "no dialogs": ('{"dialogs": []}', "empty"),
+    "headings alone": (HEADER, "empty apart from its headings"),
+    "empty texts": (HEADER + "1,customer,\n", "No message text"),
+    "a picture": (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a spreadsheet"),
+    "half a workbook": (as_workbook(Chats=[["text"]])[:900], "damaged"),
+    "half a JSON": ('{"messages": []}\n{"messages": [{"role": "us', "broken at line 2"),
+    "an open quote": (HEADER + '1,customer,"Hello\n1,bot,Hi\n', "Row 2 has a quotation mark"),
+    "an unquoted comma": (HEADER + "1,customer,Hello, there\n1,bot,Hi\n", "Row 2 has more cells"),
+    "ids in scientific notation": (HEADER + '"1,79045E+18",customer,Hi\n', "rounded the ids"),
+    "ids ending in zeros": (HEADER + "1790452318806420000,customer,Hi\n", "rounded the ids"),
+    "ids as long numbers": (
+        as_workbook(Chats=[["dialog_id", "role", "text"], [1.790452318806417e18, "bot", "Hi"]]),
+        "rounded the ids",
+    ),
+    "no speakers": ("dialog_id,text\n1,Hello\n1,Hi\n", "No column says who wrote"),
+    "bare names": (HEADER + "1,Anna,Hello\n1,Boris,Hi\n", "“Anna”, “Boris”.*mapping file"),
+    "codes for roles": (HEADER + "1,0,Hello\n1,1,Hi\n2,0,Hello\n2,1,Hi\n", "“0”, “1”"),
+    "an unknown role": (HEADER + "1,customer,A\n1,agent,B\n1,Zorg,C\n", "“Zorg”"),
+    "ratings with comments": (
+        "Chat,Agent,Rating,Comment\n1,Jon,5,Quick and kind as ever\n2,Mei,1,No help at all\n",
+        "message text",
+    ),
+    "tickets without their comments": (
+        "Id,Subject,Description,Requester,Status\n1,Refund,I still have no refund,Mei,open\n",
+        "No message text",
+    ),
+    "deep JSON": ("[" * 100_000, "nested more than"),
+    "deep objects": ('{"a":' * 200 + "1" + "}" * 200, "nested more than"),
+    "a huge message": (HEADER + "1,customer," + "a " * 500_001, "row 2 is longer than"),
+    "a far cell": (far_cell(), "stray cells"),
+    "an archive of pictures": (zipped(a_png="x"), "holds no Excel"),
+    "an archive with a bad file": (
+        zipped(a_csv=HEADER + "1,bot,Hi", b_json='[{"a'),
+        "b.json: The JSON",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", REFUSALS)
+def test_what_cannot_be_read_rightly_is_refused_with_its_cause(name):
+    content, cause = REFUSALS[name]
+    with pytest.raises(RefusedError, match=cause):
+        read(content)
+
+
+def test_sizes_are_checked_before_anything_is_unpacked(monkeypatch):
+    monkeypatch.setattr(limits, "UNPACKED_MEGABYTES", 1)
+    monkeypatch.setattr(limits, "FILE_MEGABYTES", 1)
+    with pytest.raises(RefusedError, match="unpacks to more than 1 MB"):
+        read(zipped(a_csv=" " * 2_000_000))
+    with pytest.raises(RefusedError, match="larger than 1 MB"):
+        read(" " * 2_000_000)
+
+
+def test_an_archives_other_lists_are_skipped_by_name():
+    result = read(zipped(chats_csv=HEADER + "1,bot,Hi", users_csv="id,name\n1,Jon"))
+    assert len(result.dialogs) == 1
+    assert [(skip.file, skip.row) for skip in result.skipped] == [("users.csv", None)]
+
+
+def test_each_skipped_row_has_its_number_and_cause():
+    rows = ["1,user,A", "1,bot,", "1,,B", "1,bot,C", ",user,D", "2,user,E", "2,bot,F", "Total,,7"]
+    assert [(skip.row, skip.cause) for skip in read(HEADER + "\n".join(rows)).skipped] == [
+        (3, "No message text"),
+        (4, "No speaker"),
+        (6, "No dialog id"),
+    ]
+
+
+def test_replies_cut_by_the_exporter_are_named():
+    transcript = f"User says: Terms?; Agent says: {('word ' * 200)[:512]};"
+    result = read(as_csv([["SessionID", "SessionOutcome", "ChatTranscript"], [1, "x", transcript]]))
+    assert "cut short by the exporter at 512" in result.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["<script>alert(1)</script>", "Is <b>this</b> bold?", "use <br> here", "[1, 2]", '{"a": 1}'],
+)
+def test_code_that_one_customer_pasted_stays_as_typed(text):
+    rows = [[1, "customer", text], [1, "bot", "Fish & chips"], [1, "customer", "Thanks"]]
+    assert said(as_csv([HEADER.strip().split(","), *rows]))[0][1] == f"customer: {text}"
+
+
+def test_half_an_emoji_is_replaced():
+    assert said('[{"role": "user", "content": "Hi \\ud83d"}]') == [[None, "customer: Hi \ufffd"]]
+
+
+def test_quotes_in_a_file_that_uses_none_are_kept():
+    assert said('dialog_id\trole\ttext\n1\tuser\t"Cancel" is grey\n') == [
+        ["1", 'customer: "Cancel" is grey']
+    ]
