@@ -3,8 +3,8 @@ import streamlit as st
 from core.analysis.overview import overview_of
 from core.translations import _
 from pages.parts.alerts_banner import open_alerts
-from pages.parts.feedback import empty_state
 from pages.parts.navigation import heading, screen
+from pages.parts.report_button import report_button
 from pages.parts.results.charts import show_trend
 from pages.parts.results.coverage_notes import show_coverage
 from pages.parts.results.criteria_view import latest_rates
@@ -14,20 +14,20 @@ from pages.parts.results.trend_view import pinned_notes
 from pages.parts.scope import pick_scope
 from pages.parts.stale_checklists import stale_reminder
 from pages.parts.trust_badge import show_audit_reminder
+from pages.parts.welcome import remove_samples_button, welcome
 
-with heading("overview"):
+beside = heading("overview")
+with beside:
     scope = pick_scope()
 open_alerts()
 if scope is None:
-    empty_state(
-        _("There are no results yet. Run a checklist on some dialogs, and they will appear here."),
-        screen("run"),
-        _("Go to Run"),
-    )
+    welcome()
     st.stop()
 
 matrix = scope.matrix()
 overview = overview_of(matrix)
+with beside:
+    report_button(matrix, scope.filter)
 show_coverage(matrix)
 words, figures = st.columns([6, 5])
 with words.card(overview.period.name if overview else _("No scores yet"), icon=":material/event:"):
@@ -47,5 +47,16 @@ if overview:
         show_trend(overview.trend.overall, pinned_notes(scope), 190)
         latest_rates(scope, overview)
 
-show_audit_reminder(matrix)
-stale_reminder(scope.entry)
+if scope.sources[0].is_sample:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(_("These chats are invented samples."), width="content")
+        st.page_link(
+            screen("dialogs"),
+            label=_("Upload your own"),
+            icon=":material/upload:",
+            query_params={"view": "upload"},
+        )
+        remove_samples_button()
+else:
+    show_audit_reminder(matrix)
+    stale_reminder(scope.entry)

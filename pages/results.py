@@ -5,13 +5,14 @@ from core.translations import _, pgettext
 from pages.parts.feedback import empty_state
 from pages.parts.filters import pick_filter
 from pages.parts.navigation import heading, screen
+from pages.parts.report_button import report_button
 from pages.parts.results.breakdown_view import breakdown_view
 from pages.parts.results.coverage_notes import show_coverage
 from pages.parts.results.criteria_view import criteria_view
 from pages.parts.results.critical_view import critical_view, waiting_sentences
 from pages.parts.results.dialog_view import show_open_dialog
 from pages.parts.results.links import nothing_fits, pick_one, show_sentences
-from pages.parts.results.matrix_view import matrix_view
+from pages.parts.results.matrix_view import matrix_view, narrowing
 from pages.parts.scope import pick_scope
 
 with heading("results"):
@@ -41,11 +42,11 @@ with st.container():
         everything = matrix if wanted == scope.filter else scope.matrix()
         show_sentences("waiting", _("Critical failures"), waiting_sentences(scope, everything))
 
-failures = NO_CELLS
+shown, failures = matrix, NO_CELLS
 if not len(matrix):
     nothing_fits(scope)
 elif view == "matrix":
-    matrix, failures = matrix_view(scope, matrix)
+    shown, failures = matrix_view(scope, matrix)
 elif view == "criteria":
     criteria_view(matrix)
 elif view == "critical":
@@ -53,4 +54,6 @@ elif view == "critical":
 else:
     breakdown_view(matrix)
 
+with corner:
+    report_button(shown, wanted, narrowing(matrix) if view == "matrix" else [])
 show_open_dialog(scope, failures)

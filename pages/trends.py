@@ -8,6 +8,7 @@ from pages.parts.navigation import heading, screen
 from pages.parts.results.compare_view import compare_view
 from pages.parts.results.coverage_notes import show_coverage
 from pages.parts.results.dialog_view import show_open_dialog
+from pages.parts.results.downloads import questions_button
 from pages.parts.results.links import nothing_fits, pick_one
 from pages.parts.results.trend_view import trend_view
 from pages.parts.scope import pick_scope
@@ -26,6 +27,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     views = {"time": _("Over time"), "compare": pgettext("view", "Compare")}
     view = pick_one(_("What to show"), "view", views)
     wanted = pick_filter(scope.filter)
+    corner = st.container(horizontal=True, horizontal_alignment="right")
 matrix = scope.matrix(wanted)
 show_coverage(matrix)
 
@@ -34,6 +36,8 @@ if not len(matrix):
 elif view == "time":
     trend_view(scope, wanted, matrix)
 else:
+    with corner:
+        questions_button(matrix)
     compare_view(scope, wanted, matrix)
 
 show_open_dialog(scope, NO_CELLS)

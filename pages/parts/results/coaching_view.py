@@ -10,6 +10,7 @@ from core.translations import _, formats
 from pages.parts.address import set_parameter
 from pages.parts.results.charts import show_against_team
 from pages.parts.results.dialog_view import open_cell
+from pages.parts.results.downloads import coaching_button
 from pages.parts.results.grid import Cell, Column, show_grid
 from pages.parts.results.wording import dialogs_count, passes_of, tone_of
 from pages.parts.text import plain, shortened
@@ -20,6 +21,8 @@ def coaching_view(matrix: Matrix, person: str, field: str, beside: DeltaGenerato
     beside.button(
         _("All agents"), icon=":material/arrow_back:", on_click=set_parameter, args=("person", None)
     )
+    with beside:
+        coaching_button(sheet)
     figures, examples = st.columns(2)
     summary = _("Score {score} over {dialogs}; the team's is {team}.").format(
         score=formats.percent(sheet.score.value),

@@ -104,6 +104,16 @@ def matrix_view(scope: Scope, matrix: Matrix) -> tuple[Matrix, Cells]:
     return shown, failures
 
 
+def narrowing(matrix: Matrix) -> list[str]:
+    """The outcome filter in words, for the report."""
+    outcome, key = st.query_params.get("outcome"), st.query_params.get("criterion")
+    if outcome not in tuple(Outcome):
+        return []
+    name = next((c.short_name for c in matrix.criteria if c.key == key), _("Any criterion"))
+    sentence = _("Only dialogs with this outcome: {criterion} – {outcome}")
+    return [sentence.format(criterion=name, outcome=outcome_name(Outcome(outcome)).lower())]
+
+
 def opening_words(dialog: Dialog) -> str:
     asked = (message for message in dialog.messages if message.role is Role.CUSTOMER)
     return shortened(next(asked, dialog.messages[0]).text, 140)
