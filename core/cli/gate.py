@@ -10,7 +10,6 @@ import typer
 from core.cli import exit_codes
 from core.cli import judging_options as options
 from core.cli import judging_output as output
-from core.cli.judge import _refuse_early
 from core.cli.judging_output import say
 from core.domain.base import RefusedError
 from core.domain.checklists import ChecklistVersion
@@ -75,7 +74,7 @@ def gate(
     earlier = read_baseline(baseline, checklist) if baseline else {}
     drawn = options.parse_sample(sample, seed, critical_on_all)
     judge = options.checked_judge(judge_name, concurrency, not no_mask, budget)
-    _refuse_early(checklist, judge, report, labels, calibrate)
+    options.refuse_early(checklist, judge, report, labels, calibrate)
     for path in (junit, summary):
         _write(path, b"", mode="ab")
 

@@ -11,9 +11,6 @@ from core.cli import exit_codes
 from core.cli import judging_options as options
 from core.cli import judging_output as output
 from core.cli.judging_output import say
-from core.domain.base import RefusedError
-from core.domain.checklists import Checklist
-from core.domain.connections import BUILTIN
 from core.domain.dialogs import SourceKind
 from core.domain.filters import DialogFilter
 from core.domain.runs import Run, RunOrigin, RunRequest, RunState
@@ -64,8 +61,8 @@ def judge(
     """Import FILE, judge its dialogs against a checklist and store the results."""
     checklist = options.checklist_named(checklist_name)
     drawn = options.parse_sample(sample, seed, critical_on_all)
-    opened = options.checked_judge(judge_name, concurrency, not no_mask, budget)
-    _refuse_early(checklist, opened, report, labels, calibrate)
+    opened = options.checked_judge(judge_name, concurrency, not no_mask, budget, not only_estimate)
+    options.refuse_early(checklist, opened, report, labels, calibrate)
 
     dialogs = _import(file, source, mapping)
     version = save_checklist(checklist)
@@ -102,22 +99,6 @@ def judge(
     is_whole = run.state is RunState.DONE and not run.errors
     if not is_whole or any(tally.not_judged for tally in findings.tallies.values()):
         raise typer.Exit(exit_codes.NOT_JUDGED)
-
-
-def _refuse_early(
-    checklist: Checklist, judge: Judge, report: Path | None, labels: Path | None, calibrate: bool
-) -> None:
-    """Before anything is stored or paid for."""
-    if calibrate and judge.name != BUILTIN:
-        raise RefusedError(_("--calibrate fits the built-in judge only; use --judge builtin."))
-    if labels:
-        from core.reports.labels import read_label_rows
-
-        read_label_rows(labels, checklist.criteria)
-    if report:
-        from core.reports.workbook import check_writable
-
-        check_writable(report)
 
 
 def _import(file: Path, source: str | None, mapping: Path | None) -> DialogFilter:

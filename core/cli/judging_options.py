@@ -10,6 +10,7 @@ import typer
 from core.authoring.files import read_checklist
 from core.domain.base import RefusedError
 from core.domain.checklists import Checklist
+from core.domain.connections import BUILTIN
 from core.domain.runs import Sample
 from core.judges.connections import open_judge
 from core.judges.hosted import HostedJudge
@@ -70,18 +71,36 @@ def checklist_named(file_or_name: str) -> Checklist:
     return checklist
 
 
-def checked_judge(name: str, concurrency: int | None, mask: bool, budget: float | None) -> Judge:
+def checked_judge(
+    name: str, concurrency: int | None, mask: bool, budget: float | None, needs_key: bool = True
+) -> Judge:
     """Refuses what can be refused before any file is read."""
     if concurrency is not None and concurrency < 1:
         raise RefusedError(_("--concurrency must be 1 or more."))
     if budget is not None and not 0 <= budget < math.inf:
         raise RefusedError(_("--budget must be an amount in US dollars, such as 2.50."))
     judge = open_judge(name, concurrency=concurrency, mask=mask)
-    if isinstance(judge, HostedJudge):
+    if needs_key and isinstance(judge, HostedJudge):
         judge.check_key()
     if budget is not None:
         require_price(judge)
     return judge
+
+
+def refuse_early(
+    checklist: Checklist, judge: Judge, report: Path | None, labels: Path | None, calibrate: bool
+) -> None:
+    """Before anything is stored or paid for."""
+    if calibrate and judge.name != BUILTIN:
+        raise RefusedError(_("--calibrate fits the built-in judge only; use --judge builtin."))
+    if labels:
+        from core.reports.labels import read_label_rows
+
+        read_label_rows(labels, checklist.criteria)
+    if report:
+        from core.reports.workbook import check_writable
+
+        check_writable(report)
 
 
 def parse_sample(size: str | None, seed: int = 0, critical_on_all: bool = False) -> Sample | None:

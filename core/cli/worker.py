@@ -14,7 +14,7 @@ def worker() -> None:
     stop = threading.Event()
     for reason in (signal.SIGINT, signal.SIGTERM):
         signal.signal(reason, lambda number, frame: stop.set())
-    with background_runs():
+    with background_runs(only_runs=True):
         print(_("The worker is ready. Press Ctrl+C to stop it."), file=sys.stderr, flush=True)
         # In short waits, since on Windows a signal does not interrupt a long one.
         while not stop.wait(0.5):

@@ -38,16 +38,19 @@ _log = logging.getLogger(__name__)
 
 
 @contextmanager
-def background_runs() -> Iterator[None]:
+def background_runs(*, only_runs: bool = False) -> Iterator[None]:
     """Launches DBOS and serves runs, unfinished ones first, until the block ends.
 
     Modules with workflows of their own must be imported before; schedules are applied inside.
+    A worker takes `only_runs`: other workflows need the files of the app's machine.
     """
     _closing.clear()
     with present(WORKER) as worker:
         DBOS(config=_configuration(worker))
         dispatcher = threading.Thread(target=_keep_dispatching, name="dispatcher", daemon=True)
         try:
+            if only_runs:
+                DBOS.listen_queues([_QUEUE])
             DBOS.launch()
             DBOS.register_queue(_QUEUE, partition_worker_concurrency=1, polling_interval_sec=0.25)
             dispatcher.start()

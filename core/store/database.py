@@ -116,6 +116,13 @@ def writing() -> Iterator[Session]:
         yield session
 
 
+def exclude_writers(session: Session, *tables: type[SQLModel]) -> None:
+    """Until the transaction ends. On SQLite it is the only writer already."""
+    if session.get_bind().dialect.name == "postgresql":
+        names = ", ".join(f'"{table.__tablename__}"' for table in tables)
+        session.connection().exec_driver_sql(f"LOCK TABLE {names} IN EXCLUSIVE MODE")
+
+
 def upsert(session: Session, table: type[SQLModel]) -> sqlite.Insert:
     """An INSERT that takes ON CONFLICT clauses, which both databases spell alike."""
     return _upsert(session.get_bind().dialect.name, table)
@@ -155,7 +162,7 @@ def _put(
     if not (changes := {name: incoming[name] for name in names if name not in keys}):
         return statement.on_conflict_do_nothing()
     allowed = incoming[keeping].is_not(None) | stored[keeping].is_(None) if keeping else None
-    return statement.on_conflict_do_update(keys, set_=changes, where=allowed)
+    return statement.on_conflict_do_update(index_elements=keys, set_=changes, where=allowed)
 
 
 def in_batches(items: Sequence[Item], size: int = 900) -> Iterator[Sequence[Item]]:

@@ -83,7 +83,7 @@ class FileMerge:
         ]
         # Of several files in one upload, the first to change a dialog holds the copy to undo to.
         first_change = statement.on_conflict_do_update(
-            ["upload_id", "dialog_id"],
+            index_elements=["upload_id", "dialog_id"],
             set_={"replaced_body": statement.excluded.replaced_body},
             where=col(UploadDialogRow.replaced_body).is_(None),
         )

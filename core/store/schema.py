@@ -7,6 +7,7 @@ from sqlalchemy import Connection, Engine, inspect, text
 
 from core.domain.base import RefusedError
 from core.settings.environment import data_folder
+from core.store.tables import all_tables
 from core.translations import _
 
 MIGRATIONS = Path(__file__).parent / "migrations"
@@ -35,13 +36,19 @@ def _stored_revision(connection: Connection) -> str | None:
     return connection.execute(text("SELECT version_num FROM alembic_version")).scalar()
 
 
-def _migrate(engine: Engine) -> None:
+def apply_migrations(connection: Connection) -> None:
     from alembic import command
     from alembic.config import Config
-    from filelock import FileLock
 
     config = Config()
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    config.attributes["connection"] = connection
+    command.upgrade(config, "head")
+
+
+def _migrate(engine: Engine) -> None:
+    from filelock import FileLock
+
     # The app and a command may both find the database empty.
     with FileLock(data_folder() / "migration.lock"):
         if engine.dialect.name == "sqlite":
@@ -50,5 +57,15 @@ def _migrate(engine: Engine) -> None:
         with engine.execution_options(writes=True).begin() as connection:
             if engine.dialect.name == "postgresql":
                 connection.execute(text("SELECT pg_advisory_xact_lock(hashtext('chatcheck'))"))
-            config.attributes["connection"] = connection
-            command.upgrade(config, "head")
+            if inspect(connection).has_table("alembic_version"):
+                apply_migrations(connection)
+            else:
+                _create(connection)
+
+
+def _create(connection: Connection) -> None:
+    """A new database is built from the tables, which spares a first command Alembic's 14 MB."""
+    all_tables().create_all(connection, checkfirst=False)
+    connection.execute(text("CREATE TABLE alembic_version (version_num VARCHAR(32) PRIMARY KEY)"))
+    latest = {"latest": known_revisions()[-1]}
+    connection.execute(text("INSERT INTO alembic_version VALUES (:latest)"), latest)

@@ -39,7 +39,9 @@ class Bench:
     def start(self, address, *options, criteria=CRITERIA):
         checklist = workload.write_checklist(self.folder / "checklist.yaml", criteria)
         arguments = [self.chats, "--checklist", checklist, "--judge", self.judge, "--json"]
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith("CHATCHECK_")}
+        # An installed command starts from compiled files, so the checkout may keep them too.
+        left_out = ("CHATCHECK_", "PYTHONDONTWRITEBYTECODE")
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(left_out)}
         with (self.folder / "out").open("w") as out, (self.folder / "errors").open("w") as errors:
             return subprocess.Popen(
                 [*COMMAND, "judge", *arguments, f"--concurrency={IN_FLIGHT}", *options],

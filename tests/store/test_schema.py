@@ -4,16 +4,19 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy import create_engine
 
 from core.domain.base import RefusedError
 from core.store.checklists import list_checklists
 from core.store.database import close_database, engine, sqlite_path
+from core.store.schema import apply_migrations
 from core.store.tables import all_tables
 from tests.support.stored import criterion, store_checklist
 
 
 def test_the_migrations_build_the_tables_that_the_models_describe():
-    with engine().connect() as connection:
+    with create_engine("sqlite://").begin() as connection:
+        apply_migrations(connection)
         assert compare_metadata(MigrationContext.configure(connection), all_tables()) == []
 
 

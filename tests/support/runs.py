@@ -1,13 +1,26 @@
 """Runs on made-up dialogs, against the loopback provider."""
 
+import os
+import subprocess
 import time
+from collections import Counter
+from contextlib import contextmanager
 
+from sqlmodel import select
+
+from core.analysis.matrix import load_matrix
 from core.domain.filters import DialogFilter
 from core.domain.runs import RunOrigin, RunRequest
 from core.runs.foreground import run_now
 from core.runs.plans import plan_run
+from core.settings.environment import PROJECT_FOLDER
+from core.store.database import reading
 from core.store.runs import load_run
+from core.store.tables.results import VerdictRow
+from tests.support.command import COMMAND
 from tests.support.stored import JUDGE, criterion, dialog, store_checklist, store_dialogs
+
+PRICED_JUDGE = "openai:gpt-6-luna"
 
 
 def prepare(dialogs=4, criteria=("polite", "clear"), **checklist):
@@ -36,3 +49,28 @@ def wait_for_end(run):
     """Until it is done, or halted."""
     wait_until(lambda: not load_run(run.id).is_active)
     return load_run(run.id)
+
+
+def stored_verdicts():
+    """How many times each key is stored."""
+    with reading() as session:
+        return Counter(session.exec(select(VerdictRow.key)))
+
+
+def tallies(version, judge=JUDGE):
+    return load_matrix(version, judge, DialogFilter()).tallies
+
+
+@contextmanager
+def running_worker(home=None, **variables):
+    """`chatcheck worker`, once it is ready. Another `home` is as good as another machine."""
+    environment = os.environ | variables | ({"CHATCHECK_HOME": str(home)} if home else {})
+    with subprocess.Popen(
+        [*COMMAND, "worker"], cwd=PROJECT_FOLDER, env=environment, stderr=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            said = process.stderr.readline()
+            assert "ready" in said, said + process.stderr.read()
+            yield process
+        finally:
+            process.kill()
