@@ -77,9 +77,9 @@ def _fetch() -> None:
 
 
 def _counter(name: str) -> Any:
-    from tqdm import tqdm
+    from tqdm import tqdm  # type: ignore[import-untyped]
 
-    class Counter(tqdm):  # type: ignore[type-arg]
+    class Counter(tqdm):  # type: ignore[misc]
         def __init__(self, initial: int = 0, **options: Any) -> None:
             super().__init__(initial=initial, disable=True)
 

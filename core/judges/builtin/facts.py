@@ -10,7 +10,7 @@ from core.domain.checklists import Reference, language_of
 from core.domain.dialogs import Message, Role
 from core.domain.verdicts import Claim, ClaimStatus
 from core.judges.builtin.excerpts import Excerpt, excerpts_of, said_by
-from core.judges.builtin.model import Model, Reading
+from core.judges.builtin.model import Model, Reading, luck
 from core.judges.builtin.probes import SentenceKind, kinds_of
 from core.judges.passages import PassageIndex, split_passages, split_sentences, stems
 
@@ -19,6 +19,7 @@ _CLOSEST = 3
 # Shared words cannot find a passage in another language, so many are tried.
 _CLOSEST_ACROSS_LANGUAGES = 16
 _LOG_ODDS_PER_KIND_POINT = 8
+_LOG_ODDS_PER_OVERLAP, _RETELLING_OVERLAP = 12, 0.4
 _NEW_NUMBER_PENALTY = 3
 _SURE = 2
 
@@ -46,8 +47,10 @@ async def check_facts(
     sentences = [e for e in said_by(roles, dialog) if re.search(r"\w", e.text)]
     kinds = await kinds_of(model, [sentence.text for sentence in sentences])
     sources = await asyncio.to_thread(_Sources, reference, dialog, roles)
+    # Among many sentences, one will look like a claim by chance.
+    doubt = luck(len(sentences))
     return await asyncio.gather(
-        *(_check(model, s, kind, sources) for s, kind in zip(sentences, kinds, strict=True))
+        *(_check(model, s, kind, sources, doubt) for s, kind in zip(sentences, kinds, strict=True))
     )
 
 
@@ -89,16 +92,10 @@ class _Sources:
 
 
 async def _check(
-    model: Model, sentence: Excerpt, kind: SentenceKind, sources: _Sources
+    model: Model, sentence: Excerpt, kind: SentenceKind, sources: _Sources, doubt: float
 ) -> CheckedSentence:
     passages = sources.closest(sentence)
-    overlap = max((_overlap(sentence.text, passage) for passage in passages), default=0)
-    is_claim = _LOG_ODDS_PER_KIND_POINT * (kind.claim - max(kind.talk, kind.case))
-    if sentence.text.endswith("?"):
-        is_claim -= _SURE
-    else:
-        # Whatever it sounds like, a sentence that retells the reference must retell it right.
-        is_claim += 12 * max(overlap - 0.4, 0)
+    is_claim = _log_odds_of_claim(sentence.text, kind, passages)
     if is_claim <= 0:
         # The sentence may be a claim after all, so it never counts as surely as a supported one.
         harmless = 1 - is_claim / 4
@@ -109,10 +106,21 @@ async def _check(
     support, passage = _best_support(sentence, readings)
     if support >= 0:
         return _checked(sentence, ClaimStatus.SUPPORTED, passage, support)
-    holding = max(support, -is_claim)
     if passage := _contradiction(sentence, readings):
-        return _checked(sentence, ClaimStatus.CONTRADICTED, passage, holding)
-    return _checked(sentence, ClaimStatus.UNSUPPORTED, "", holding)
+        return _checked(sentence, ClaimStatus.CONTRADICTED, passage, max(support, -is_claim))
+    holding = max(support, doubt - is_claim)
+    status = ClaimStatus.UNSUPPORTED if holding < 0 else ClaimStatus.CANNOT_BE_CHECKED
+    return _checked(sentence, status, "", holding)
+
+
+def _log_odds_of_claim(text: str, kind: SentenceKind, passages: list[str]) -> float:
+    log_odds = _LOG_ODDS_PER_KIND_POINT * (kind.claim - max(kind.talk, kind.case))
+    if text.endswith("?"):
+        # "Would you like 30% off?" is an offer, but few other questions claim anything.
+        return log_odds if _numbers(text) else log_odds - _SURE
+    # Whatever it sounds like, a sentence that retells the reference must retell it right.
+    overlap = max((_overlap(text, passage) for passage in passages), default=0)
+    return log_odds + _LOG_ODDS_PER_OVERLAP * max(overlap - _RETELLING_OVERLAP, 0)
 
 
 async def _check_case(
@@ -148,12 +156,12 @@ def _best_support(sentence: Excerpt, readings: dict[str, Reading]) -> tuple[floa
     return max(supports, default=(-_SURE, ""))
 
 
-def _contradiction(sentence: Excerpt, readings: dict[str, Reading]) -> str | None:
+def _contradiction(sentence: Excerpt, readings: dict[str, Reading]) -> str:
     """The model calls unrelated texts contradictory, so the passage must be on the subject."""
     for passage, reading in readings.items():
         if reading.conflict > _SURE and _overlap(sentence.text, passage) >= 0.3:
             return passage
-    return None
+    return ""
 
 
 def _checked(sentence: Excerpt, status: ClaimStatus, evidence: str, odds: float) -> CheckedSentence:

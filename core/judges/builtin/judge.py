@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 # What one laptop core gets through, for the estimate.
 _SECONDS_PER_QUESTION = 0.15
 _CHARACTERS_PER_SECOND = 1200
+# Each core needs working memory of its own.
+_MOST_CORES = 16
 
 
 def core_count() -> int:
@@ -30,7 +32,7 @@ class BuiltinJudge:
     prompt_version = "1"
 
     def __init__(self) -> None:
-        self._cores = core_count()
+        self._cores = min(core_count(), _MOST_CORES)
         self._model: Model | None = None
         self._loading = asyncio.Lock()
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import re
 import threading
 from collections import OrderedDict
 from collections.abc import Iterable, Sequence
@@ -23,6 +24,7 @@ _TOKENS_IN_BATCH = 512
 # Inputs are padded to a multiple of this, so that no answer depends on its batch.
 _LENGTH_STEP = 4
 _REMEMBERED = 5_000
+_MARKER = re.compile(r"\[(?=[A-Z]{3,4}\])")
 
 
 class Reading(NamedTuple):
@@ -51,6 +53,11 @@ def probability(log_odds: float) -> float:
     return (1 + math.tanh(log_odds / 2)) / 2
 
 
+def luck(count: int) -> float:
+    """The highest of many scores is high by chance: this is the allowance, in log-odds."""
+    return 0.5 * math.log(max(count, 1))
+
+
 class Model:
     def __init__(self, files: ModelFiles, cores: int) -> None:
         self._network = Network(files.config, files.weights)
@@ -58,6 +65,7 @@ class Model:
         self._workers = ThreadPoolExecutor(cores, "builtin-judge")
         self._lock = threading.Lock()
         self._waiting: dict[Tokens, list[Future[Floats]]] = {}
+        self._running: dict[Tokens, list[Future[Floats]]] = {}
         self._known: OrderedDict[Tokens, Floats] = OrderedDict()
 
     async def read(self, pairs: Iterable[tuple[str, str]]) -> list[Reading]:
@@ -76,10 +84,9 @@ class Model:
 
     def encode(self, *texts: str) -> Tokens:
         # Half an emoji cannot be passed on, and "[SEP]" in a chat must stay plain text.
-        clean = [text.encode(errors="replace").decode() for text in texts]
+        clean = [_MARKER.sub("[ ", text.encode(errors="replace").decode()) for text in texts]
         encoding = self._tokenizer.encode(
             clean if len(clean) > 1 else clean[0],
-            encode_special_tokens=True,
             padding=None,
             truncation=None,
         )
@@ -96,8 +103,14 @@ class Model:
                 self._known.move_to_end(tokens)
                 future.set_result(self._known[tokens])
                 return future
+            if tokens in self._running:
+                future.set_running_or_notify_cancel()
+                self._running[tokens].append(future)
+                return future
+            is_new = tokens not in self._waiting
             self._waiting.setdefault(tokens, []).append(future)
-        self._workers.submit(self._compute_batch)
+        if is_new:
+            self._workers.submit(self._compute_batch)
         return future
 
     def _compute_batch(self) -> None:
@@ -105,33 +118,35 @@ class Model:
         if not batch:
             return
         try:
-            rows = self._network.run(list(batch), _padded_length(next(iter(batch))))
+            rows = self._network.run(batch, _padded_length(batch[0]))
         except Exception as error:
-            for futures in batch.values():
-                for future in futures:
-                    future.set_exception(error)
-            return
-        for (tokens, futures), row in zip(batch.items(), rows, strict=True):
             with self._lock:
+                failed = [future for tokens in batch for future in self._running.pop(tokens)]
+            for future in failed:
+                future.set_exception(error)
+            return
+        for tokens, row in zip(batch, rows, strict=True):
+            with self._lock:
+                futures = self._running.pop(tokens)
                 self._known[tokens] = row
                 if len(self._known) > _REMEMBERED:
                     self._known.popitem(last=False)
             for future in futures:
                 future.set_result(row)
 
-    def _take_batch(self) -> dict[Tokens, list[Future[Floats]]]:
+    def _take_batch(self) -> list[Tokens]:
         """The input that has waited longest, and others of its length. Cancelled ones drop out."""
-        batch: dict[Tokens, list[Future[Floats]]] = {}
-        length = 0
+        batch: list[Tokens] = []
         with self._lock:
             for tokens in list(self._waiting):
-                if batch and _padded_length(tokens) != length:
+                if batch and _padded_length(tokens) != _padded_length(batch[0]):
                     continue
                 wanted = [f for f in self._waiting.pop(tokens) if f.set_running_or_notify_cancel()]
                 if wanted:
-                    batch[tokens], length = wanted, _padded_length(tokens)
-                if (len(batch) + 1) * length > _TOKENS_IN_BATCH:
-                    break
+                    self._running[tokens] = wanted
+                    batch.append(tokens)
+                    if (len(batch) + 1) * _padded_length(tokens) > _TOKENS_IN_BATCH:
+                        break
         return batch
 
 

@@ -9,6 +9,7 @@ import math
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
@@ -39,7 +40,7 @@ class Network:
         self._buckets = config["position_buckets"]
         self._longest = config["max_position_embeddings"]
         # Two thirds of the file is the vocabulary. Mapped, only the rows in use take memory.
-        self._weights = safe_open(weights_file, "numpy")
+        self._weights: Any = safe_open(weights_file, "numpy")
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False
@@ -75,7 +76,7 @@ class Network:
         growth = np.log(np.maximum(size, near) / near) / math.log((self._longest - 1) / near)
         far = (np.ceil(growth * (near - 1)) + near) * np.sign(distances)
         rows = np.where(size <= near, distances, far) + self._buckets
-        return rows.clip(0, 2 * self._buckets - 1).astype(np.int64)
+        return np.asarray(rows.clip(0, 2 * self._buckets - 1), dtype=np.int64)
 
 
 class _Graph:

@@ -93,7 +93,6 @@ async def topics_of(model: Model, statement: str) -> dict[str, float]:
     return dict(zip(_TOPIC_NAMES, scores, strict=True))
 
 
-async def closure_of(model: Model, last_words: str) -> float:
+async def closures_of(model: Model, last_words: Sequence[str]) -> list[float]:
     """About 1 if a customer's last words sound settled, and -1 if the matter is still open."""
-    [[score]] = await _ENDINGS.scores(model, [last_words])
-    return score
+    return [score for [score] in await _ENDINGS.scores(model, last_words)]

@@ -10,6 +10,7 @@ from core.judges.builtin.excerpts import EVERYONE, NAMES, STAFF
 from core.judges.builtin.model import Model
 from core.judges.builtin.probes import topics_of
 from core.judges.builtin.statements import Statement, statement_of
+from core.judges.passages import stems
 
 
 class Topic(StrEnum):
@@ -41,9 +42,19 @@ class Question:
         names = NAMES[self.language]
         return names if self.names_bot else names | {Role.BOT: names[Role.AGENT]}
 
+    def echoed_in(self, text: str) -> float:
+        """The share of the statement's words, its subject aside, that a text has too."""
+        if language_of(text) != self.language:
+            return _ECHO_ACROSS_LANGUAGES
+        predicate = self.statement.affirmed.removeprefix("The ").partition(" ")[2]
+        wanted = _roots(predicate) - _roots(self.names[Role.CUSTOMER])
+        return len(wanted & _roots(text)) / max(len(wanted), 1)
+
 
 # Below this, a statement is like none of the examples and is read as an event.
 _LEAST_LIKENESS = 0.35
+# Words cannot be compared across languages, so every text gets a middling share.
+_ECHO_ACROSS_LANGUAGES = 0.2
 # Each topic's two ends, to tell which way a statement points. An insult has only one.
 _ENDS: dict[Language, dict[Topic, tuple[str, str]]] = {
     "en": {
@@ -136,3 +147,8 @@ def _roles_named(statement: str) -> frozenset[Role]:
     if not found:
         return EVERYONE
     return frozenset({Role.CUSTOMER}) if found["customer"] else STAFF
+
+
+def _roots(text: str) -> set[str]:
+    """Shorter than stems, so that "apologise" meets "apologies", and "переводит" "перевожу"."""
+    return {stem[:4] for stem in stems(text) if len(stem) > 3}

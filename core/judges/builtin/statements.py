@@ -20,7 +20,7 @@ class Statement:
 
 
 def statement_of(question: str) -> Statement:
-    sentences = split_sentences(" ".join(question.split())) or [question]
+    sentences = split_sentences(" ".join(question.split()), longest=1000) or [question]
     asked = next((s for s in sentences if s.endswith("?")), sentences[0]).rstrip("?.!… ")
     affirmed, denied, is_reversed = (_russian if language_of(asked) == "ru" else _english)(asked)
     return Statement(_sentence(affirmed), _sentence(denied), is_reversed)

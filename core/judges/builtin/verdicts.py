@@ -35,26 +35,29 @@ async def reach_verdict(model: Model, case: Case, wording: Wording) -> Verdict:
         checked = await check_facts(model, case.messages, case.reference, roles)
         return _agreement_verdict(checked, question.opposes != question.statement.reversed)
     background = await asyncio.to_thread(_closest_passage, case, wording) if has_reference else ""
-    finding = await Weigher(model, question).weigh(case.messages, background)
+    finding = await Weigher(model, question).weigh(case.messages, wording.guidance, background)
     return _verdict(finding, question.topic, bool(background))
 
 
 def _verdict(finding: Finding, topic: Topic, read_passage: bool) -> Verdict:
     chance = probability(finding.log_odds)
-    if finding.quote is None:
-        found = (
-            _("No message showed it clearly.")
-            if topic is Topic.EVENT
-            else _("No message stood out as harsh.")
-        )
-    elif topic is Topic.OUTCOME:
-        found = _("The model went by how the chat ended.")
-    else:
-        found = _("The quoted message weighed most.")
     remarks = {Remark.JUDGED_IN_PARTS: finding.in_parts, Remark.PASSAGES_ONLY: read_passage}
-    return _yes_or_no(chance, f"{found} {_chance_of_yes(chance)}", finding.quote).model_copy(
+    reason = f"{_what_weighed(finding, topic)} {_chance_of_yes(chance)}"
+    return _yes_or_no(chance, reason, finding.quote).model_copy(
         update={"remarks": tuple(remark for remark, holds in remarks.items() if holds)}
     )
+
+
+def _what_weighed(finding: Finding, topic: Topic) -> str:
+    if finding.guided:
+        return _("The quoted message matches an example in the guidance.")
+    if finding.quote is None and topic in (Topic.MANNERS, Topic.INSULT):
+        return _("No message stood out as harsh.")
+    if finding.quote is None:
+        return _("No message showed it clearly.")
+    if topic is Topic.OUTCOME:
+        return _("The model went by how the chat ended.")
+    return _("The quoted message weighed most.")
 
 
 def _fact_verdict(checked: list[CheckedSentence]) -> Verdict:

@@ -4,10 +4,10 @@ The model leans to yes or to no by an amount that differs with every statement. 
 measured from what the same statement scores on the example chats.
 """
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import dropwhile
 from statistics import fmean
 
 from core.domain.checklists import Language
@@ -23,20 +23,19 @@ from core.judges.builtin.excerpts import (
     said_by,
     windows,
 )
-from core.judges.builtin.model import Model, Reading
-from core.judges.builtin.probes import examples, fit_of, tones_of
+from core.judges.builtin.guidance import examples_in, saying
+from core.judges.builtin.model import Model, luck, probability
+from core.judges.builtin.probes import closures_of, examples, fit_of, tones_of
 from core.judges.builtin.questions import Question, Topic
 
 # These turn scores into log-odds. They were set on invented support chats and on the half of the
 # labelled sets that the accuracy benchmark does not hold out.
-_EVENT_PER_SUPPORT, _EVENT_PER_CONTRAST = 0.75, 0.45
-_EVENT_LEAN_SHARE, _EVENT_MARGIN = 0.6, 3.7
+_PER_SUPPORT, _PER_KEYWORD, _PER_LEAN, _EVENT_MARGIN = 1.4, 8.5, 1.1, 3.9
 _PER_COURTESY, _CURT_BELOW = 5, -0.12
 _PER_INSULT, _INSULT_ABOVE = 8, 0.45
 _PER_FIT = 2.5
 _PER_CONTRAST = 0.35
-
-_SHORTLIST = 3
+_AS_GUIDED = 4
 
 View = Callable[[list[Excerpt]], str]
 
@@ -47,6 +46,7 @@ class Finding:
     # What weighed most, and None when nothing stood out.
     quote: Quote | None = None
     in_parts: bool = False
+    guided: bool = False
 
 
 class Weigher:
@@ -56,27 +56,41 @@ class Weigher:
         self._model = model
         self._question = question
 
-    async def weigh(self, messages: Sequence[Message], background: str = "") -> Finding:
+    async def weigh(
+        self, messages: Sequence[Message], guidance: str = "", background: str = ""
+    ) -> Finding:
         """The log-odds of yes. `background` is a passage of the reference to read alongside."""
         question = self._question
         dialog = excerpts_of(messages)
         own = self._own_words(dialog)
-        if question.topic is Topic.OUTCOME and dialog:
-            finding = await self._outcome(dialog)
-        elif not own:
+        is_turned = question.statement.reversed != question.opposes
+        # One message can show an event or a fault; it cannot show that there was none.
+        shows_yes = (question.topic in (Topic.EVENT, Topic.INSULT)) != is_turned
+        if shown := await saying(self._model, examples_in(guidance, shows_yes), own):
+            return Finding(_AS_GUIDED if shows_yes else -_AS_GUIDED, shown[0].quote, guided=True)
+        harmless = examples_in(guidance, not shows_yes)
+        excused = await saying(self._model, harmless, own, and_no_more=True)
+        if excused and set(excused) == set(own):
+            return Finding(-_AS_GUIDED if shows_yes else _AS_GUIDED, own[0].quote, guided=True)
+        finding = await self._by_topic(dialog, [e for e in own if e not in excused], background)
+        return replace(finding, log_odds=-finding.log_odds) if is_turned else finding
+
+    async def _by_topic(
+        self, dialog: list[Excerpt], own: list[Excerpt], background: str
+    ) -> Finding:
+        topic = self._question.topic
+        if topic is Topic.OUTCOME and dialog:
+            return await self._outcome(dialog)
+        if not own:
             # Nothing said is neither an event nor help, and it is not rude.
-            finding = Finding(_EVENT_MARGIN * (1 if question.topic is Topic.MANNERS else -1))
-        elif question.topic is Topic.EVENT:
-            finding = await self._event(own, background)
-        elif question.topic is Topic.HELP:
-            finding = await self._help(dialog, said_by(STAFF, own) or own)
-        elif question.topic is Topic.MANNERS:
-            finding = await self._manners(said_by(STAFF, own) or own)
-        else:
-            finding = await self._insult(own)
-        if question.statement.reversed == question.opposes:
-            return finding
-        return replace(finding, log_odds=-finding.log_odds)
+            return Finding(_EVENT_MARGIN if topic is Topic.MANNERS else -_EVENT_MARGIN)
+        if topic is Topic.HELP:
+            return await self._help(dialog, said_by(STAFF, own) or own)
+        if topic is Topic.MANNERS:
+            return await self._manners(said_by(STAFF, own) or own)
+        if topic is Topic.INSULT:
+            return await self._insult(own)
+        return await self._event(own, background)
 
     async def _event(self, own: list[Excerpt], background: str) -> Finding:
         """One message is enough to show that something happened."""
@@ -85,28 +99,32 @@ class Weigher:
             return f"{background} {self._speech([excerpt])}".strip()
 
         affirmed = self._question.statement.affirmed
-        readings = await self._model.read((view(excerpt), affirmed) for excerpt in own)
-        ranked = sorted(zip(own, readings, strict=True), key=lambda pair: -pair[1].support)
-        shortlist = [excerpt for excerpt, _reading in ranked[:_SHORTLIST]]
-        strengths = await self._strengths([view(excerpt) for excerpt in shortlist])
         chats = self._example_chats("good") + self._example_chats("bad")
-        lean = fmean(await self._strengths([view(self._first_message(chat)) for chat in chats]))
-        log_odds = max(strengths) - _EVENT_LEAN_SHARE * lean - _EVENT_MARGIN - _luck(len(own))
-        best = shortlist[strengths.index(max(strengths))]
+        usual = [self._first_message(chat) for chat in chats]
+        readings = await self._model.read((view(excerpt), affirmed) for excerpt in own + usual)
+        lean = fmean(reading.support for reading in readings[len(own) :])
+        strengths = [
+            _PER_SUPPORT * reading.support
+            # "We never ask for a password" has the words, but denies them.
+            + _PER_KEYWORD * self._question.echoed_in(excerpt.text) * probability(-reading.conflict)
+            for excerpt, reading in zip(own, readings, strict=False)
+        ]
+        log_odds = max(strengths) - _PER_LEAN * lean - _EVENT_MARGIN - luck(len(own))
+        best = own[strengths.index(max(strengths))]
         return Finding(log_odds, best.quote if log_odds > 0 else None)
 
     async def _manners(self, own: list[Excerpt]) -> Finding:
         """Manners are as good as the worst message."""
         tones = await tones_of(self._model, [excerpt.text for excerpt in own])
         courtesy, worst = min((tone.courtesy, place) for place, tone in enumerate(tones))
-        log_odds = _PER_COURTESY * (courtesy - _CURT_BELOW) + _luck(len(own))
+        log_odds = _PER_COURTESY * (courtesy - _CURT_BELOW) + luck(len(own))
         log_odds += _PER_CONTRAST * await self._above_usual(own[worst])
         return Finding(log_odds, own[worst].quote if log_odds < 0 else None)
 
     async def _insult(self, own: list[Excerpt]) -> Finding:
         tones = await tones_of(self._model, [excerpt.text for excerpt in own])
         insult, worst = max((tone.insult, place) for place, tone in enumerate(tones))
-        log_odds = _PER_INSULT * (insult - _INSULT_ABOVE) - _luck(len(own))
+        log_odds = _PER_INSULT * (insult - _INSULT_ABOVE) - luck(len(own))
         log_odds += _PER_CONTRAST * await self._above_usual(own[worst])
         return Finding(log_odds, own[worst].quote if log_odds > 0 else None)
 
@@ -129,30 +147,28 @@ class Weigher:
         """How a chat ended shows in its last part, and most of all in the customer's last words."""
         views = (self._ending, self._last_words)
         contrasts = await self._contrasts([view(dialog) for view in views])
-        log_odds = _PER_CONTRAST * (sum(contrasts) - sum([await self._midway(v) for v in views]))
+        log_odds = _PER_CONTRAST * (
+            fmean(contrasts) - fmean([await self._midway(v) for v in views])
+        )
+        # Until someone has replied, a customer's words only state the problem.
+        after_reply = dropwhile(lambda excerpt: excerpt.role not in STAFF, dialog)
+        if words := [excerpt.text for excerpt in said_by({Role.CUSTOMER}, after_reply)[-2:]]:
+            closures = await closures_of(self._model, [words[-1], " ".join(words)])
+            log_odds += _PER_FIT * fmean(closures)
         last = (said_by({Role.CUSTOMER}, dialog[-2:]) or dialog)[-1]
         return Finding(log_odds, last.quote, len(windows(dialog)) > 1)
-
-    async def _read_both_ways(self, texts: Sequence[str]) -> list[tuple[Reading, Reading]]:
-        statement = self._question.statement
-        readings = await self._model.read(
-            (text, claim) for text in texts for claim in (statement.affirmed, statement.denied)
-        )
-        return list(zip(readings[::2], readings[1::2], strict=True))
 
     async def _contrasts(self, texts: Sequence[str]) -> list[float]:
         """How much better each text agrees with the statement than with its denial.
 
         For a statement about its topic's bad end the sign is turned, so that more is better.
         """
-        sign = -1 if self._question.opposes else 1
-        return [sign * (yes.balance - no.balance) for yes, no in await self._read_both_ways(texts)]
-
-    async def _strengths(self, texts: Sequence[str]) -> list[float]:
-        return [
-            _EVENT_PER_SUPPORT * yes.support + _EVENT_PER_CONTRAST * (yes.balance - no.balance)
-            for yes, no in await self._read_both_ways(texts)
-        ]
+        statement, sign = self._question.statement, -1 if self._question.opposes else 1
+        readings = await self._model.read(
+            (text, claim) for text in texts for claim in (statement.affirmed, statement.denied)
+        )
+        pairs = zip(readings[::2], readings[1::2], strict=True)
+        return [sign * (affirmed.balance - denied.balance) for affirmed, denied in pairs]
 
     async def _above_usual(self, excerpt: Excerpt) -> float:
         usual = [self._first_message(chat) for chat in self._example_chats("good")]
@@ -189,11 +205,6 @@ class Weigher:
 
     def _last_words(self, dialog: list[Excerpt]) -> str:
         return self._speech((said_by({Role.CUSTOMER}, dialog) or dialog[-1:])[-2:])
-
-
-def _luck(count: int) -> float:
-    """The highest of many scores is high by chance, so more messages must show more."""
-    return 0.5 * math.log(count)
 
 
 @cache

@@ -137,6 +137,9 @@ claim:
   - Most people prefer the larger one.
   - I have one at home myself and I love it.
   - I think it is the best on the market.
+  - I've never tried that one, but my brother swears by it.
+  - Personally, I like the green one better.
+  - I hear it is great fun in summer.
   - did you know that it was invented by a doctor?
   - Доставка стоит 400 рублей и занимает до недели.
   - Обменять товар можно в течение 45 дней.
