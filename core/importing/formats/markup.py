@@ -5,8 +5,6 @@ import re
 from collections.abc import Sequence
 from html.parser import HTMLParser
 
-from lxml import etree
-
 from core.importing import limits
 from core.importing.formats.sheet import Sheet
 
@@ -147,6 +145,8 @@ def read_html_tables(text: str) -> list[Sheet]:
 
 def read_xml_spreadsheet(data: bytes) -> list[Sheet]:
     """The XML format of Excel 2003, which some helpdesks still write under the name .xls."""
+    from lxml import etree
+
     root = etree.fromstring(data.strip(), etree.XMLParser(resolve_entities=False))
     sheets = []
     for sheet in root.iter(f"{_SPREADSHEET}Worksheet"):
