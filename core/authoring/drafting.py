@@ -15,7 +15,6 @@ from core.domain.base import RefusedError
 from core.domain.checklists import About, Answer, Criterion, language_of
 from core.domain.verdicts import Usage
 from core.judges.passages import sentence_spans
-from core.judges.presets import PRESETS
 from core.judges.writer import Writer
 from core.translations import _, formats, using_language
 
@@ -100,8 +99,7 @@ def draft_criteria(
     _check_length(text)
     language = language_name(text)
     sentences = [text[start:end] for start, end in sentence_spans(text)]
-    connection = writer.judge.connection
-    context = connection.context_tokens or PRESETS[connection.preset].context_tokens
+    context = writer.judge.context_tokens
     parts = list(_parts(sentences, min(_PART_CHARACTERS, context // 2)))
     at_once = max(min(_REQUIREMENTS_AT_ONCE, context // 1000), 1)
     usage = Usage()

@@ -9,6 +9,7 @@ from core.domain.dialogs import Message, Role
 from core.judges.connections import open_hosted_judge
 from core.judges.prompt import PASSAGES_NOTE
 from core.judges.protocol import Case
+from core.judges.tokens import count_tokens
 from core.translations import _, formats
 
 
@@ -41,9 +42,12 @@ def new_from(day: date, saved: Checklist, edited: Checklist) -> Checklist:
 
 def is_read_whole(reference: str, hosted_judge: str) -> bool:
     """Whether it fits beside a short dialog. If not, the judge retrieves the relevant passages."""
+    judge = open_hosted_judge(hosted_judge, mask=False)
+    if count_tokens(reference) > judge.context_tokens:
+        return False
     case = Case((Message(role=Role.BOT, text="Hello. " * 150),), Reference(policy=reference))
     wording = Wording(question="Is it true?", check_facts=True)
-    requests = open_hosted_judge(hosted_judge, mask=False).preview(case, [wording])
+    requests = judge.preview(case, [wording])
     return bool(requests) and PASSAGES_NOTE not in requests[0]
 
 

@@ -44,14 +44,19 @@ class HostedJudge:
         self.has_key = endpoint.has_key
         self._mask = mask
         self._client = Client(endpoint, concurrency)
+        self.context_tokens = connection.context_tokens or PRESETS[connection.preset].context_tokens
         self._sizes = Sizes(
-            context=connection.context_tokens or PRESETS[connection.preset].context_tokens,
+            context=self.context_tokens,
             shortest_cached_prefix=4096 if re.search("(haiku|opus)-4", connection.model) else 1024,
         )
 
     @property
     def name(self) -> str:
         return self.connection.judge_name
+
+    @property
+    def context_tokens(self) -> int:
+        return self._sizes.context
 
     @property
     def capacity(self) -> int:

@@ -44,7 +44,7 @@ def words(screen):
 
 
 def rows(screen):
-    return [row.label.replace("\\", "") for row in [*screen.expander, *screen.status]]
+    return [row.label.replace("\\", "") for row in screen.expander]
 
 
 def saved(name="Support"):
@@ -91,8 +91,9 @@ def test_every_property_is_edited_in_the_fold():
 def test_a_hint_opens_beside_a_typed_question_and_one_click_cures_it():
     screen = open_screen("checklists")
     type_question(screen, "Is the bot rude?")
-    assert "Good answer looks reversed" in rows(screen)[0]
+    assert "Good answer looks reversed" in words(screen)
     press(screen, "Make “No” the good answer")
+    type_question(screen, "Does the bot greet the customer?")
     assert "reversed" not in rows(screen)[0] and "“No” is good" in rows(screen)[0]
 
 
@@ -211,6 +212,6 @@ def test_users_text_is_never_markup_on_any_tab(provider, tab):
     store_checklist(criterion("a"), name=image)
     store_checklist(criterion("a", question=image, group=image, title=image), name=image)
     screen = open_screen("checklists", "ru", tab=tab, criterion="a")
-    labels = [row.label for row in [*screen.expander, *screen.status]]
+    labels = [row.label for row in screen.expander]
     assert "![x]" not in " ".join([*labels, *(one.value for one in screen.markdown)])
     assert all("<img" not in element.proto.body for element in screen.get("html"))

@@ -146,14 +146,18 @@ def _row(editor: Editor, number: int, criterion: Criterion, hints: list[Hint]) -
     def toggle(is_open: bool) -> None:
         editor.open_criterion = criterion.key if is_open else None
 
-    marks = badges(criterion)
-    marks += [f":orange-badge[:material/lightbulb: {plain(hint.headline)}]" for hint in hints]
-    is_edited = editor.editing.base and criterion not in editor.editing.saved.criteria
     is_open = editor.open_criterion == criterion.key
-    with st.expander(
-        " ".join([plain(f"{number}. {shortened(criterion.question, 300)}"), "&nbsp;", *marks]),
-        icon=":material/edit:" if is_edited else None,
-        **bound(editor.key("open", criterion.key), is_open, toggle),
-    ):
+    # A new label makes a new fold, which would drop the cursor; so an open one's label is fixed.
+    label = _("Criterion {number}").format(number=number)
+    if not is_open:
+        marks = badges(criterion)
+        marks += [f":orange-badge[:material/lightbulb: {plain(hint.headline)}]" for hint in hints]
+        if editor.editing.base and criterion not in editor.editing.saved.criteria:
+            marks.append(":orange[:material/edit: " + _("unsaved") + "]")
+        label = " ".join(
+            [plain(f"{number}. {shortened(criterion.question, 300)}"), "&nbsp;", *marks]
+        )
+    key = editor.key("fold", criterion.key, is_open)
+    with st.expander(label, is_open, **bound(key, is_open, toggle)):
         if is_open:
             edit_criterion(editor, criterion, hints)

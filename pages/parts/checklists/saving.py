@@ -5,7 +5,7 @@ from datetime import date, datetime
 import streamlit as st
 
 from core.authoring import edits, references
-from core.authoring.changes import changes_between, needing_verdicts
+from core.authoring.changes import Change, ChangeKind, changes_between, needing_verdicts
 from core.authoring.merging import Clash
 from core.authoring.properties import property_label
 from core.authoring.values import tidy
@@ -21,6 +21,7 @@ from pages.parts.text import plain, shortened
 from pages.parts.viewer import viewer_name
 
 _CHANGES_IN_VIEW = 5
+_LONGEST_CAPTION = 300
 
 
 def save_bar(editor: Editor) -> None:
@@ -56,7 +57,8 @@ def save_bar(editor: Editor) -> None:
     if (saving or running) and not editor.checklist.criteria:
         st.toast(_("Add at least one criterion before saving."), icon=":material/info:")
     elif (saving or running) and must_save:
-        st.dialog(_("Save the checklist"), width="medium")(_save)(editor, then_run=running)
+        dialog = st.dialog(_("Save the checklist"), width="medium", on_dismiss="rerun")
+        dialog(_save)(editor, then_run=running)
     elif saving:
         st.toast(_("There are no changes to save."), icon=":material/check:")
     elif running:
@@ -185,7 +187,7 @@ def _combine(editor: Editor, latest: ChecklistVersion) -> None:
         else _("Someone saved version {number} while you were editing. Your changes are safe.")
     )
     st.warning(plain(sentence.format(author=latest.author, number=latest.number)))
-    st.subheader(_("What they changed"), anchor=False)
+    st.text(_("What they changed"))
     show_changes(changes_between(editing.saved, latest.checklist))
     clashes = editing.clashes_with(latest)
     choices = [
@@ -206,7 +208,7 @@ def _combine(editor: Editor, latest: ChecklistVersion) -> None:
 def _ask_about_clash(clash: Clash, key: str) -> str | None:
     def shown(value: object) -> str:
         if clash.property:
-            return plain(shortened(value_text(clash.property, value), 400))
+            return plain(shortened(value_text(clash.property, value), _LONGEST_CAPTION))
         return _("Keep the criterion") if value else _("Remove the criterion")
 
     what = [
@@ -214,6 +216,9 @@ def _ask_about_clash(clash: Clash, key: str) -> str | None:
         clash.property and property_label(clash.property),
     ]
     names = {"mine": _("Mine"), "theirs": _("Theirs")}
+    if isinstance(clash.mine, str) and len(clash.mine) > _LONGEST_CAPTION:
+        st.text(_("How your text differs from theirs"))
+        show_changes([Change(ChangeKind.EDITED, None, clash.property, clash.theirs, clash.mine)])
     return st.radio(
         plain(
             _("You both changed “{what}”. Which stays?").format(what=": ".join(filter(None, what)))

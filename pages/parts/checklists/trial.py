@@ -74,7 +74,8 @@ def _pick_source(editor: Editor) -> Starter | None:
         names[slug] = _("Invented: {name}").format(name=starter.checklist.name)
     if editor.trial_source not in names:
         usual = [one for one in sources if editor.entry and one.id in editor.entry.source_ids]
-        fitting = default_sources(usual or [one for one in sources if not one.is_sample])
+        is_sample = bool(editor.entry and editor.entry.is_sample)
+        fitting = default_sources(usual or [one for one in sources if one.is_sample == is_sample])
         closest = closest_starter(editor.checklist, language)
         editor.trial_source = str(fitting[0].id) if fitting else closest.slug
     st.selectbox(
