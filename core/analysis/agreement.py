@@ -7,7 +7,7 @@ import numpy as np
 from core.analysis.answers import Answers
 from core.analysis.figures import FAIL, OUTCOMES
 from core.analysis.rates import wilson
-from core.analysis.true_rate import Share, Weights, effective_count
+from core.analysis.true_rate import Share, Weights, cautious_share, effective_count
 from core.store.arrays import Mask
 
 
@@ -51,9 +51,9 @@ def _missed(flagged: Mask, failed: Mask, weights: Weights) -> Share | None:
     in every share that fits the failure rates on both sides of the judge's line (MOVER).
     """
     missed = weighted_share(~flagged[failed], weights[failed])
-    hidden, caught = (weighted_share(failed[side], weights[side]) for side in (~flagged, flagged))
-    if not (missed and hidden and caught) or weights.min() == weights.max():
+    if not missed or flagged.all() or not flagged.any() or weights.min() == weights.max():
         return missed
+    hidden, caught = (cautious_share(failed[side], weights[side]) for side in (~flagged, flagged))
     shares = np.linspace(0, 1, 501)
     of_hidden, of_caught = (1 - shares) * weights[~flagged].sum(), shares * weights[flagged].sum()
     gap = of_hidden * hidden.value - of_caught * caught.value

@@ -32,6 +32,15 @@ class Answers:
     # Every dialog that these answers could have been drawn from; none, unless an audit drew them.
     drawn_from: list[Numbers] = field(default_factory=list)
 
+    @classmethod
+    def joined(cls, parts: Sequence["Answers"]) -> "Answers":
+        return cls(
+            np.concatenate([np.zeros(0, np.int64), *(part.numbers for part in parts)]),
+            np.concatenate([np.zeros(0, np.int8), *(part.by_people for part in parts)]),
+            np.concatenate([np.zeros(0, np.int8), *(part.by_judge for part in parts)]),
+            np.concatenate([np.zeros(0), *(part.weights for part in parts)]),
+        )
+
     def __len__(self) -> int:
         return len(self.numbers)
 
@@ -56,12 +65,7 @@ class Evidence:
         """An audit's answers keep their proportions, and on average weigh as much as a file's."""
         audit, file = self.audit, self.file[~np.isin(self.file.numbers, self.audit.numbers)]
         weights = audit.weights / (audit.weights.mean() if len(audit) else 1)
-        return Answers(
-            np.concatenate([audit.numbers, file.numbers]),
-            np.concatenate([audit.by_people, file.by_people]),
-            np.concatenate([audit.by_judge, file.by_judge]),
-            np.concatenate([weights, file.weights]),
-        )
+        return Answers.joined([replace(audit, weights=weights), file])
 
 
 def gather_evidence(
@@ -75,7 +79,7 @@ def gather_evidence(
     audit, file = (_answers_by_key(version, o) for o in (LabelOrigin.AUDIT, LabelOrigin.FILE))
     numbers = {n for given in (audit, file) for answers in given.values() for n in answers}
     if not numbers:
-        nothing = Answers(*(np.zeros(0, kind) for kind in (np.int64, np.int8, np.int8, float)))  # type: ignore[arg-type]
+        nothing = Answers.joined([])
         return {c.key: Evidence(nothing, nothing) for c in version.checklist.criteria}
     if source_ids is not None:
         source_ids = (*source_ids, *(s.id for s in list_sources() if s.kind is SourceKind.LIVE))

@@ -76,13 +76,17 @@ def record_answers(
     dialog_number: int,
     answers: Mapping[str, Answer],
     author: str | None = None,
-    note: str = "",
 ) -> bool:
     """`answers` are by criterion key; none skip the chat. False if it was already answered."""
-    shared = {"dialog_number": dialog_number, "note": note.strip(), "author": author}
     labels = [
-        Label.model_validate(shared | {"criterion": k, "answer": a, "origin": LabelOrigin.AUDIT})
-        for k, a in answers.items()
+        Label(
+            dialog_number=dialog_number,
+            criterion=key,
+            answer=answer,
+            origin=LabelOrigin.AUDIT,
+            author=author,
+        )
+        for key, answer in answers.items()
     ]
     return answer_draw(version, audit_id, dialog_number, labels)
 

@@ -2,7 +2,7 @@
 
 A post-stratified estimate: chats are grouped by the judge's outcome, whose shares are known, and
 the audit tells how many in each group really pass. The groups' Agresti-Coull intervals are joined
-by the method of variance estimates recovery (MOVER; Zou, Huang and Zhang, 2009).
+by the method of variance estimates recovery (MOVER).
 """
 
 from dataclasses import dataclass
@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.analysis.figures import FAIL, NOT_APPLICABLE, PASS, Outcomes, Tally
-from core.analysis.rates import z_score
+from core.analysis.rates import wilson, z_score
+from core.store.arrays import Mask
 
 Weights = NDArray[np.float64]
 
@@ -69,6 +70,24 @@ def effective_count(weights: Weights) -> float:
     return float(weights.sum() ** 2 / (weights @ weights))
 
 
+def cautious_share(happened: Mask, weights: Weights) -> Share:
+    """With Agresti-Coull's range, continuity-corrected: there may be only a handful of answers.
+
+    When all the answers are alike that overshoots, and Wilson's interval holds.
+    """
+    count = effective_count(weights)
+    if happened.all() or not happened.any():
+        share = float(happened[0])
+        return Share(share, *wilson(share * count, count), len(happened))
+    share, padded = float(weights[happened].sum() / weights.sum()), count + _Z**2
+
+    def end(side: int) -> float:
+        centre = (share * count + side / 2 + _Z**2 / 2) / padded
+        return min(max(centre + side * _Z * sqrt(centre * (1 - centre) / padded), 0), 1)
+
+    return Share(share, end(-1), end(1), len(happened))
+
+
 def _group(outcome: int, size: int, by_people: Outcomes, weights: Weights) -> _Group:
     counted = by_people <= FAIL
     if not counted.any():
@@ -77,9 +96,7 @@ def _group(outcome: int, size: int, by_people: Outcomes, weights: Weights) -> _G
         applies = outcome != NOT_APPLICABLE
         return _Group(size * applies / (1 + len(by_people)), 1 / size, unknown)
     applying = float(weights[counted].sum() / weights.sum())
-    count = effective_count(weights[counted])
-    passing = float(weights[by_people == PASS].sum() / weights[counted].sum())
-    centre = (passing * count + _Z**2 / 2) / (count + _Z**2)
-    reach = _Z * sqrt(centre * (1 - centre) / (count + _Z**2))
-    passes = Share(passing, max(centre - reach, 0), min(centre + reach, 1), int(counted.sum()))
-    return _Group(size * applying, 1 / size + (1 - applying) / count, passes)
+    doubt = 1 / size + (1 - applying) / effective_count(weights[counted])
+    return _Group(
+        size * applying, doubt, cautious_share(by_people[counted] == PASS, weights[counted])
+    )

@@ -139,6 +139,15 @@ def for_scale() -> str:
     return _("For scale, two people agree about 81% of the time.")
 
 
+def agreement_words(agreement: Agreement | None) -> dict[str, str]:
+    """For a row of a table, by column heading."""
+    names = (_("Agreement"), _("Missed failures"), _("False alarms"))
+    if agreement is None:
+        return dict.fromkeys(names, formats.UNKNOWN)
+    shares = (agreement.agreed, agreement.missed, agreement.false_alarms)
+    return dict(zip(names, map(share_words, shares), strict=True))
+
+
 def share_words(share: Share | None) -> str:
     """Such as "88% (74–95%)"."""
     return f"{formats.percent(share.value)} ({range_words(share)})" if share else formats.UNKNOWN

@@ -73,13 +73,15 @@ def import_labels(
     version: ChecklistVersion,
     numbers: Iterable[int] | None = None,
     author: str | None = None,
+    prefer: Sequence[int] | None = None,
 ) -> LabelImport:
     """Saves the usable answers, and refuses a file that has none.
 
     `numbers` are the dialogs that the file may speak of; without them it is any stored dialog.
+    Of dialogs that share an id, the one in a `prefer` source is meant, or in the checklist's own.
     """
     rows = read_label_rows(file, version.checklist.criteria)
-    finder = _DialogFinder(version, numbers)
+    finder = _DialogFinder(numbers, prefer or _sources_of(version))
     cells: dict[tuple[int, str], list[tuple[AnswerRow, Label]]] = defaultdict(list)
     skipped = []
     for row in rows:
@@ -124,12 +126,11 @@ def read_label_rows(file: Path | str | bytes, criteria: Sequence[Criterion]) -> 
 
 
 class _DialogFinder:
-    def __init__(self, version: ChecklistVersion, numbers: Iterable[int] | None) -> None:
+    def __init__(self, numbers: Iterable[int] | None, usual_sources: Sequence[int]) -> None:
         wanted = None if numbers is None else {int(number) for number in numbers}
         self._dialogs = [d for d in dialog_identities() if wanted is None or d.number in wanted]
         self._numbers = {dialog.number for dialog in self._dialogs}
-        entries = {entry.id: entry for entry in list_checklists(with_archived=True)}
-        self._usual_sources = entries[version.checklist_id].source_ids
+        self._usual_sources = usual_sources
         self._indexes: dict[Callable[[Identity], str], dict[str, list[Identity]]] = {}
 
     def by_id(self, file_id: str) -> int:
@@ -161,6 +162,11 @@ class _DialogFinder:
             for dialog in self._dialogs:
                 self._indexes[name_of][name_of(dialog)].append(dialog)
         return self._indexes[name_of].get(name, [])
+
+
+def _sources_of(version: ChecklistVersion) -> tuple[int, ...]:
+    entries = list_checklists(with_archived=True)
+    return next((e.source_ids for e in entries if e.id == version.checklist_id), ())
 
 
 def _title(dialog: Identity) -> str:

@@ -109,6 +109,14 @@ def undo_draw(audit_id: int, dialog_number: int) -> None:
             row.label_ids, row.done_at = None, None
 
 
+def explain_answer(audit_id: int, dialog_number: int, criterion_id: int, note: str) -> None:
+    with writing() as session:
+        row = session.get(DrawRow, (audit_id, dialog_number))
+        given = col(LabelRow.id).in_(json.loads((row and row.label_ids) or "[]"))
+        label = update(LabelRow).where(given).filter_by(criterion_id=criterion_id)
+        session.exec(label.values(note=note.replace("\0", "").strip()))
+
+
 def close_audit(audit_id: int) -> None:
     with writing() as session:
         session.exec(update(AuditRow).filter_by(id=audit_id).values(is_open=False))

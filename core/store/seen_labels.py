@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from sqlmodel import col, delete, select
 
 from core.domain.checklists import ChecklistVersion
-from core.store.database import reading, writing
+from core.store.database import put, reading, writing
 from core.store.tables.audits import CutoffFitRow, GuidanceRoundRow
 from core.store.tables.results import JudgeRow
 from core.store.verdicts import ensure_judge
@@ -31,7 +31,7 @@ def save_held_out_answers(
         }
         session.exec(delete(CutoffFitRow).filter_by(**place))
         if says_yes:
-            session.add(CutoffFitRow(**place, says_yes=json.dumps(says_yes)))
+            put(session, CutoffFitRow, [place | {"says_yes": json.dumps(says_yes)}])
 
 
 def held_out_answers(version: ChecklistVersion, judge: str) -> dict[str, dict[int, bool]]:

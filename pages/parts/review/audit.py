@@ -1,0 +1,251 @@
+"""The blind audit: one chat at a time, with the judge's answers hidden until yours are in."""
+
+import streamlit as st
+
+from core.analysis.audit import (
+    USUAL_SIZE,
+    audit_reminder,
+    left_to_audit,
+    open_audit,
+    questions_for,
+    start_audit,
+)
+from core.analysis.matrix import Matrix
+from core.domain.audits import Audit
+from core.domain.checklists import About, Answer, Criterion
+from core.domain.dialogs import StoredDialog
+from core.domain.verdicts import Result
+from core.store.audits import close_audit, explain_answer, list_audits
+from core.store.dialogs import load_dialog
+from core.store.preferences import time_zone
+from core.store.results import load_results
+from core.translations import _, formats
+from core.translations.vocabulary import about_name, answer_name
+from pages.parts.address import set_parameter
+from pages.parts.chat import show_chat, show_details
+from pages.parts.feedback import announce, empty_state, refusals_shown
+from pages.parts.navigation import screen
+from pages.parts.review.sitting import Sitting, sitting_of
+from pages.parts.scope import Scope
+from pages.parts.text import plain
+
+# Digits are the same keys on every keyboard layout.
+_SHORTCUTS = {Answer.YES: "1", Answer.NO: "2", Answer.NOT_APPLICABLE: "3"}
+_HEIGHT = 470
+
+
+def show_audit(scope: Scope, matrix: Matrix) -> None:
+    if audit := open_audit(matrix):
+        _one_chat(scope, audit.id)
+    elif left := int(left_to_audit(matrix).sum()):
+        _offer_audit(matrix, left)
+    else:
+        sentence = _("No judged chat is left to audit; run the judge on new dialogs first.")
+        empty_state(sentence, screen("run"), _("Run a checklist"))
+
+
+def _offer_audit(matrix: Matrix, left: int) -> None:
+    with st.container(border=True, width=760):
+        if reason := audit_reminder(matrix):
+            st.markdown(f"**{plain(reason)}**")
+        st.write(
+            _(
+                "Answer the checklist yourself for a few chats. Chatcheck draws them at random, "
+                "some with a failure and some without, and hides the judge's answers until you "
+                "have given yours. You then see how far the judge can be trusted."
+            )
+        )
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            size = st.number_input(
+                _("Chats to audit"), 1, min(left, 500), min(left, USUAL_SIZE), step=5, width=160
+            )
+            started = st.button(_("Start the audit"), type="primary", icon=":material/play_arrow:")
+        st.caption(_("20 to 30 chats are enough to start with. You can stop and come back."))
+        if started:
+            with refusals_shown():
+                start_audit(matrix, size)
+                st.rerun()
+
+
+@st.fragment
+def _one_chat(scope: Scope, audit_id: int) -> None:
+    audit = next((a for a in list_audits(scope.entry.id) if a.id == audit_id and a.is_open), None)
+    if audit is None:
+        st.rerun()
+    sitting = sitting_of(audit.id, scope.version)
+    upcoming = audit.next_draw and audit.next_draw.dialog_number
+    dialog = load_dialog(sitting.revealed or upcoming or 0)
+    if dialog is None:
+        if not sitting.revealed:
+            _finish(audit)
+        sitting.move_on()
+        st.rerun()
+    if sitting.notice:
+        st.toast(sitting.notice)
+        sitting.notice = ""
+    questions = questions_for(scope.version, dialog)
+    _toolbar(audit, sitting, dialog)
+    chat_side, answer_side = st.columns(2)
+    results = None
+    if sitting.revealed:
+        results = next(load_results(scope.version, scope.judge, [dialog.number]))
+    with chat_side, st.container(height=_HEIGHT, key=f"chat_{dialog.number}"):
+        _chat(scope, dialog, questions, results)
+    with answer_side, st.container(height=_HEIGHT, border=False):
+        if results:
+            _reveal(audit, sitting, dialog.number, questions, results)
+        else:
+            _ask(sitting, dialog.number, questions)
+
+
+def _toolbar(audit: Audit, sitting: Sitting, dialog: StoredDialog) -> None:
+    done, total, number = len(audit.done), len(audit.draws), dialog.number
+    place = _("Chat {number} of {total}").format(number=done + (not sitting.revealed), total=total)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.progress(done / total, plain(f"{place} · {dialog.title}"))
+        st.button(
+            _("Undo"),
+            key="audit_undo",
+            shortcut="Backspace",
+            disabled=not sitting.can_undo(number),
+            on_click=sitting.undo,
+            args=(number,),
+        )
+        st.button(
+            _("Skip this chat"),
+            key="audit_skip",
+            shortcut="0",
+            help=_("Only if you cannot judge it: skipping the hard chats flatters the judge."),
+            disabled=bool(sitting.revealed),
+            on_click=sitting.skip,
+            args=(number,),
+        )
+        if st.button(_("Finish now"), help=_("The chats that you have answered still count.")):
+            _finish(audit)
+            st.rerun()
+
+
+def _finish(audit: Audit) -> None:
+    close_audit(audit.id)
+    answered = sum(draw.answered for draw in audit.draws)
+    announce(_("The audit is finished. Chats answered: {count}.").format(count=answered))
+    set_parameter("view", "trust")
+
+
+def _chat(
+    scope: Scope,
+    dialog: StoredDialog,
+    questions: list[Criterion],
+    results: dict[str, Result] | None,
+) -> None:
+    verdicts = [result.verdict for result in (results or {}).values()]
+    show_chat(dialog.messages, [v.quote for v in verdicts if v and v.quote])
+    show_details(dialog)
+    policy = scope.version.checklist.reference_for(dialog, time_zone()).policy
+    if policy and any(question.sees_reference for question in questions):
+        st.expander(_("Reference")).text(policy)
+
+
+def _ask(sitting: Sitting, number: int, questions: list[Criterion]) -> None:
+    if not questions:
+        st.info(_("No question of the checklist applies to this chat any more; skip it."))
+        return
+    current = sitting.unanswered(number, questions)[0]
+    with st.container(border=True):
+        with st.container(horizontal=True):
+            for answer, shortcut in _SHORTCUTS.items():
+                st.button(
+                    answer_name(answer),
+                    key=f"audit_{answer}",
+                    shortcut=shortcut,
+                    width="stretch",
+                    on_click=sitting.answer,
+                    args=(number, questions, answer),
+                )
+        st.markdown(f"**{questions.index(current) + 1}\\. {plain(current.question)}**")
+        if details := _details(current):
+            st.caption("  \n".join(map(plain, details)))
+    if questions[1:]:
+        for place, question in enumerate(questions, 1):
+            _question_row(sitting, number, questions, question, place)
+
+
+def _details(question: Criterion) -> list[str]:
+    details = question.guidance.splitlines()
+    if question.applies_when:
+        details.insert(0, _("Applies only when: {case}").format(case=question.applies_when))
+    if question.about is not About.DIALOG:
+        details.insert(0, _("About: {who}").format(who=about_name(question.about)))
+    return details
+
+
+def _question_row(
+    sitting: Sitting, number: int, questions: list[Criterion], question: Criterion, place: int
+) -> None:
+    key = f"audit_row_{question.key}"
+    st.session_state[key] = sitting.given(number).get(question.key)
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.markdown(f":small[{place}\\. {plain(question.question)}]", width="stretch")
+        st.segmented_control(
+            plain(question.question),
+            list(Answer),
+            format_func=answer_name,
+            key=key,
+            on_change=lambda: sitting.answer(
+                number, questions, st.session_state[key], question.key
+            ),
+            label_visibility="collapsed",
+            size="small",
+        )
+
+
+def _reveal(
+    audit: Audit,
+    sitting: Sitting,
+    number: int,
+    questions: list[Criterion],
+    results: dict[str, Result],
+) -> None:
+    given = sitting.given(number)
+    judged = {
+        question.key: verdict.as_worded(question)
+        for question in questions
+        if (verdict := results[question.key].verdict)
+        and (wording := results[question.key].wording)
+        and wording.question == question.question
+    }
+    differing = [key for key, verdict in judged.items() if verdict.answer is not given[key]]
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        same, total = (formats.number(n) for n in (len(judged) - len(differing), len(judged)))
+        summary = _("The judge agrees on {same} of {total}.").format(same=same, total=total)
+        st.markdown(f"**{summary}**", width="stretch")
+        st.button(
+            _("Next chat") if audit.next_draw else _("See the result"),
+            key="audit_next",
+            type="primary",
+            shortcut="Enter",
+            on_click=sitting.move_on,
+        )
+    for question in sorted(questions, key=lambda question: question.key not in differing):
+        verdict, differs = judged.get(question.key), question.key in differing
+        answers = _("You: {yours}. The judge: {its}.").format(
+            yours=answer_name(given[question.key]),
+            its=answer_name(verdict.answer) if verdict else _("Not judged"),
+        )
+        sign = ":orange[**≠**]" if differs else ":green[✓]" if verdict else "?"
+        st.markdown(f"{sign} {plain(question.question)} **{answers}**")
+        if verdict and differs:
+            st.caption(plain(verdict.reason))
+            _ask_why(sitting, number, question)
+
+
+def _ask_why(sitting: Sitting, number: int, question: Criterion) -> None:
+    key = f"audit_why_{number}_{question.key}"
+    cell = (sitting.audit_id, number, sitting.version.criterion_ids[question.key])
+    st.text_input(
+        _("Note"),
+        placeholder=_("Why is the judge wrong? Optional; it helps to write guidance."),
+        key=key,
+        on_change=lambda: explain_answer(*cell, st.session_state[key]),
+        label_visibility="collapsed",
+    )

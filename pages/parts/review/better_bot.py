@@ -1,0 +1,124 @@
+"""The fix brief: why a criterion fails, and what to change in the bot's prompt."""
+
+import streamlit as st
+
+from core.analysis.matrix import Matrix
+from core.analysis.trust import TrustState, criterion_trust
+from core.authoring.fix_brief import (
+    FixBrief,
+    brief_as_text,
+    failed_dialogs,
+    next_step,
+    write_fix_brief,
+)
+from core.authoring.prompt_edits import PromptChange
+from core.judges.writer import open_writer
+from core.reports.questions import questions_workbook
+from core.translations import _, formats
+from pages.parts.feedback import refusals_shown
+from pages.parts.judge_picker import pick_judge
+from pages.parts.navigation import screen
+from pages.parts.review.links import pick_criterion
+from pages.parts.scope import Scope
+from pages.parts.text import plain
+from pages.parts.viewer import in_viewer_language
+
+
+def show_better_bot(scope: Scope, matrix: Matrix) -> None:
+    failed = {key: tally.failed for key, tally in matrix.tallies.items()}
+    if not any(failed.values()):
+        st.info(_("There are no failures here, so there is nothing to fix."))
+        return
+    form_side, brief_side = st.columns([2, 3], gap="large")
+    with form_side:
+        criterion = pick_criterion(
+            sorted(matrix.criteria, key=lambda c: -failed[c.key]),
+            lambda c: _("{name} · failures: {count}").format(
+                name=c.short_name, count=formats.number(failed[c.key])
+            ),
+        )
+        if criterion_trust(matrix)[criterion.key].state is TrustState.WARNING:
+            st.warning(
+                _("The judge often disagrees with people here, so read the quotes with care.")
+            )
+        writer = pick_judge("brief_writer", scope.judge, hosted_only=True)
+        prompt = ""
+        if writer:
+            prompt = st.text_area(
+                _("The bot's prompt (optional)"),
+                placeholder=_("Paste it to get proposed edits."),
+                height=150,
+                key="bot_prompt",
+                persist_state="session",
+            )
+        place = f"brief_{scope.parameters}_{scope.version.number}_{criterion.key}"
+        if st.button(
+            _("Write the fix brief") if writer else _("Collect the quotes"), type="primary"
+        ):
+            with refusals_shown(), st.spinner(_("Reading the failures…")):
+                opened = open_writer(writer) if writer else None
+                st.session_state[place] = write_fix_brief(matrix, criterion.key, opened, prompt)
+    with brief_side:
+        if place in st.session_state:
+            _show_brief(st.session_state[place], scope, matrix)
+        else:
+            st.container(border=True).write(
+                _(
+                    "A fix brief groups a criterion's failures into causes, with counts and real "
+                    "quotes, for whoever looks after the bot. It changes nothing by itself."
+                )
+            )
+
+
+def _show_brief(brief: FixBrief, scope: Scope, matrix: Matrix) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.markdown(f"**{plain(brief.criterion.question)}**  \n{brief.summary}", width="stretch")
+        _download(_("Download the brief"), brief_as_text(brief), "fix-brief.txt")
+    for cause in brief.causes:
+        with st.container(border=True):
+            st.markdown(f"**{plain(cause.title)}** · {brief.count_of(cause)}")
+            if cause.advice:
+                st.text(cause.advice)
+            for dialog, quote in cause.quotes:
+                with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                    st.markdown(f"*“{plain(quote)}”*", width="stretch")
+                    link = scope.parameters | {
+                        "criterion": brief.criterion.key,
+                        "dialog": str(dialog.number),
+                    }
+                    st.page_link(screen("results"), label=_("Open"), query_params=link)
+    if brief.prompt_change:
+        _show_edits(brief.prompt_change)
+    st.caption(next_step())
+    numbers = failed_dialogs(matrix, brief.criterion.key)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.download_button(
+            _("Questions to ask the next version"),
+            in_viewer_language(lambda: questions_workbook(numbers)),
+            "questions.xlsx",
+            icon=":material/download:",
+            on_click="ignore",
+        )
+        st.page_link(
+            screen("trends"),
+            label=_("Compare versions"),
+            icon=":material/compare_arrows:",
+            query_params=scope.parameters | {"view": "compare"},
+        )
+
+
+def _show_edits(change: PromptChange) -> None:
+    st.subheader(_("Proposed edits to the bot's prompt"), anchor=False)
+    if change.reasons:
+        st.markdown("\n".join(f"- {plain(reason)}" for reason in change.reasons))
+        st.code(change.diff, language="diff", wrap_lines=True)
+        _download(_("Download the edited prompt"), change.after, "prompt.txt")
+    else:
+        st.write(_("The model proposed no edit that fits the prompt."))
+    if change.dropped:
+        words = _("Edits left out because they fit no single place in the prompt: {count}.")
+        st.caption(words.format(count=change.dropped))
+
+
+def _download(label: str, text: str, name: str) -> None:
+    st.download_button(label, text, name, icon=":material/download:", on_click="ignore")

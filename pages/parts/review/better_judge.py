@@ -1,0 +1,156 @@
+"""Guidance from people's disagreements: suggested, tested, then accepted or discarded."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from core.analysis.matrix import Matrix
+from core.analysis.trust import TrustState, agreement_words, criterion_trust
+from core.authoring.guidance import (
+    MOST_ROUNDS,
+    GuidanceTrial,
+    LabelSplit,
+    accept_guidance,
+    split_labels,
+    try_guidance,
+    write_guidance,
+)
+from core.authoring.values import tidy
+from core.domain.connections import BUILTIN
+from core.judges.writer import open_writer
+from core.translations import _
+from pages.parts.feedback import announce, refusals_shown
+from pages.parts.judge_picker import pick_judge
+from pages.parts.navigation import screen
+from pages.parts.review.fitting import show_fitting
+from pages.parts.review.links import pick_criterion, view_button
+from pages.parts.scope import Scope
+from pages.parts.text import plain
+from pages.parts.viewer import viewer_name
+
+
+@dataclass
+class _Suggestion:
+    split: LabelSplit
+    lines: str
+    tried: GuidanceTrial | None = None
+
+
+def show_better_judge(scope: Scope, matrix: Matrix) -> None:
+    if scope.judge == BUILTIN:
+        show_fitting(scope)
+        return
+    trusts = criterion_trust(matrix)
+    warned_first = sorted(
+        matrix.criteria, key=lambda c: trusts[c.key].state is not TrustState.WARNING
+    )
+    choice_side, suggestion_side = st.columns([2, 3], gap="large")
+    with choice_side:
+        criterion = pick_criterion(
+            warned_first, lambda c: f"{c.short_name} · {trusts[c.key].badge}"
+        )
+        st.markdown(f"**{plain(criterion.question)}**")
+        if criterion.guidance:
+            st.caption(_("Guidance"))
+            st.text(criterion.guidance)
+    place = f"guidance_{scope.parameters}_{scope.version.number}_{criterion.key}"
+    with suggestion_side, st.container(border=True):
+        if place in st.session_state:
+            _decide(matrix, st.session_state[place], place)
+        else:
+            _offer(scope, matrix, split_labels(matrix, criterion.key), place)
+
+
+def _offer(scope: Scope, matrix: Matrix, split: LabelSplit, place: str) -> None:
+    if matrix.outdated[:, matrix.column(split.criterion.key)].any():
+        st.write(_("The results still rest on the earlier wording of this criterion."))
+        if st.button(_("Run the judge again"), type="primary", icon=":material/play_circle:"):
+            st.switch_page(screen("run"), query_params=scope.parameters)
+        if split.obstacle:
+            return
+    if split.obstacle:
+        st.write(split.obstacle)
+        if split.rounds < MOST_ROUNDS:
+            view_button(_("Audit a few chats"), "audit")
+        return
+    st.write(
+        _(
+            "A model reads chats on which the judge disagreed with people ({count}) and writes a "
+            "few lines of guidance. They are tested on other answers ({tested}), which it does "
+            "not see. Nothing changes until you accept."
+        ).format(count=len(split.disagreements), tested=len(split.tested.judged))
+    )
+    st.caption(_("Round {number} of {most}").format(number=split.rounds + 1, most=MOST_ROUNDS))
+    writer = pick_judge("guidance_writer", scope.judge, hosted_only=True)
+    if st.button(_("Suggest guidance"), type="primary", disabled=not writer):
+        with refusals_shown():
+            with st.spinner(_("Reading the disagreements…")):
+                lines = write_guidance(open_writer(writer), matrix, split)
+            st.session_state[place] = suggestion = _Suggestion(split, lines)
+            _test(matrix, suggestion)
+            st.rerun()
+
+
+def _test(matrix: Matrix, suggestion: _Suggestion) -> None:
+    bar = st.progress(0.0, words := _("Testing the guidance…"))
+    try:
+        suggestion.tried = try_guidance(
+            matrix,
+            suggestion.split,
+            suggestion.lines,
+            lambda n, of: bar.progress(n / (of or 1), words),
+        )
+    finally:
+        bar.empty()
+
+
+def _decide(matrix: Matrix, suggestion: _Suggestion, place: str) -> None:
+    key = f"{place}_lines"
+    st.session_state[key] = suggestion.lines
+    st.text_area(
+        _("Lines to add to the guidance"),
+        key=key,
+        height="content",
+        on_change=lambda: setattr(suggestion, "lines", st.session_state[key]),
+    )
+    tried = suggestion.tried
+    if tried and tried.lines != tidy(suggestion.lines):
+        tried = None
+    if tried:
+        _before_and_after(tried)
+    with st.container(horizontal=True):
+        # Separate buttons: a click on Accept just after an edit must not accept untested lines.
+        if tried:
+            pressed = st.button(
+                _("Accept as a new version"), type="primary" if tried.helps else "secondary"
+            )
+        else:
+            pressed = st.button(_("Test these lines"), type="primary")
+        st.button(_("Discard"), on_click=st.session_state.pop, args=(place, None))
+    if pressed:
+        with refusals_shown():
+            if tried:
+                version = accept_guidance(tried, viewer_name())
+                announce(_("Saved as version {number}.").format(number=version.number))
+                del st.session_state[place]
+            else:
+                _test(matrix, suggestion)
+            st.rerun()
+
+
+def _before_and_after(tried: GuidanceTrial) -> None:
+    rows = [
+        {
+            " ": name,
+            **agreement_words(agreement),
+        }
+        for name, agreement in ((_("Before"), tried.before), (_("After"), tried.after))
+    ]
+    st.dataframe(rows, hide_index=True)
+    sentence = _(
+        "Answers that were not used to write it: {count}. Put right: {fixed}. Made wrong: {broken}."
+    ).format(count=tried.after.agreed.count, fixed=tried.fixed, broken=tried.broken)
+    if tried.helps:
+        st.success(sentence, icon=":material/trending_up:")
+    else:
+        st.warning(_("This guidance did not help.") + f" {sentence}", icon=":material/warning:")

@@ -1,0 +1,81 @@
+"""Uploading people's answers in bulk."""
+
+import streamlit as st
+
+from core.analysis.matrix import Matrix
+from core.reports.labels import LabelImport, import_labels
+from core.reports.review_columns import review_headings
+from core.store.labels import delete_labels
+from core.translations import _
+from pages.parts.feedback import announce, confirm, refusals_shown
+from pages.parts.report_button import report_button
+from pages.parts.review.links import view_button
+from pages.parts.scope import Scope
+from pages.parts.text import plain
+from pages.parts.viewer import viewer_name
+
+
+def show_label_upload(scope: Scope, matrix: Matrix) -> None:
+    upload_side, about_side = st.columns([3, 2], gap="large")
+    with about_side:
+        _explain(scope, matrix)
+    with upload_side:
+        place = f"labels_upload_{scope.entry.id}"
+        uploads = st.session_state.setdefault("labels_uploads", 0)
+        file = st.file_uploader(
+            _("A filled-in report, or a file of answers"), key=f"labels_file_{uploads}"
+        )
+        if file is not None:
+            st.session_state.pop(place, None)
+            with refusals_shown(), st.spinner(_("Reading the answers…")):
+                st.session_state[place] = import_labels(
+                    file.getvalue(),
+                    scope.version,
+                    author=viewer_name(),
+                    prefer=scope.filter.source_ids,
+                )
+                # A new, empty uploader: the file must not be read again for another checklist.
+                st.session_state.labels_uploads += 1
+                st.rerun()
+        if place in st.session_state:
+            _summary(st.session_state[place], place)
+
+
+def _explain(scope: Scope, matrix: Matrix) -> None:
+    st.subheader(_("Review in Excel"), anchor=False)
+    st.write(
+        _(
+            "Download the report, fill in the column “{heading}” wherever you like, and upload "
+            "it here. Sorting, filtering and deleting rows do no harm."
+        ).format(heading=review_headings()[0])
+    )
+    report_button(matrix, scope.filter)
+    st.write(_("Your own file needs three columns: dialog_id, criterion and label (yes or no)."))
+    st.subheader(_("What these answers are used for"), anchor=False)
+    st.write(
+        _(
+            "They replace the judge's answers in every score, and serve to compare and improve "
+            "judges. Until there is an audit they also give the agreement. They never give the "
+            "likely true rate, because Chatcheck did not draw them at random."
+        )
+    )
+
+
+def _summary(imported: LabelImport, place: str) -> None:
+    def undo() -> None:
+        delete_labels(imported.label_ids)
+        del st.session_state[place]
+        announce(_("The uploaded answers have been removed."))
+
+    (st.warning if imported.skipped else st.success)(plain(imported.sentence))
+    if imported.skipped:
+        rows = [
+            {_("Sheet"): s.sheet, _("Row"): s.row, _("Cause"): s.cause} for s in imported.skipped
+        ]
+        has_sheets = any(skipped.sheet for skipped in imported.skipped)
+        st.dataframe(rows, hide_index=True, column_order=list(rows[0])[not has_sheets :])
+    with st.container(horizontal=True):
+        view_button(_("See the agreement"), "trust", type="primary")
+        if imported.saved and st.button(_("Undo this upload")):
+            consequence = _("The verdicts and answers that they replaced will count again.")
+            confirm(_("Remove the uploaded answers?"), consequence, _("Remove"), undo)

@@ -1,0 +1,77 @@
+"""What one browser tab has answered in an audit, and how to take it back."""
+
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from core.analysis.audit import record_answers
+from core.domain.checklists import Answer, ChecklistVersion, Criterion
+from core.store.audits import undo_draw
+from core.translations import _
+from pages.parts.viewer import viewer_name
+
+
+@dataclass
+class Sitting:
+    """`answers` are by dialog number, each in the order given. `saved` is latest last."""
+
+    audit_id: int
+    version: ChecklistVersion
+    answers: dict[int, dict[str, Answer]] = field(default_factory=dict)
+    saved: list[int] = field(default_factory=list)
+    # The chat just saved, while the judge's answers to it are on show.
+    revealed: int | None = None
+    notice: str = ""
+
+    def given(self, number: int) -> dict[str, Answer]:
+        return self.answers.setdefault(number, {})
+
+    def unanswered(self, number: int, questions: list[Criterion]) -> list[Criterion]:
+        return [question for question in questions if question.key not in self.given(number)]
+
+    def answer(
+        self, number: int, questions: list[Criterion], answer: Answer | None, key: str | None = None
+    ) -> None:
+        """Without a key it answers the first open question. The last answer saves the chat."""
+        if number in self.saved:
+            return
+        key = key or self.unanswered(number, questions)[0].key
+        self.given(number).pop(key, None)
+        if answer:
+            self.given(number)[key] = answer
+        if not self.unanswered(number, questions) and self._save(number):
+            self.revealed = number
+
+    def skip(self, number: int) -> None:
+        if number not in self.saved:
+            self.given(number).clear()
+            self._save(number)
+
+    def can_undo(self, number: int) -> bool:
+        return bool(self.saved or self.given(number))
+
+    def undo(self, number: int) -> None:
+        """Takes back the last answer, going back a chat if this one has none."""
+        if self.saved and (self.revealed or not self.given(number)):
+            number, self.revealed = self.saved.pop(), None
+            undo_draw(self.audit_id, number)
+        if self.given(number):
+            self.given(number).popitem()
+
+    def move_on(self) -> None:
+        self.revealed = None
+
+    def _save(self, number: int) -> bool:
+        if record_answers(self.version, self.audit_id, number, self.given(number), viewer_name()):
+            self.saved.append(number)
+            return True
+        del self.answers[number]
+        self.notice = _("Someone else has just answered that chat, so here is the next one.")
+        return False
+
+
+def sitting_of(audit_id: int, version: ChecklistVersion) -> Sitting:
+    """Unsaved answers do not carry over to another version, whose questions may differ."""
+    key = f"sitting_{audit_id}_{version.number}"
+    sitting: Sitting = st.session_state.setdefault(key, Sitting(audit_id, version))
+    return sitting
