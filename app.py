@@ -5,9 +5,13 @@ from contextlib import ExitStack, asynccontextmanager
 
 import streamlit as st
 from starlette.concurrency import run_in_threadpool
+from starlette.middleware import Middleware
 
+from core.monitoring.housekeeping import housekeeping
 from core.monitoring.http.routes import api_routes
 from core.monitoring.schedule import scheduled_monitoring
+from core.monitoring.team.guard import Guard
+from core.monitoring.team.reach import announce_address
 from core.runs.background import background_runs
 from pages.parts.feedback import show_notices, show_script_error
 from pages.parts.navigation import TAB_ICON, screens, show_logo
@@ -30,10 +34,23 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     try:
         await run_in_threadpool(services.enter_context, background_runs())
         await run_in_threadpool(services.enter_context, scheduled_monitoring())
+        services.enter_context(housekeeping())
+        announce_address(
+            st.get_option("server.address"),
+            st.get_option("server.port"),
+            secure=bool(st.get_option("server.sslCertFile")),
+            on_desktop=not st.get_option("server.headless"),
+        )
         yield
     finally:
         await run_in_threadpool(services.close)
 
 
 # With plain st.navigation, a first visit to /results would run pages/results.py without main().
-app = st.App(main, lifespan=lifespan, routes=api_routes(), on_script_error=show_script_error)
+app = st.App(
+    main,
+    lifespan=lifespan,
+    routes=api_routes(),
+    middleware=[Middleware(Guard, lambda: st.get_option("server.address"))],
+    on_script_error=show_script_error,
+)

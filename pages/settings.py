@@ -1,13 +1,15 @@
 import streamlit as st
-from pages.parts.monitoring_settings import monitoring_section
 
 from core.translations import _
 from pages.parts.address import url_choice
 from pages.parts.alerts_settings import alerts_section
 from pages.parts.api_settings import api_section
 from pages.parts.connections import connections_section
+from pages.parts.data_settings import data_section
 from pages.parts.general_settings import general_section
+from pages.parts.monitoring_settings import monitoring_section
 from pages.parts.navigation import heading
+from pages.parts.team_settings import team_section
 
 heading("settings")
 sections = {
@@ -15,6 +17,8 @@ sections = {
     "general": (_("General"), general_section),
     "monitoring": (_("Monitoring"), monitoring_section),
     "alerts": (_("Alerts"), alerts_section),
+    "data": (_("Data"), data_section),
+    "team": (_("Team"), team_section),
     "api": (_("Advanced"), api_section),
 }
 tab = url_choice(

@@ -1,26 +1,45 @@
 """`chatcheck` with no command opens the app."""
 
+import errno
+import runpy
+import socket
 import sys
 from typing import Annotated
 
 import typer
 
+from core.domain.base import RefusedError
 from core.settings.environment import PROJECT_FOLDER
+from core.translations import _
 
 
 def serve(
     context: typer.Context,
-    port: Annotated[int | None, typer.Option(min=1, max=65535, help="Default: 8501.")] = None,
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="Default: 8501, or the next free one.")
+    ] = None,
     host: Annotated[str, typer.Option(help="Any but this machine's needs sign-in.")] = "127.0.0.1",
 ) -> None:
     """Check support chats against yes/no criteria. With no command, opens the app."""
     if context.invoked_subcommand:
         return
-    from streamlit.web import cli
-
     from core.store.database import engine
 
+    host = host.strip("[] ") or "127.0.0.1"
+    _check_free(host, port or 0)
     engine()
     sys.argv = ["streamlit", "run", str(PROJECT_FOLDER / "app.py"), f"--server.address={host}"]
     sys.argv += [f"--server.port={port}"] if port else []
-    cli.main()
+    runpy.run_module("streamlit", run_name="__main__")
+
+
+def _check_free(host: str, port: int) -> None:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        socket.create_server((host, port), family=family).close()
+    except (OSError, TypeError) as error:
+        if getattr(error, "errno", None) in (errno.EADDRINUSE, errno.EACCES):
+            sentence = _("Port {port} is taken or not allowed; choose another with --port.")
+        else:
+            sentence = _("“{host}” is not an address of this computer; try --host 0.0.0.0.")
+        raise RefusedError(sentence.format(port=port, host=host)) from error

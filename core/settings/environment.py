@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import platformdirs
-from pydantic import Field
+from pydantic import Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from core.domain.base import RefusedError
@@ -21,6 +21,7 @@ class Environment(BaseSettings):
     language: str | None = None
     database_url: str | None = None
     model_folder: Path | None = None
+    sign_in: bool = False
 
 
 _current: Environment | None = None
@@ -29,7 +30,11 @@ _current: Environment | None = None
 def environment() -> Environment:
     global _current
     if _current is None:
-        _current = Environment()
+        try:
+            _current = Environment()
+        except ValidationError as error:
+            name = f"CHATCHECK_{error.errors()[0]['loc'][0]}".upper()
+            raise RefusedError(_("Set {name} to 1 or 0.").format(name=name)) from error
     return _current
 
 

@@ -1,11 +1,11 @@
 """Sources: the named streams that dialogs arrive in."""
 
-from sqlmodel import Session, col, delete, select
+from sqlmodel import Session, select
 
 from core.domain.base import RefusedError
 from core.domain.dialogs import Source, SourceKind
-from core.store import revisions
 from core.store.database import reading, writing
+from core.store.erasure import erase_source
 from core.store.tables.dialogs import SourceRow
 from core.translations import _
 
@@ -38,10 +38,8 @@ def update_source(source_id: int, *, name: str, kind: SourceKind) -> None:
 
 
 def delete_source(source_id: int) -> None:
-    """Its dialogs, results and labels go with it."""
-    with writing() as session:
-        session.exec(delete(SourceRow).where(col(SourceRow.id) == source_id))
-        revisions.touch(session, revisions.DIALOGS)
+    """Its dialogs are erased, with their results, verdicts and labels."""
+    erase_source(source_id)
 
 
 def ensure_source(session: Session, name: str, kind: SourceKind, is_sample: bool) -> SourceRow:

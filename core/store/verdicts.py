@@ -21,8 +21,11 @@ from core.store.tables.results import BasisRow, JudgeRow, ResultRow, VerdictRow
 # Built once: a run commits many times a second, and building them took longer than running them.
 _IDS: Any = bindparam("ids", expanding=True)
 _CRITERIA = select(CriterionRow.id).where(col(CriterionRow.id).in_(_IDS))
-_FINGERPRINTS = select(DialogRow.id, DialogRow.messages_fingerprint).where(
-    col(DialogRow.id).in_(_IDS)
+# On PostgreSQL the lock makes an erasure of these dialogs wait for the commit.
+_FINGERPRINTS = (
+    select(DialogRow.id, DialogRow.messages_fingerprint)
+    .where(col(DialogRow.id).in_(_IDS))
+    .with_for_update(read=True, key_share=True)
 )
 _APPEND = insert(VerdictRow).returning(col(VerdictRow.key), col(VerdictRow.id))
 

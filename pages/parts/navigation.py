@@ -7,7 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.settings.environment import PROJECT_FOLDER
 from core.translations import _, pgettext
-from pages.parts.viewer import language_switch
+from pages.parts.viewer import account_menu, language_switch
 
 TAB_ICON = str(Path(__file__).with_name("icon.svg"))
 
@@ -50,6 +50,7 @@ def heading(name: str) -> DeltaGenerator:
             horizontal=True, horizontal_alignment="right", vertical_alignment="center"
         )
         language_switch()
+        account_menu()
     return beside
 
 

@@ -6,30 +6,72 @@ from typing import TypeVar, cast
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from core.domain.accounts import Account
 from core.domain.checklists import Language
+from core.monitoring.team.guard import TICKET_HEADER
+from core.monitoring.team.reach import serves_team
+from core.monitoring.team.sign_in import LANGUAGE_COOKIE
+from core.store.accounts import sign_out, signed_in_account
 from core.translations import LANGUAGES, _, current_language, set_default_language, using_language
+from pages.parts.text import plain, shortened
 
 Made = TypeVar("Made")
 
-_COOKIE = "chatcheck_language"
+# The guard already ignores a tab whose sign-in has ended; this takes its data off the screen too.
+_LEAVE_WHEN_SIGNED_OUT = """<script>
+window.signInWatch ??= setInterval(async () => {
+  if ((await fetch("/_stcore/health").catch(() => ({}))).status === 401) location.reload();
+}, 3000);
+</script>"""
 
 
 def follow_viewer() -> None:
     # Fragments, dialogs and callbacks run without main(), so the language is looked up each time.
     set_default_language(_tab_language)
     if "language" not in st.session_state:
-        wanted = [st.context.cookies.get(_COOKIE), (st.context.locale or "")[:2].lower(), "en"]
+        wanted = [
+            st.context.cookies.get(LANGUAGE_COOKIE),
+            (st.context.locale or "")[:2].lower(),
+            "en",
+        ]
         st.session_state.language = next(code for code in wanted if code in LANGUAGES)
+
+
+def viewer_ticket() -> str | None:
+    return st.context.headers.get(TICKET_HEADER)
+
+
+def viewer_account() -> Account | None:
+    """Read afresh each time, since an administrator may have changed it."""
+    ticket = viewer_ticket()
+    return signed_in_account(ticket) if ticket else None
 
 
 def viewer_name() -> str | None:
     """The signed-in account, recorded on edits and labels. None on a personal install."""
-    return None
+    account = viewer_account()
+    return account.name if account else None
 
 
 def is_administrator() -> bool:
     """Everyone is on a personal install."""
-    return True
+    if account := viewer_account():
+        return account.is_administrator
+    return not (viewer_ticket() or serves_team(st.get_option("server.address")))
+
+
+def account_menu() -> None:
+    """Draws nothing on a personal install."""
+    if (account := viewer_account()) is None:
+        return
+    name = plain(shortened(account.name, 20))
+    with st.popover(name, icon=":material/account_circle:", type="tertiary", key="account_menu"):
+        st.caption(_("Administrator") if account.is_administrator else _("Member"))
+        script = _LEAVE_WHEN_SIGNED_OUT
+        if st.button(_("Sign out"), icon=":material/logout:"):
+            sign_out(viewer_ticket() or "")
+            script = "<script>location.assign('/')</script>"
+        st.html(script, unsafe_allow_javascript=True)
 
 
 def language_switch() -> None:
@@ -43,7 +85,7 @@ def language_switch() -> None:
             on_change=lambda: st.session_state.update(language=st.session_state.language_switch),
         )
         # A session ends with a reload, and only the browser can remember the choice past that.
-        cookie = f"{_COOKIE}={current_language()}; path=/; max-age=31536000; samesite=lax"
+        cookie = f"{LANGUAGE_COOKIE}={current_language()}; path=/; max-age=31536000; samesite=lax"
         st.html(f"<script>document.cookie = '{cookie}'</script>", unsafe_allow_javascript=True)
 
 

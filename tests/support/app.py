@@ -61,7 +61,7 @@ def _wait_until_up(process):
     deadline = time.monotonic() + 120
     while process.poll() is None and time.monotonic() < deadline:
         try:
-            with urllib.request.urlopen(f"{process.url}/_stcore/health", timeout=5):
+            with urllib.request.urlopen(f"{process.url}/api/health", timeout=5):
                 return
         except OSError:
             time.sleep(0.1)

@@ -1,0 +1,27 @@
+"""`chatcheck backup` and `chatcheck restore`. Both work while the app runs."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.store.backups import backup_name, write_backup
+from core.store.restoring import restore_backup
+from core.translations import _
+
+
+def backup(
+    file: Annotated[Path, typer.Argument(help="A file, or a folder for a dated one.")],
+) -> None:
+    """Save all the data to one file. Keys are not in it."""
+    path = file / backup_name() if file.is_dir() else file
+    contents = write_backup(path)
+    print(_("The backup is saved as {path}.").format(path=path), contents.words)
+
+
+def restore(file: Annotated[Path, typer.Argument(help="Made by “chatcheck backup”.")]) -> None:
+    """Replace all the data with a backup's. A copy of what is replaced is kept."""
+    restored = restore_backup(file)
+    print(_("The backup is restored."), restored.contents.words)
+    if restored.safety_copy:
+        print(_("What it replaced is kept as {path}.").format(path=restored.safety_copy))

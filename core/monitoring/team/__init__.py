@@ -1,0 +1,1 @@
+"""Serving a team: who may reach the app, and how they sign in."""

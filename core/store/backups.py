@@ -1,0 +1,144 @@
+"""Backing up while the app runs, and the copies kept of what a restore replaced."""
+
+import sqlite3
+import tempfile
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from core.domain.base import RefusedError
+from core.settings.environment import data_folder, environment
+from core.store.database import engine, sqlite_path
+from core.store.preferences import time_zone
+from core.store.tables import now
+from core.translations import _, formats
+
+SAFETY_COPIES_LAST = timedelta(days=30)
+
+
+@dataclass(frozen=True)
+class Contents:
+    dialogs: int
+    checklists: int
+    results: int
+
+    @property
+    def words(self) -> str:
+        return _("Dialogs: {dialogs}. Checklists: {checklists}. Results: {results}.").format(
+            **{name: formats.number(count) for name, count in vars(self).items()}
+        )
+
+
+@dataclass(frozen=True)
+class SafetyCopy:
+    path: Path
+    made_at: datetime
+
+
+def backup_name() -> str:
+    return f"chatcheck-{datetime.now(time_zone()):%Y-%m-%d-%H%M}.db"
+
+
+def pg_dump_advice() -> str:
+    return _("The data is in PostgreSQL; back it up with pg_dump.")
+
+
+def write_backup(path: Path) -> Contents:
+    """One moment's data, whole. An earlier backup at `path` is replaced only by a finished one."""
+    if environment().database_url:
+        raise RefusedError(pg_dump_advice())
+    engine()
+    try:
+        in_use = path.resolve().parent == data_folder().resolve()
+        if in_use or (path.exists() and path.stat().st_size and contents_of(path) is None):
+            raise RefusedError(
+                _("{name} is in the data folder or is not a backup; choose another name.").format(
+                    name=path
+                )
+            )
+        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+            draft = Path(folder) / "backup.db"
+            copy_database(sqlite_path(), draft)
+            contents = contents_of(draft)
+            draft.replace(path)
+    except (OSError, sqlite3.OperationalError) as error:
+        raise RefusedError(
+            _("{name} cannot be written; check the folder and its free space.").format(name=path)
+        ) from error
+    assert contents is not None
+    return contents
+
+
+def backup_bytes() -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        write_backup(path := Path(folder) / "backup.db")
+        return path.read_bytes()
+
+
+def copy_database(source: Path, target: Path) -> None:
+    """Makes one self-contained file, readable by its owner alone, with nobody signed in."""
+    target.touch(mode=0o600)
+    with closing(_read_only(source)) as original, closing(sqlite3.connect(target)) as copy:
+        # In one step, which is one snapshot; in several, every commit of a run would restart it.
+        original.backup(copy)
+        copy.executescript("PRAGMA journal_mode=DELETE; PRAGMA secure_delete=ON;")
+        if copy.execute("SELECT 1 FROM sqlite_master WHERE name = 'sign_in'").fetchone():
+            copy.executescript("DELETE FROM sign_in")
+
+
+def contents_of(path: Path) -> Contents | None:
+    """None for anything but a Chatcheck database."""
+    try:
+        with closing(_read_only(path)) as connection:
+            tables = ("alembic_version", "dialog", "checklist", "result")
+            counts = [connection.execute(f"SELECT count(*) FROM {t}").fetchone()[0] for t in tables]
+    except sqlite3.DatabaseError:
+        return None
+    return Contents(*counts[1:]) if counts[0] else None
+
+
+def is_whole(path: Path) -> bool:
+    try:
+        with closing(_read_only(path)) as connection:
+            return bool(connection.execute("PRAGMA quick_check").fetchone()[0] == "ok")
+    except sqlite3.OperationalError as error:
+        # A file that is busy or out of reach is not known to be damaged.
+        raise RefusedError(
+            _("{name} cannot be opened; check its path.").format(name=path)
+        ) from error
+    except sqlite3.DatabaseError:
+        return False
+
+
+def new_safety_copy_path() -> Path:
+    _safety_folder().mkdir(exist_ok=True)
+    return _safety_folder() / f"before-restore-{now():%Y-%m-%d-%H%M%S-%f}.db"
+
+
+def safety_copies() -> list[SafetyCopy]:
+    """Newest first."""
+    paths = sorted(_safety_folder().glob("before-restore-*.db"), reverse=True)
+    return [SafetyCopy(path, datetime.fromtimestamp(path.stat().st_mtime, UTC)) for path in paths]
+
+
+def delete_safety_copy(copy: SafetyCopy) -> None:
+    for path in copy.path.parent.glob(f"{copy.path.name}*"):
+        path.unlink(missing_ok=True)
+
+
+def expire_safety_copies() -> None:
+    """They hold dialogs that may have been erased since."""
+    for copy in safety_copies():
+        if copy.made_at < now() - SAFETY_COPIES_LAST:
+            delete_safety_copy(copy)
+
+
+def _safety_folder() -> Path:
+    return data_folder() / "replaced"
+
+
+def _read_only(path: Path) -> sqlite3.Connection:
+    # Spelled with no authority, which is how SQLite takes a Windows network path too.
+    address = path.absolute().as_uri().replace("file://", "file:////", path.drive.startswith("\\"))
+    return sqlite3.connect(f"{address}?mode=ro", timeout=30, uri=True)

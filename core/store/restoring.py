@@ -1,0 +1,170 @@
+"""Restoring a backup: its rows replace the stored ones in one commit, on either database.
+
+So the app and its workers can stay up, and a restore that fails has changed nothing.
+"""
+
+import sqlite3
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, Table, insert, text, update
+from sqlalchemy.exc import StatementError
+from sqlmodel import Session, col, delete, func, select
+
+from core.domain.base import RefusedError
+from core.domain.runs import ACTIVE, Halt, RunOrigin
+from core.settings.environment import environment
+from core.store import backups, revisions
+from core.store.backups import Contents
+from core.store.database import close_database, open_database, sqlite_path, writing
+from core.store.runs import halt_in
+from core.store.tables import all_tables
+from core.store.tables.runs import FAILED, FREE, PresenceRow, RunRow, TaskRow
+from core.store.tables.state import RevisionRow
+from core.translations import _
+
+# These describe running processes and browsers, which a backup cannot bring back.
+_LIVE = ("presence", "sign_in")
+# Last month's backup must not let in a colleague or a token that has been removed since.
+_ACCESS = ("account", "api_token")
+_BATCH = 2000
+
+
+@dataclass(frozen=True)
+class Restored:
+    """`safety_copy` holds what was replaced; it is None when there was nothing."""
+
+    contents: Contents
+    safety_copy: Path | None
+
+
+def restore_backup(path: Path, name: str | None = None) -> Restored:
+    """`name` is what to call the file in a refusal."""
+    name = name or path.name
+    if not path.is_file():
+        raise RefusedError(_("{name} cannot be opened; check its path.").format(name=path))
+    if not backups.is_whole(path) or (contents := backups.contents_of(path)) is None:
+        raise RefusedError(
+            _("{name} is not a Chatcheck backup, or is damaged; choose another file.").format(
+                name=name
+            )
+        )
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            # An older backup is migrated, so the work is done on a copy.
+            backups.copy_database(path, copy := Path(folder) / "backup.db")
+            with _connected(copy) as backup:
+                damaged = _set_aside_if_damaged()
+                return Restored(contents, _replace_all(backup) or damaged)
+    except (StatementError, sqlite3.Error, OSError) as error:
+        cause = str(getattr(error, "orig", error)).partition("\n")[0]
+        raise RefusedError(
+            _("{name} could not be restored ({cause}); nothing was changed.").format(
+                name=name, cause=cause
+            )
+        ) from error
+
+
+def restore_bytes(data: bytes, name: str) -> Restored:
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder) / "uploaded.db").write_bytes(data)
+        return restore_backup(path, name)
+
+
+def _replace_all(backup: Connection) -> Path | None:
+    tables = [table for table in all_tables().sorted_tables if table.name not in _LIVE]
+    with writing() as session:
+        live = session.connection()
+        if live.dialect.name == "postgresql":
+            # Runs first, as every worker locks them.
+            names = ["run", *(table.name for table in tables)]
+            locked = ", ".join(f'"{name}"' for name in names)
+            live.exec_driver_sql(f"LOCK TABLE {locked} IN EXCLUSIVE MODE")
+        filled = {t.name for t in tables if live.execute(t.select().limit(1)).first()}
+        safety_copy = _keep_safety_copy(live, tables) if filled - {"revision"} else None
+        if filled & {*_ACCESS, "dialog"}:
+            tables = [table for table in tables if table.name not in _ACCESS]
+        subjects = {
+            revisions.DIALOGS,
+            revisions.RESULTS,
+            *session.exec(select(RevisionRow.subject)),
+        }
+        for table in reversed(tables):
+            live.execute(table.delete())
+        _copy_rows(backup, live, tables)
+        _advance_ids(backup, live, tables)
+        _halt_runs(session)
+        revisions.touch(session, *subjects)
+    return safety_copy
+
+
+def _keep_safety_copy(live: Connection, tables: Sequence[Table]) -> Path:
+    path = backups.new_safety_copy_path()
+    draft = path.with_suffix(".part")
+    try:
+        if live.dialect.name == "sqlite":
+            backups.copy_database(sqlite_path(), draft)
+        else:
+            draft.touch(mode=0o600)
+            with _connected(draft) as copy:
+                _copy_rows(live, copy, tables)
+                copy.commit()
+        return draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _copy_rows(source: Connection, target: Connection, tables: Sequence[Table]) -> None:
+    for table in tables:
+        with source.execute(table.select().execution_options(yield_per=_BATCH)) as rows:
+            for batch in rows.mappings().partitions():
+                target.execute(insert(table), [dict(row) for row in batch])
+
+
+def _advance_ids(backup: Connection, live: Connection, tables: Sequence[Table]) -> None:
+    """Past every number that either side has given out, those of deleted rows included."""
+    given_out: dict[str, int] = dict(backup.execute(text("SELECT * FROM sqlite_sequence")).all())
+    for table in tables:
+        if (column := table.autoincrement_column) is None:
+            continue
+        last = max(given_out.get(table.name, 0), live.scalar(select(func.max(column))) or 0)
+        if live.dialect.name == "postgresql":
+            sequence = func.pg_get_serial_sequence(f'"{table.name}"', column.name)
+            live.execute(select(func.setval(sequence, func.greatest(func.nextval(sequence), last))))
+        else:
+            raised = text("UPDATE sqlite_sequence SET seq = max(seq, :last) WHERE name = :name")
+            live.execute(raised, {"last": last, "name": table.name})
+
+
+def _halt_runs(session: Session) -> None:
+    """Work in hand stops, and the backup's unfinished runs spend nothing until someone asks."""
+    session.exec(delete(PresenceRow).where(col(PresenceRow.run_id).is_not(None)))
+    session.exec(update(TaskRow).where(col(TaskRow.holder) != FAILED).values(holder=FREE))
+    for run in session.exec(select(RunRow).where(col(RunRow.state).in_(ACTIVE))).all():
+        halt_in(session, run, Halt.PERSON if run.origin == RunOrigin.APP else Halt.INTERRUPTED)
+
+
+def _set_aside_if_damaged() -> Path | None:
+    """A damaged database is the very case for a restore, but no transaction can mend it."""
+    if environment().database_url or not sqlite_path().exists() or backups.is_whole(sqlite_path()):
+        return None
+    close_database()
+    aside = backups.new_safety_copy_path()
+    for ending in ("", "-wal", "-shm"):
+        with suppress(FileNotFoundError):
+            Path(f"{sqlite_path()}{ending}").replace(f"{aside}{ending}")
+    aside.touch()
+    return aside
+
+
+@contextmanager
+def _connected(path: Path) -> Iterator[Connection]:
+    opened = open_database(URL.create("sqlite", database=str(path)))
+    try:
+        with opened.connect() as connection:
+            yield connection
+    finally:
+        opened.dispose()

@@ -1,0 +1,101 @@
+"""Backing up and restoring, beside erasing."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from core.settings.environment import environment
+from core.store import backups
+from core.store.backups import SafetyCopy
+from core.store.preferences import time_zone
+from core.store.restoring import Restored, restore_backup, restore_bytes
+from core.translations import _, formats
+from pages.parts.erasure_settings import erasure_form, retention_form
+from pages.parts.feedback import announce, confirm
+from pages.parts.viewer import in_viewer_language, is_administrator
+
+
+def data_section() -> None:
+    if not is_administrator():
+        st.info(_("Only an administrator can back up, restore or erase data."))
+        return
+    left, right = st.columns(2, gap="medium")
+    with left:
+        with st.container(border=True):
+            _backup()
+        with st.container(border=True):
+            _restore()
+    with right:
+        with st.container(border=True):
+            erasure_form()
+        with st.container(border=True):
+            retention_form()
+
+
+def _backup() -> None:
+    st.subheader(_("Back up"), anchor=False)
+    if environment().database_url:
+        st.caption(backups.pg_dump_advice())
+        return
+    st.caption(
+        _(
+            "One file with all dialogs, checklists, results and settings, but no keys. "
+            "It is safe to take during a run."
+        )
+    )
+    st.download_button(
+        _("Download a backup"),
+        in_viewer_language(backups.backup_bytes),
+        backups.backup_name(),
+        "application/octet-stream",
+        on_click="ignore",
+        type="primary",
+        icon=":material/download:",
+    )
+
+
+def _restore() -> None:
+    st.subheader(_("Restore a backup"), anchor=False)
+    key = f"backup_file_{st.session_state.setdefault('restores', 0)}"
+    file = st.file_uploader(_("Backup file"), key=key, label_visibility="collapsed")
+    if st.button(_("Restore this backup"), disabled=file is None) and file:
+        _ask_to_restore(file.name, lambda: restore_bytes(file.getvalue(), file.name))
+    if copies := backups.safety_copies():
+        st.caption(_("What a restore replaced is kept for 30 days:"))
+    for copy in copies:
+        _safety_copy(copy)
+
+
+def _safety_copy(copy: SafetyCopy) -> None:
+    name = _("Data as of {moment}").format(moment=formats.moment(copy.made_at, time_zone()))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.text(name, width="stretch")
+        restoring = st.button(_("Bring back"), key=f"restore_{copy.path.name}")
+        deleting = st.button(_("Delete"), key=f"delete_{copy.path.name}")
+    if restoring:
+        _ask_to_restore(name, lambda: restore_backup(copy.path))
+    if deleting:
+        confirm(
+            _("Delete “{name}”?").format(name=name),
+            _("That restore can then no longer be undone."),
+            _("Delete"),
+            lambda: backups.delete_safety_copy(copy),
+        )
+
+
+def _ask_to_restore(name: str, restore: Callable[[], Restored]) -> None:
+    def act() -> None:
+        with st.spinner(_("Restoring…")):
+            contents = restore().contents
+        st.session_state.restores += 1
+        announce(f"{_('The backup is restored.')} {contents.words}")
+
+    confirm(
+        _("Restore “{name}”?").format(name=name),
+        _(
+            "It replaces all dialogs, checklists, results and settings, and stops any run. "
+            "Accounts and keys stay as they are. A copy of today's data is kept for 30 days."
+        ),
+        _("Replace all data"),
+        act,
+    )

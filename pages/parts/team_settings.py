@@ -1,0 +1,174 @@
+"""Accounts: the viewer's own password and, for an administrator, everyone's access."""
+
+import streamlit as st
+
+from core.domain.accounts import Account
+from core.domain.base import RefusedError
+from core.store import accounts
+from core.store.preferences import time_zone
+from core.translations import _, formats, pgettext
+from pages.parts.feedback import announce, confirm, refusals_shown
+from pages.parts.text import plain
+from pages.parts.viewer import is_administrator, viewer_account, viewer_ticket
+
+
+def team_section() -> None:
+    viewer = viewer_account()
+    people, own = st.columns([3, 2], gap="large")
+    with people:
+        st.subheader(_("Accounts"), anchor=False)
+        st.caption(
+            _(
+                "Members upload, edit, run and review. Administrators also look after "
+                "connections, monitoring, alerts, data and accounts."
+            )
+        )
+        if is_administrator():
+            _new_account_form()
+            _password_to_hand_over()
+        for account in accounts.list_accounts():
+            _account_card(account, viewer)
+    with own:
+        if viewer:
+            _own_password_form(viewer)
+        else:
+            _how_to_share()
+
+
+def _new_account_form() -> None:
+    is_first = not accounts.list_accounts()
+    # A new key empties the form, which must happen only once it has been accepted.
+    round_number = st.session_state.setdefault("accounts_added", 0)
+    with (
+        st.form(f"new_account_{round_number}", border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        name = st.text_input(
+            pgettext("person", "Name"),
+            placeholder=_("Your own name comes first") if is_first else _("A colleague's name"),
+            key=f"account_name_{round_number}",
+        )
+        roles = {role: _role(role) for role in ([True] if is_first else [False, True])}
+        role = st.selectbox(_("Role"), list(roles), format_func=roles.__getitem__, width=170)
+        adding = st.form_submit_button(_("Add account"), type="primary")
+    if adding:
+        with refusals_shown():
+            password = accounts.new_password()
+            account = accounts.add_account(name, password, is_administrator=bool(role))
+            st.session_state.update(
+                accounts_added=round_number + 1, made_password=(account.name, password)
+            )
+            st.rerun()
+
+
+def _password_to_hand_over() -> None:
+    if made := st.session_state.get("made_password"):
+        name, password = made
+        sentence = _("Copy the password for {name} now; it will not be shown again.")
+        with st.container(border=True):
+            st.markdown(plain(sentence.format(name=name)))
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.code(password, None)
+                st.button(
+                    _("I have copied it"), on_click=st.session_state.pop, args=("made_password",)
+                )
+
+
+def _account_card(account: Account, viewer: Account | None) -> None:
+    seen = _("Has not signed in yet")
+    if account.signed_in_at:
+        moment = formats.moment(account.signed_in_at, time_zone())
+        seen = _("Last signed in {moment}").format(moment=moment)
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        with st.container(gap=None):
+            st.markdown(f"**{plain(account.name)}**")
+            st.caption(f"{_role(account.is_administrator)} · {seen}")
+        if not is_administrator():
+            return
+        actions = {
+            _("Make a member") if account.is_administrator else _("Make an administrator"): _switch,
+            _("Reset the password"): _reset,
+            _("Remove the account"): _remove,
+        }
+        if viewer and viewer.id == account.id:
+            # The new password would be shown to a tab that has just been signed out.
+            del actions[_("Reset the password")]
+        chosen = st.menu_button(_("Manage"), list(actions), key=f"manage_account_{account.id}")
+    if chosen:
+        actions[chosen](account)
+
+
+def _switch(account: Account) -> None:
+    if account.is_administrator:
+        question, action = _("Make {name} a member?"), _("Make a member")
+        consequence = _("They are signed out, and can no longer change settings or accounts.")
+    else:
+        question, action = _("Make {name} an administrator?"), _("Make an administrator")
+        consequence = _("They will be able to change every setting and erase any data.")
+    confirm(
+        question.format(name=account.name),
+        consequence,
+        action,
+        lambda: accounts.set_administrator(account, not account.is_administrator),
+    )
+
+
+def _reset(account: Account) -> None:
+    def reset() -> None:
+        accounts.set_password(account, password := accounts.new_password())
+        st.session_state.made_password = (account.name, password)
+
+    confirm(
+        _("Reset the password of {name}?").format(name=account.name),
+        _("They are signed out everywhere, and you get a new password to pass on."),
+        _("Reset the password"),
+        reset,
+    )
+
+
+def _remove(account: Account) -> None:
+    confirm(
+        _("Remove the account of {name}?").format(name=account.name),
+        _("They are signed out at once. Their edits and answers stay, under their name."),
+        _("Remove the account"),
+        lambda: accounts.remove_account(account),
+    )
+
+
+def _own_password_form(viewer: Account) -> None:
+    st.subheader(_("Your password"), anchor=False)
+    with st.form("own_password", clear_on_submit=True):
+        current = st.text_input(
+            _("Current password"), type="password", autocomplete="current-password"
+        )
+        new = st.text_input(
+            _("New password"),
+            type="password",
+            placeholder=_("At least {count} characters").format(count=accounts.SHORTEST_PASSWORD),
+        )
+        again = st.text_input(_("New password again"), type="password")
+        if st.form_submit_button(_("Change password")):
+            with refusals_shown():
+                if not accounts.has_password(viewer, current):
+                    raise RefusedError(_("The current password is wrong; type it again."))
+                if new != again:
+                    raise RefusedError(_("The two new passwords differ; type them again."))
+                accounts.set_password(viewer, new, sparing=viewer_ticket() or "")
+                announce(_("Your password is changed, and your other browsers are signed out."))
+                st.rerun()
+
+
+def _how_to_share() -> None:
+    st.subheader(_("Share Chatcheck with your team"), anchor=False)
+    st.markdown(
+        _(
+            "Now only this computer can open Chatcheck, so nobody signs in. To let colleagues in, "
+            "add an account for yourself and each of them, then start Chatcheck like this:"
+        )
+    )
+    st.code("chatcheck --host 0.0.0.0", None)
+    st.caption(_("Outside your office network, ask your IT team to put it behind HTTPS."))
+
+
+def _role(is_administrator: bool) -> str:
+    return _("Administrator") if is_administrator else _("Member")
