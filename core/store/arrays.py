@@ -18,6 +18,19 @@ def fetch_numbers(session: Session, columns: list[Any], *where: ColumnElement[bo
     return np.stack([np.fromstring(text or "", dtype=np.int64, sep=" ") for text in texts])
 
 
+def fetch_grouped(
+    session: Session, query: Any, number: Any
+) -> tuple[Numbers, Numbers, list[tuple[Any, ...]]]:
+    """Each row's `number`, ascending; its place among the query's distinct rows; and those rows."""
+    listed = func.aggregate_strings(cast(number, String), " ")
+    grouped = query.add_columns(func.count(), listed).group_by(*query.selected_columns)
+    rows = session.connection().execute(grouped).all()
+    numbers = np.fromstring(" ".join(row[-1] for row in rows), dtype=np.int64, sep=" ")
+    places = np.repeat(np.arange(len(rows)), np.array([row[-2] for row in rows], dtype=np.int64))
+    order = np.argsort(numbers)
+    return numbers[order], places[order], [tuple(row[:-2]) for row in rows]
+
+
 def positions_in(ordered: Numbers, wanted: Numbers) -> tuple[Numbers, Mask]:
     """Where the wanted numbers stand in an ascending array, and which of them are there at all."""
     positions = np.searchsorted(ordered, wanted)

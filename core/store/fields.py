@@ -9,7 +9,7 @@ from sqlmodel import col, delete, select
 
 from core.domain.fields import WAIT_BANDS, ComputedField
 from core.store import revisions
-from core.store.arrays import Mask, Numbers, fetch_numbers, positions_in
+from core.store.arrays import Mask, Numbers, fetch_grouped, fetch_numbers, positions_in
 from core.store.database import put, reading, writing
 from core.store.tables.dialogs import DialogFieldRow, SpellingRow
 
@@ -79,15 +79,13 @@ def _holders(stamp: str) -> dict[str, Numbers]:
 
 @lru_cache(maxsize=16)
 def _whole_column(name: str, stamp: str) -> tuple[Numbers, FieldColumn]:
-    query = select(DialogFieldRow.dialog_id, DialogFieldRow.value).where(
-        DialogFieldRow.name == name
-    )
+    query = select(DialogFieldRow.value).where(DialogFieldRow.name == name)
     with reading() as session:
-        rows = session.connection().execute(query.order_by("dialog_id")).all()
+        numbers, places, distinct = fetch_grouped(session, query, DialogFieldRow.dialog_id)
     merged = spellings()
-    found = [merged.get(value, value) for _number, value in rows]
+    found = [merged.get(value, value) for (value,) in distinct]
     is_wait = name in (ComputedField.FIRST_REPLY, ComputedField.LONGEST_WAIT)
     values = ["", *(WAIT_BANDS if is_wait else sorted(set(found), key=str.casefold))]
     code_of = {value: code for code, value in enumerate(values)}
-    numbers = np.array([number for number, _value in rows], dtype=np.int64)
-    return numbers, FieldColumn(np.array([code_of[v] for v in found], dtype=np.int64), values)
+    codes = np.array([code_of[value] for value in found], dtype=np.int64)
+    return numbers, FieldColumn(codes[places], values)

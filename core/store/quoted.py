@@ -9,9 +9,11 @@ from sqlmodel import col, or_, select
 from core.domain.checklists import ChecklistVersion, Criterion
 from core.domain.dialogs import Role
 from core.store import answer_codes, revisions
-from core.store.arrays import Numbers
+from core.store.arrays import Numbers, fetch_grouped
 from core.store.cutoffs import cutoffs_of
 from core.store.database import reading
+from core.store.dialog_rows import SPEAKER_BITS
+from core.store.tables.dialogs import DialogRow
 from core.store.tables.results import BasisRow, JudgeRow, ResultRow, VerdictRow
 
 
@@ -38,11 +40,15 @@ def _quoted(
     judge: str, criterion_id: int, wording: str, failing: int, stamps: tuple[str, ...]
 ) -> Quoted:
     other_wordings = select(BasisRow.id).where(BasisRow.wording_fingerprint != wording)
+    # Where no agent wrote, a quote changes nothing.
+    with_agents = select(DialogRow.id).where(
+        DialogRow.id == ResultRow.dialog_id,
+        col(DialogRow.speakers).bitwise_and(SPEAKER_BITS[Role.AGENT]) > 0,
+    )
     query = (
-        select(ResultRow.dialog_id, VerdictRow.quoted_role, VerdictRow.quoted_author)
-        .join(VerdictRow, col(VerdictRow.id) == ResultRow.verdict_id)
+        select(VerdictRow.quoted_role, VerdictRow.quoted_author)
+        .join_from(ResultRow, VerdictRow, col(VerdictRow.id) == ResultRow.verdict_id)
         .where(ResultRow.criterion_id == criterion_id)
-        .order_by(col(ResultRow.dialog_id))
     )
     with reading() as session:
         judge_id = session.exec(select(JudgeRow.id).where(JudgeRow.name == judge)).first()
@@ -51,12 +57,9 @@ def _quoted(
             query = query.where(
                 or_(ResultRow.answer == failing, col(ResultRow.basis_id).in_(other_wordings))
             )
-        rows = session.connection().execute(query.where(ResultRow.judge_id == judge_id)).all()
-    code_of: dict[str | None, int] = {}
-    pairs = [
-        (number, code_of.setdefault(None if role == Role.BOT else author, len(code_of)))
-        for number, role, author in rows
-        if role == Role.BOT or (role == Role.AGENT and author)
-    ]
-    numbers, codes = np.array(pairs, dtype=np.int64).reshape(-1, 2).T
-    return Quoted(numbers, codes, list(code_of))
+        query = query.where(ResultRow.judge_id == judge_id, with_agents.exists())
+        numbers, places, speakers = fetch_grouped(session, query, ResultRow.dialog_id)
+    named = [role == Role.BOT or bool(role == Role.AGENT and author) for role, author in speakers]
+    kept = np.array(named, dtype=bool)[places]
+    authors = [author if role == Role.AGENT else None for role, author in speakers]
+    return Quoted(numbers[kept], places[kept], authors)
