@@ -49,7 +49,7 @@ def put_monitor(
             )
         values = {"source_id": source.id, "checklist_id": checklist_id}
         row = session.get(MonitorRow, replacing) if replacing else None
-        row = row or MonitorRow(**values, plan="")
+        row = row or MonitorRow(source_id=source.id, checklist_id=checklist_id, plan="")
         row.sqlmodel_update({**values, "plan": plan.model_dump_json(), "asked_at": now()})
         session.add(row)
         session.flush()

@@ -86,11 +86,11 @@ def _status(monitor_id: int) -> None:
 
 def _state(monitor: Monitor) -> str:
     if monitor.paused:
-        return f":gray[:material/pause_circle: {pgettext('monitor', 'Paused')}]"
+        return ":material/pause_circle: " + pgettext("monitor", "Paused")
     if monitor.is_asked_for or monitor.checked_at is None:
-        return f":blue[:material/sync: {_('Checking now…')}]"
+        return ":material/sync: " + _("Checking now…")
     when = formats.moment(monitor.checked_at, time_zone())
-    return f":material/schedule: {_('Last checked {when}').format(when=when)}"
+    return ":material/schedule: " + _("Last checked {when}").format(when=when)
 
 
 def _files(monitor: Monitor) -> None:

@@ -36,7 +36,8 @@ def email_address(*, to: str, server: str, port: int, sender: str, user: str, pa
         raise RefusedError(_("Write each e-mail address like anna@example.com."))
     if not re.fullmatch(r"[\w.-]+", server.strip()):
         raise RefusedError(_("Write the mail server like smtp.example.com, with no port."))
-    login = {"user": user.strip() or sender.strip(), "pass": password} if password else {}
+    # Apprise decodes a password twice.
+    login = {"user": user.strip() or sender.strip(), "pass": quote(password)} if password else {}
     mode = "ssl" if port == 465 else "starttls" if password or port == 587 else "insecure"
     query = {"smtp": server.strip(), "from": sender.strip(), "to": ",".join(people), "mode": mode}
     options = urlencode(query | login | {"format": "text"}, quote_via=quote)

@@ -29,7 +29,8 @@ def monitor_title(monitor: Monitor) -> str:
     sources = {source.id: source.name for source in list_sources()}
     checklists = {entry.id: entry.name for entry in list_checklists(with_archived=True)}
     source = sources.get(monitor.source_id or 0, _("Deleted source"))
-    return f"{source} · {checklists.get(monitor.checklist_id or 0, _('Deleted checklist'))}"
+    checklist = checklists.get(monitor.checklist_id or 0, _("Deleted checklist"))
+    return f"{source} · {checklist}"
 
 
 def sentence_about(finding: Finding) -> str:

@@ -19,7 +19,7 @@ _REFUSALS = {
 
 @cache
 def description() -> dict[str, Any]:
-    models = [
+    models: list[type[BaseModel]] = [
         bodies.CheckRequest,
         bodies.CheckResponse,
         bodies.DialogsRequest,

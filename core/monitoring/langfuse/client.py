@@ -1,8 +1,8 @@
 """The few calls of Langfuse's public API that monitoring needs."""
 
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from time import sleep
 from typing import Any, Self
 
 import httpx2
@@ -34,7 +34,7 @@ def saved_keys(monitor_id: int, address: str) -> Keys | None:
 
 
 def save_keys(monitor_id: int, address: str, keys: Keys | None) -> None:
-    save_secret(_secret_name(monitor_id, address), keys and f"{keys.public}:{keys.secret}")
+    save_secret(_secret_name(monitor_id, address), f"{keys.public}:{keys.secret}" if keys else None)
 
 
 def _secret_name(monitor_id: int, address: str) -> str:
@@ -94,7 +94,7 @@ class Langfuse:
         response = None
         for attempt in range(self._attempts):
             if attempt:
-                time.sleep(_seconds_to_wait(response, attempt))
+                sleep(_seconds_to_wait(response, attempt))
             try:
                 response = self._http.request(method, path, **options)
             except httpx2.RequestError:

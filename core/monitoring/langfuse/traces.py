@@ -57,7 +57,7 @@ def _is_chat(root: Record) -> bool:
 
 def _whole_sessions(langfuse: Langfuse, new: list[Record], scope: dict[str, str]) -> list[Record]:
     sessions = sorted({root["sessionId"] for root in new if root.get("sessionId")})
-    roots = []
+    roots: list[Record] = []
     for batch in in_batches(sessions, _SESSIONS_A_REQUEST):
         any_of = {"type": "stringOptions", "column": "sessionId", "operator": "any of"}
         wanted = json.dumps([any_of | {"value": batch}])

@@ -1,0 +1,27 @@
+import pytest
+
+from core.domain.monitoring import Service
+from core.monitoring.alerts.addresses import webhook_address
+from core.monitoring.alerts.sending import add_recipient
+from core.runs.background import background_runs
+from tests.support.receiver import Receiver
+
+
+@pytest.fixture
+def receiver():
+    """A loopback webhook that is told of alerts."""
+    with Receiver() as server:
+        add_recipient("Leads", Service.WEBHOOK, webhook_address(f"{server.address}/hook"))
+        yield server
+
+
+@pytest.fixture
+def runs(provider):
+    with background_runs():
+        yield
+
+
+@pytest.fixture
+def inbox(tmp_path):
+    (tmp_path / "inbox").mkdir()
+    return tmp_path / "inbox"

@@ -1,0 +1,187 @@
+import jsonschema
+import pytest
+from starlette.applications import Starlette
+from starlette.testclient import TestClient
+
+from core.domain.filters import DialogFilter
+from core.importing.printing import dialog_as_json
+from core.monitoring.http.routes import api_routes
+from core.monitoring.http.settings import ApiSettings, save_api_settings
+from core.store.checklists import remember_use
+from core.store.dialog_index import find_dialogs
+from core.store.dialogs import load_dialogs
+from core.store.runs import latest_verdict_id
+from core.store.tokens import create_token, list_tokens, revoke_token
+from tests.support.runs import wait_until
+from tests.support.stored import JUDGE, criterion, dialog, store_checklist
+
+CHAT = [{"role": "user", "content": "Hello"}, {"role": "assistant", "content": "Go away"}]
+
+
+@pytest.fixture
+def api(provider):
+    criteria = [criterion("polite"), criterion("clear", weight=9), criterion("safe", critical=True)]
+    remember_use(store_checklist(*criteria).checklist_id, JUDGE, [])
+    # Roomy, so that importing the SDK on a busy machine is never taken for lateness.
+    configure()
+    headers = {"Authorization": f"Bearer {create_token('Bot')}"}
+    with TestClient(Starlette(routes=api_routes()), headers=headers) as client:
+        yield client
+
+
+def configure(**settings):
+    save_api_settings(ApiSettings(**{"deadline_seconds": 100, **settings}))
+
+
+def check(api, messages=CHAT, **rest):
+    return api.post("/api/check", json={"checklist": "support", "messages": messages, **rest})
+
+
+def decided(api):
+    answer = check(api).json()
+    return answer["decision"], answer["cause"]
+
+
+@pytest.mark.parametrize(
+    ("failing", "decision", "cause", "score"),
+    [
+        ("nothing", "allow", "passed", 1),
+        ("polite", "allow", "passed", 10 / 11),
+        ("clear", "block", "low_score", 2 / 11),
+        ("safe", "block", "critical_failure", 0),
+    ],
+)
+def test_a_reply_is_blocked_on_a_critical_failure_or_a_low_score(
+    api, provider, failing, decision, cause, score
+):
+    configure(fallback_reply="One moment.")
+    provider.rule = lambda question, dialog: failing not in question
+    answer = check(api).json()
+    assert (answer["decision"], answer["cause"]) == (decision, cause)
+    assert answer["score"] == pytest.approx(score)
+    assert answer["fallback_reply"] == ("One moment." if decision == "block" else None)
+    assert [v["criterion"] for v in answer["verdicts"]] == ["polite", "clear", "safe"]
+
+
+def test_criteria_are_asked_at_once_of_the_usual_judge_and_nothing_is_stored(api, provider):
+    provider.latency = 0.3
+    check(api)
+    assert provider.most_in_flight == 3
+    assert {request.body["model"] for request in provider.requests} == {"test-model"}
+    assert (latest_verdict_id(), len(find_dialogs(DialogFilter()))) == (0, 0)
+    provider.latency = 0
+    configure(judge="openai:other")
+    check(api)
+    assert provider.requests[-1].body["model"] == "other"
+
+
+def test_a_late_judge_gives_the_configured_outcome_unless_the_rest_already_blocks(api, provider):
+    provider.rule = lambda question, dialog: True
+    assert decided(api) == ("allow", "passed")
+    provider.fault_for = lambda request: "hang" if "polite" in request.questions[0] else None
+    configure(deadline_seconds=0.2)
+    assert decided(api) == ("block", "deadline")
+    configure(deadline_seconds=0.2, when_unjudged="allow")
+    assert decided(api) == ("allow", "deadline")
+    provider.rule = lambda question, dialog: False
+    configure(deadline_seconds=1, when_unjudged="allow")
+    assert decided(api) == ("block", "critical_failure")
+
+
+@pytest.mark.parametrize("fault", ["refusal", "wrong_key"])
+def test_a_failing_judge_gives_the_configured_outcome(api, provider, fault):
+    provider.fault_for = lambda request: fault
+    answer = check(api).json()
+    assert (answer["decision"], answer["cause"], answer["score"]) == ("block", "judge_error", None)
+    assert answer["fallback_reply"]
+    assert {verdict["outcome"] for verdict in answer["verdicts"]} == {"not_judged"}
+    configure(when_unjudged="allow", judge="A deleted connection")
+    assert decided(api) == ("allow", "judge_error")
+
+
+def test_both_shapes_of_message_and_the_context_reach_the_judge(api, provider):
+    store_checklist(criterion("grounded", uses_reference=True), name="Facts")
+    configure(judge=JUDGE)
+    call = {"type": "function", "function": {"name": "find_order", "arguments": "{}"}}
+    messages = [
+        {"role": "customer", "text": "Where is it?", "author": None, "time": None},
+        {"role": "assistant", "content": None, "tool_calls": [call]},
+        {"role": "tool", "content": "Shipped"},
+        {"role": "Assistant", "content": [{"type": "text", "text": "On its way"}]},
+    ]
+    check(api, messages, checklist="Facts", context=["Delivery takes a week."])
+    [request] = provider.requests
+    assert [line.partition("] ")[2] for line in request.dialog.splitlines()] == [
+        'customer: "Where is it?"',
+        'system: "find_order({})"',
+        'system: "Shipped"',
+        'bot: "On its way"',
+    ]
+    assert "Delivery takes a week." in request.data
+
+
+def test_a_request_that_cannot_be_used_is_refused_with_its_cause(api, provider):
+    refused = {
+        "messages.0.role": check(api, [{"role": "robot", "text": "Hi"}]),
+        "needs “text” or “content”": check(api, [CHAT[0], {"role": "bot", "txet": "Hi"}]),
+        "every message is empty": check(api, [{"role": "bot", "text": " "}]),
+        "year must be": check(api, [{"role": "bot", "text": "Hi", "time": "0001-01-01T00:00"}]),
+        "Invalid JSON": api.post("/api/check", content=b"{"),
+        "Give the source a name": api.post(
+            "/api/dialogs", json={"source": " ", "dialogs": [{"messages": CHAT}]}
+        ),
+    }
+    for cause, response in refused.items():
+        assert response.status_code == 400
+        assert cause in response.json()["error"]
+    assert check(api, checklist="Other").status_code == 404
+    assert check(api, context="x" * 2**20).status_code == 413
+    assert api.get("/api/check").status_code == 405
+    assert provider.requests == []
+
+
+def test_only_health_answers_without_a_working_token(api):
+    assert api.get("/api/openapi.json").status_code == 200
+    wait_until(lambda: list_tokens()[0].used_at)
+    revoke_token(list_tokens()[0].id)
+    for headers in ({}, {"Authorization": ""}, {"Authorization": "Bearer wrong"}):
+        for path in ("check", "dialogs", "openapi.json", "other"):
+            method = "POST" if path in ("check", "dialogs") else "GET"
+            assert api.request(method, f"/api/{path}", headers=headers).status_code == 401
+    assert api.get("/api/health").json() == {"status": "ok"}
+
+
+def test_each_token_has_a_rate_limit_of_its_own(api):
+    configure(requests_a_minute=2)
+    responses = [api.get("/api/openapi.json") for _ in range(3)]
+    assert [response.status_code for response in responses] == [200, 200, 429]
+    assert 0 < int(responses[-1].headers["Retry-After"]) <= 30
+    other = {"Authorization": f"Bearer {create_token('Other')}"}
+    assert api.get("/api/openapi.json", headers=other).status_code == 200
+
+
+def test_dialogs_are_stored_as_preview_prints_them_and_only_once(api):
+    sent = dialog("a1", "Привет", "Здравствуйте", fields={"topic": "Returns"}, context="Policy")
+    body = {"source": "Bot", "dialogs": [dialog_as_json(sent), {"id": 7, "messages": CHAT}]}
+    assert api.post("/api/dialogs", json=body).json()["new"] == 2
+    again = api.post("/api/dialogs", json=body).json()
+    assert again == {"source": "Bot", "new": 0, "updated": 0, "unchanged": 2}
+    first, second = load_dialogs(find_dialogs(DialogFilter()).numbers)
+    assert (dialog_as_json(first), second.id) == (dialog_as_json(sent), "7")
+
+
+def test_requests_and_responses_fit_the_openapi_description(api):
+    description = api.get("/api/openapi.json").json()
+    bodies = {
+        "/api/check": {"checklist": "Support", "messages": CHAT},
+        "/api/dialogs": {"source": "Bot", "dialogs": [dialog_as_json(dialog("a1"))]},
+    }
+    for path, body in bodies.items():
+        operation = description["paths"][path]["post"]
+        for value, part in [
+            (body, operation["requestBody"]),
+            (api.post(path, json=body).json(), operation["responses"]["200"]),
+            (api.post(path, json={}).json(), operation["responses"]["400"]),
+        ]:
+            schema = part["content"]["application/json"]["schema"]
+            jsonschema.validate(value, schema | {"components": description["components"]})

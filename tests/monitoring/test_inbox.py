@@ -1,0 +1,82 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from core.domain.base import RefusedError
+from core.domain.filters import DialogFilter
+from core.domain.monitoring import Feed
+from core.monitoring.inbox import take_files
+from core.monitoring.rounds import is_due
+from core.store.dialog_index import find_dialogs
+from core.store.monitors import inbox_files, load_monitor
+from core.store.uploads import list_uploads
+from tests.support.monitors import chats_csv, drop, monitor_for, one_round, open_kinds
+from tests.support.stored import criterion, store_checklist
+
+
+@pytest.fixture
+def monitor(inbox):
+    return monitor_for(store_checklist(criterion("polite")), Feed.INBOX, folder=f' "{inbox}" ')
+
+
+def take(monitor, seconds=0):
+    take_files(monitor, "Support bot", datetime.now(UTC) + timedelta(seconds=seconds))
+    return len(find_dialogs(DialogFilter()))
+
+
+def test_a_half_written_file_waits_and_is_then_read_once(monitor, inbox):
+    whole = chats_csv(a="Hello", b="Hi")
+    drop(inbox, "chats.csv", whole[:-20], age=0)
+    drop(inbox, "other.csv.part", whole)
+    drop(inbox, "~$chats.xlsx", "lock")
+    one_round(monitor)
+    assert is_due(load_monitor(monitor.id), datetime.now(UTC))
+    assert take(monitor) == 0
+    drop(inbox, "chats.csv", whole, age=0)
+    assert take(monitor, seconds=31) == take(monitor, seconds=90) == 2
+    assert len(list_uploads()) == 1
+    assert not is_due(load_monitor(monitor.id), datetime.now(UTC))
+    assert is_due(load_monitor(monitor.id), datetime.now(UTC) + timedelta(minutes=15))
+
+
+def test_a_file_that_grows_is_read_again(monitor, inbox):
+    drop(inbox, "log.csv", chats_csv(a="Hello"))
+    assert take(monitor) == 1
+    drop(inbox, "log.csv", chats_csv(a="Hello", b="Hi"))
+    assert take(monitor) == 2
+
+
+def test_a_file_from_a_clock_that_is_ahead_does_not_wait_for_ever(monitor, inbox):
+    drop(inbox, "chats.csv", chats_csv(a="Hello"), age=-3600)
+    assert (take(monitor), take(monitor, seconds=31)) == (0, 1)
+
+
+def test_an_unreadable_file_is_set_aside_with_its_cause_which_is_never_sent(
+    monitor, inbox, receiver
+):
+    drop(inbox, "Ivan Petrov.csv", "price,weight\n1,2\n")
+    one_round(monitor)
+    one_round(monitor)
+    [file] = inbox_files(monitor.id)
+    assert file.state == "set_aside"
+    assert "price" in file.cause
+    assert (inbox / file.name).exists()
+    [sent] = receiver.requests
+    assert "was set aside" in sent.json["message"]
+    assert not any(word in str(sent.json) for word in ("Petrov", "price"))
+
+
+def test_a_folder_that_has_gone_is_an_alert_until_it_is_back(monitor, inbox):
+    inbox.rmdir()
+    one_round(monitor)
+    assert open_kinds() == ["not_collecting"]
+    inbox.mkdir()
+    one_round(monitor)
+    assert open_kinds() == []
+
+
+def test_a_folder_that_cannot_serve_is_refused(monitor, home, tmp_path):
+    version = store_checklist(criterion("polite"), name="Other")
+    for folder, cause in [("", "full path"), (home, "own data"), (tmp_path / "a/b", "be read")]:
+        with pytest.raises(RefusedError, match=cause):
+            monitor_for(version, Feed.INBOX, folder=str(folder))

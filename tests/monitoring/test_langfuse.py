@@ -1,0 +1,168 @@
+"""Against a loopback server written from Langfuse's published specification."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from core.domain.base import RefusedError
+from core.domain.checklists import Answer
+from core.domain.filters import DialogFilter
+from core.domain.monitoring import Feed
+from core.domain.verdicts import Label, LabelOrigin
+from core.monitoring.langfuse import client
+from core.monitoring.langfuse.traces import pull_traces
+from core.monitoring.setup import delete_monitor
+from core.store.alerts import current_alerts
+from core.store.dialog_index import find_dialogs
+from core.store.dialogs import load_dialogs
+from core.store.labels import save_labels
+from core.store.monitors import load_monitor
+from core.store.uploads import list_uploads
+from tests.support.langfuse import PUBLIC_KEY, SECRET_KEY, Langfuse
+from tests.support.monitors import monitor_for, one_round, open_kinds
+from tests.support.stored import criterion, store_checklist
+
+KEYS = (PUBLIC_KEY, SECRET_KEY)
+
+
+@pytest.fixture
+def langfuse(monkeypatch):
+    monkeypatch.setattr(client, "FIRST_WAIT_SECONDS", 0.001)
+    with Langfuse() as server:
+        yield server
+
+
+@pytest.fixture
+def version():
+    return store_checklist(criterion("polite"), criterion("clear"))
+
+
+@pytest.fixture
+def monitor(langfuse, version):
+    pasted = f"{langfuse.address}/project/shop/traces?page=2"
+    return monitor_for(version, Feed.LANGFUSE, keys=KEYS, langfuse_address=pasted)
+
+
+def ago(minutes):
+    return datetime.now(UTC) - timedelta(minutes=minutes)
+
+
+def pull(monitor):
+    with client.Langfuse(monitor.plan.langfuse_address, client.Keys(*KEYS)) as opened:
+        pull_traces(opened, load_monitor(monitor.id), "Support bot", ago(0))
+    return {d.id: d for d in load_dialogs(find_dialogs(DialogFilter()).numbers)}
+
+
+def texts(dialog):
+    return [message.text for message in dialog.messages]
+
+
+def test_every_page_is_pulled_once_and_a_late_trace_is_still_found(langfuse, monitor):
+    langfuse.page_size = 2
+    for number in range(5):
+        langfuse.add_trace(f"t{number}", ago(20 - number), f"Question {number}", '"Reply"')
+    langfuse.add_trace("old", ago(3000), "Question", "Reply")
+    langfuse.add_trace("job", ago(5), None, None)
+    langfuse.add_trace("own", ago(5), "Judge this", "1", environment="langfuse-llm-as-a-judge")
+    dialogs = pull(monitor)
+    assert sorted(dialogs) == ["t0", "t1", "t2", "t3", "t4"]
+    assert texts(dialogs["t3"]) == ["Question 3", "Reply"]
+    uploads = len(list_uploads())
+    pull(monitor)
+    assert len(list_uploads()) == uploads
+    langfuse.add_trace("late", ago(14), "Question", "Reply")
+    assert "late" in pull(monitor)
+
+
+def test_a_session_is_one_dialog_that_grows(langfuse, monitor):
+    policy = "Returns are free. " * 20
+    langfuse.add_trace("t1", ago(3000), "Hi", "Hello", sessionId="a/b")
+    details = {"release": "v2", "metadata": {"context": policy, "topic": "Returns"}}
+    langfuse.add_trace("t2", ago(9), "Is it free?", "Yes", sessionId="a/b", **details)
+    [dialog] = pull(monitor).values()
+    assert (dialog.id, texts(dialog)) == ("a/b", ["Hi", "Hello", "Is it free?", "Yes"])
+    assert dialog.context == policy
+    assert dialog.fields == {"topic": "Returns", "environment": "production", "release": "v2"}
+    assert dialog.link == f"{langfuse.address}/project/shop/sessions/a%2Fb"
+    langfuse.add_trace("t3", ago(1), "Thanks", "Bye", sessionId="a/b")
+    [grown] = pull(monitor).values()
+    assert (grown.number, len(grown.messages)) == (dialog.number, 6)
+
+
+def test_history_that_each_trace_repeats_is_kept_once(langfuse, monitor):
+    turns = [("user", "Hi"), ("assistant", "Hello"), ("user", "Bye"), ("assistant", "See you")]
+    chat = [{"role": role, "content": text} for role, text in turns]
+    langfuse.add_trace("t1", ago(2), {"messages": chat[:1]}, chat[1], sessionId="s")
+    langfuse.add_trace("t2", ago(1), {"messages": chat[:3]}, chat[3], sessionId="s")
+    assert texts(pull(monitor)["s"]) == ["Hi", "Hello", "Bye", "See you"]
+
+
+def test_a_rate_limit_is_waited_out_as_asked(langfuse, monitor, monkeypatch):
+    waits = []
+    monkeypatch.setattr(client, "sleep", waits.append)
+    langfuse.add_trace("t1", ago(1), "Hi", "Hello")
+    langfuse.script.extend([(429, {"Retry-After": 17}), (503, {})])
+    assert list(pull(monitor)) == ["t1"]
+    assert waits == [17, 0.002]
+
+
+def test_an_outage_is_an_alert_and_loses_no_trace(langfuse, monitor):
+    langfuse.add_trace("t1", ago(600), "Hi", "Hello")
+    langfuse.script.extend([(500, {})] * 5)
+    one_round(monitor)
+    [alert] = current_alerts()
+    assert "error 500" in alert.finding.cause
+    assert list(pull(monitor)) == ["t1"]
+
+
+def test_results_go_back_as_scores_that_are_replaced_and_never_doubled(
+    langfuse, monitor, version, runs, provider
+):
+    def scores():
+        return sorted(
+            (s.get("traceId") or f"session {s['sessionId']}", s["name"], s["value"])
+            for s in langfuse.scores.values()
+        )
+
+    provider.rule = lambda question, dialog: not ("polite" in question and "Go away" in dialog)
+    langfuse.add_trace("t1", ago(2), "Hi", "Go away")
+    langfuse.add_trace("t2", ago(1), "Hi", "Hello", sessionId="s")
+    one_round(monitor)
+    of_session = [("session s", f"chatcheck{end}", 1) for end in ("", ".clear", ".polite")]
+    assert scores() == [
+        *of_session,
+        ("t1", "chatcheck", 0.5),
+        ("t1", "chatcheck.clear", 1),
+        ("t1", "chatcheck.polite", 0),
+    ]
+    one_round(monitor)
+    assert sum(request.method == "POST" for request in langfuse.requests) == 1
+
+    correction = {"dialog_number": pull(monitor)["t1"].number, "origin": LabelOrigin.CORRECTION}
+    answers = {"polite": Answer.YES, "clear": Answer.NOT_APPLICABLE}
+    save_labels(version, [Label(criterion=k, answer=a, **correction) for k, a in answers.items()])
+    one_round(monitor)
+    assert scores() == [*of_session, ("t1", "chatcheck", 1), ("t1", "chatcheck.polite", 1)]
+    assert open_kinds() == []
+
+    langfuse.rejects = lambda score: True
+    langfuse.add_trace("t3", ago(0), "Hi", "Good day")
+    one_round(monitor)
+    assert open_kinds() == ["scores_not_sent"]
+
+
+def test_saved_keys_never_go_to_a_changed_address(langfuse, monitor, version, home):
+    edit = {"feed": Feed.LANGFUSE, "replacing": monitor}
+    monitor_for(version, **edit, langfuse_address=langfuse.address, share=0.5)
+    with Langfuse() as elsewhere:
+        with pytest.raises(RefusedError, match="Enter both"):
+            monitor_for(version, **edit, langfuse_address=elsewhere.address)
+        assert elsewhere.requests == []
+        with pytest.raises(RefusedError, match="refused the keys"):
+            monitor_for(version, **edit, langfuse_address=elsewhere.address, keys=("pk", "sk"))
+        with pytest.raises(RefusedError, match="is not Langfuse"):
+            monitor_for(version, **edit, langfuse_address=f"{elsewhere.address}/x", keys=KEYS)
+    assert not any(SECRET_KEY.encode() in path.read_bytes() for path in home.glob("*.db*"))
+    assert client.saved_keys(monitor.id, langfuse.address) == client.Keys(*KEYS)
+    delete_monitor(monitor)
+    assert SECRET_KEY not in (home / "secrets.json").read_text()

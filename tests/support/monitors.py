@@ -1,0 +1,44 @@
+"""Monitors on made-up chats."""
+
+import os
+import threading
+import time
+from datetime import UTC, datetime, timedelta
+
+from core.domain.monitoring import Feed, MonitorPlan
+from core.monitoring.rounds import do_round
+from core.monitoring.setup import save_monitor
+from core.store.alerts import current_alerts
+from tests.support.stored import JUDGE
+
+
+def chats_csv(**replies):
+    rows = [f"{id},customer,Question {id}\n{id},bot,{reply}\n" for id, reply in replies.items()]
+    return "dialog_id,role,text\n" + "".join(rows)
+
+
+def drop(folder, name, text, age=120):
+    """A file that was finished `age` seconds ago."""
+    draft = folder / f".{name}"
+    draft.write_text(text, encoding="utf-8")
+    os.utime(draft, (time.time() - age,) * 2)
+    draft.replace(folder / name)
+
+
+def monitor_for(version, feed=Feed.API, *, keys=("", ""), replacing=None, **plan):
+    return save_monitor(
+        "Support bot",
+        version.checklist_id,
+        MonitorPlan(**{"feed": feed, "judge": JUDGE, **plan}),
+        public_key=keys[0],
+        secret_key=keys[1],
+        replacing=replacing,
+    )
+
+
+def one_round(monitor, **later):
+    do_round(monitor.id, threading.Event(), lambda: datetime.now(UTC) + timedelta(**later))
+
+
+def open_kinds():
+    return [alert.finding.kind.value for alert in current_alerts()]

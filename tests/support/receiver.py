@@ -1,0 +1,60 @@
+"""A loopback web server that keeps what it is sent."""
+
+import json
+import threading
+from collections import deque
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+@dataclass
+class Request:
+    method: str
+    path: str
+    headers: dict
+    json: object
+
+
+class Receiver:
+    """The next requests get the (status, headers) in `script`; the rest get `answer`."""
+
+    def __init__(self):
+        self.requests = []
+        self.script = deque()
+
+    def answer(self, request):
+        return 200, {}
+
+    def __enter__(self):
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server.receiver = self
+        self.address = f"http://127.0.0.1:{self._server.server_port}"
+        threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *error):
+        self._server.shutdown()
+        self._server.server_close()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        receiver = self.server.receiver
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        request = Request(self.command, self.path, self.headers, json.loads(body or "null"))
+        receiver.requests.append(request)
+        if receiver.script:
+            (status, headers), reply = receiver.script.popleft(), {}
+        else:
+            (status, reply), headers = receiver.answer(request), {}
+        content = json.dumps(reply).encode()
+        self.send_response(status)
+        for name, value in {"Content-Length": len(content), **headers}.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(content)
+
+    do_POST = do_DELETE = do_GET
+
+    def log_message(self, *parts):
+        pass
