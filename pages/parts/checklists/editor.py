@@ -16,7 +16,7 @@ from core.authoring.trials import EditorTrial
 from core.domain.base import RefusedError
 from core.domain.checklists import Checklist, ChecklistEntry, ChecklistVersion
 from core.store.checklists import load_version
-from core.translations import _
+from core.translations import _, current_language
 from pages.parts.address import set_parameter
 from pages.parts.navigation import screen
 from pages.parts.scope import remember_scope
@@ -55,7 +55,8 @@ class Editor:
         return self.judge or (self.entry.judge if self.entry else None)
 
     def key(self, *parts: object) -> str:
-        return "/".join(map(str, ["checklist", self.token, *parts]))
+        # The browser keeps a choice by its label, so another language needs other widgets.
+        return "/".join(map(str, ["checklist", self.token, current_language(), *parts]))
 
     def change(self, edit: Callable[..., Checklist], /, *arguments: Any, **named: Any) -> None:
         """For callbacks, which have nowhere to draw a refusal."""
