@@ -44,9 +44,8 @@ class HostedJudge:
         self.has_key = endpoint.has_key
         self._mask = mask
         self._client = Client(endpoint, concurrency)
-        self.context_tokens = connection.context_tokens or PRESETS[connection.preset].context_tokens
         self._sizes = Sizes(
-            context=self.context_tokens,
+            context=connection.context_tokens or PRESETS[connection.preset].context_tokens,
             shortest_cached_prefix=4096 if re.search("(haiku|opus)-4", connection.model) else 1024,
         )
 
