@@ -16,7 +16,7 @@ from core.domain.filters import DialogFilter
 from core.domain.verdicts import LabelOrigin, outcome_of
 from core.store.arrays import Mask, Numbers, positions_in
 from core.store.audits import audit_strata, list_audits
-from core.store.labels import current_labels
+from core.store.labels import current_answers
 from core.store.seen_labels import guidance_rounds, held_out_answers
 from core.store.sources import list_sources
 
@@ -114,8 +114,8 @@ def current_verdicts(matrix: Matrix, column: int) -> Outcomes:
 
 def _answers_by_key(version: ChecklistVersion, origin: LabelOrigin) -> dict[str, dict[int, Answer]]:
     answers: dict[str, dict[int, Answer]] = defaultdict(dict)
-    for (number, key), label in current_labels(version, origin=origin).items():
-        answers[key][number] = label.answer
+    for (number, key), answer in current_answers(version, origin).items():
+        answers[key][number] = answer
     return answers
 
 
@@ -129,7 +129,8 @@ def _paired(
     wanted = np.array(sorted(given.keys() - taught), dtype=np.int64)
     rows, present = positions_in(matrix.dialogs.numbers, wanted)
     numbers = wanted[present].tolist()
-    by_people = [outcome_code(given[number], criterion.good_answer) for number in numbers]
+    codes = {answer: outcome_code(answer, criterion.good_answer) for answer in Answer}
+    by_people = [codes[given[number]] for number in numbers]
     by_judge = current_verdicts(matrix, matrix.column(criterion.key))[rows]
     for place, number in enumerate(numbers):
         if number in held_out and by_judge[place] != NOT_JUDGED:

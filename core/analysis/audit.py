@@ -16,7 +16,7 @@ from core.domain.dialogs import Dialog
 from core.domain.verdicts import Label, LabelOrigin
 from core.store.arrays import Mask, positions_in
 from core.store.audits import answer_draw, list_audits, save_audit
-from core.store.labels import current_labels
+from core.store.labels import current_answers
 from core.translations import _
 
 USUAL_SIZE = 25
@@ -45,9 +45,7 @@ def left_to_audit(matrix: Matrix) -> Mask:
     """Judged chats with a question that no audit has answered."""
     unanswered = _askable(matrix)
     columns = {criterion.key: column for column, criterion in enumerate(matrix.criteria)}
-    answered = [
-        (n, columns[key]) for n, key in current_labels(matrix.version, None, LabelOrigin.AUDIT)
-    ]
+    answered = [(n, columns[key]) for n, key in current_answers(matrix.version, LabelOrigin.AUDIT)]
     numbers, answered_columns = np.array(answered, dtype=np.int64).reshape(-1, 2).T
     rows, present = positions_in(matrix.dialogs.numbers, numbers)
     unanswered[rows, answered_columns[present]] = False

@@ -15,7 +15,7 @@ from core.domain.verdicts import Outcome, outcome_of
 from core.store import answer_codes
 from core.store.arrays import Mask, Numbers, positions_in
 from core.store.dialog_index import DialogIndex, find_dialogs, start_of_day
-from core.store.labels import current_labels
+from core.store.labels import current_answers
 from core.store.preferences import time_zone
 from core.store.result_arrays import Basis, ResultArrays, result_arrays
 from core.store.verdicts import shown_policy_fingerprint
@@ -157,9 +157,9 @@ def _with_labels(
         (
             n,
             columns[key],
-            OUTCOMES.index(outcome_of(label.answer, criteria[columns[key]].good_answer)),
+            OUTCOMES.index(outcome_of(answer, criteria[columns[key]].good_answer)),
         )
-        for (n, key), label in current_labels(version).items()
+        for (n, key), answer in current_answers(version).items()
     ]
     numbers, label_columns, codes = np.array(cells, dtype=np.int64).reshape(-1, 3).T
     rows, present = positions_in(dialogs.numbers, numbers)

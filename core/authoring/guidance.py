@@ -24,7 +24,7 @@ from core.judges.writer import Writer
 from core.runs.trials import run_trial
 from core.store.checklists import save_checklist
 from core.store.dialogs import load_dialogs
-from core.store.labels import current_labels
+from core.store.labels import current_answers
 from core.store.preferences import time_zone
 from core.store.results import load_results
 from core.store.seen_labels import guidance_rounds, save_guidance_round
@@ -99,7 +99,7 @@ def split_labels(matrix: Matrix, key: str) -> LabelSplit:
     differs = unused.by_judge != unused.by_people
     ordered = [*_shuffled(unused.numbers[differs]), *_shuffled(unused.numbers[~differs])]
     kept_back |= set(ordered[::2])
-    labelled = {number for number, of in current_labels(version) if of == key}
+    labelled = {number for number, of in current_answers(version) if of == key}
     wanted = (labelled - kept_back) & {*usable.numbers.tolist(), *matrix.dialogs.numbers.tolist()}
     teaching = load_matrix(version, matrix.judge, DialogFilter(numbers=tuple(wanted)))
     verdicts = current_verdicts(teaching, teaching.column(key))

@@ -1,8 +1,9 @@
 """People's answers. One is set aside, not lost, when its question or chat changes."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from sqlmodel import Session, col, delete, select
+from sqlmodel import Session, case, col, delete, select
 
 from core.domain.checklists import Answer, ChecklistVersion
 from core.domain.verdicts import Label, LabelOrigin
@@ -60,11 +61,47 @@ def current_labels(
     origin: LabelOrigin | None = None,
 ) -> dict[tuple[int, str], Label]:
     """The label that counts in each cell, by dialog number and criterion key."""
-    criteria = {version.criterion_ids[c.key]: c for c in version.checklist.criteria}
+    columns = ("dialog_id", "criterion_id", "answer", "origin", "note", "author", "created_at")
+    keys = {number: key for key, number in version.criterion_ids.items()}
+    return {
+        (row.dialog_id, keys[row.criterion_id]): Label(
+            dialog_number=row.dialog_id,
+            criterion=keys[row.criterion_id],
+            answer=Answer(row.answer),
+            origin=LabelOrigin(row.origin),
+            note=row.note,
+            author=row.author,
+            created_at=row.created_at,
+        )
+        for row in _current_rows(version, columns, numbers, origin)
+    }
+
+
+def current_answers(
+    version: ChecklistVersion, origin: LabelOrigin | None = None
+) -> dict[tuple[int, str], Answer]:
+    """The answers alone of `current_labels`: every screen reads them all, so it must be quick."""
+    keys = {number: key for key, number in version.criterion_ids.items()}
+    answers = {answer.value: answer for answer in Answer}
+    rows = _current_rows(version, ("dialog_id", "criterion_id", "answer"), None, origin)
+    return {(number, keys[criterion]): answers[answer] for number, criterion, answer in rows}
+
+
+def _current_rows(
+    version: ChecklistVersion,
+    columns: Sequence[str],
+    numbers: Sequence[int] | None,
+    origin: LabelOrigin | None,
+) -> Sequence[Any]:
+    """Oldest first."""
+    questions = {version.criterion_ids[c.key]: c.question for c in version.checklist.criteria}
+    if not questions:
+        return []
     query = (
-        select(*LabelRow.__table__.columns)  # type: ignore[attr-defined]
+        select(*(getattr(LabelRow, name) for name in columns))
         .join(DialogRow)
-        .where(col(LabelRow.criterion_id).in_(criteria))
+        .where(col(LabelRow.criterion_id).in_(questions))
+        .where(LabelRow.question == case(questions, value=col(LabelRow.criterion_id)))
         .where(LabelRow.messages_fingerprint == DialogRow.messages_fingerprint)
         .order_by(col(LabelRow.id))
     )
@@ -73,17 +110,4 @@ def current_labels(
     if origin is not None:
         query = query.where(LabelRow.origin == origin)
     with reading() as session:
-        rows = session.connection().execute(query).all()
-    return {
-        (row.dialog_id, criterion.key): Label(
-            dialog_number=row.dialog_id,
-            criterion=criterion.key,
-            answer=Answer(row.answer),
-            origin=LabelOrigin(row.origin),
-            note=row.note,
-            author=row.author,
-            created_at=row.created_at,
-        )
-        for row in rows
-        if (criterion := criteria[row.criterion_id]).question == row.question
-    }
+        return session.connection().execute(query).all()

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.analysis.audit import audit_reminder
-from core.analysis.bias import bot_model, family_warning, length_check, save_bot_model
+from core.analysis.bias import Lean, bot_model, family_warning, length_check, save_bot_model
 from core.analysis.matrix import Matrix
 from core.analysis.trust import (
     LikelyRate,
@@ -127,7 +127,10 @@ def _length(matrix: Matrix) -> None:
     if check is None:
         st.write(_("Not checked yet: it takes people's answers on 20 chats."))
         return
-    st.write(check.sentence)
+    if check.lean is Lean.UNCLEAR:
+        st.write(check.sentence)
+    else:
+        st.warning(check.sentence, icon=":material/warning:")
     names = (_("Up to {count} characters"), _("Over {count} characters"))
     st.dataframe(
         [
