@@ -6,7 +6,7 @@ So the app and its workers can stay up, and a restore that fails has changed not
 import sqlite3
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -76,7 +76,7 @@ def restore_bytes(data: bytes, name: str) -> Restored:
 
 def _replace_all(backup: Connection) -> Path | None:
     tables = [table for table in all_tables().sorted_tables if table.name not in _LIVE]
-    with writing() as session:
+    with ExitStack() as undo, writing() as session:
         live = session.connection()
         if live.dialect.name == "postgresql":
             # Runs first, as every worker locks them.
@@ -85,6 +85,8 @@ def _replace_all(backup: Connection) -> Path | None:
             live.exec_driver_sql(f"LOCK TABLE {locked} IN EXCLUSIVE MODE")
         filled = {t.name for t in tables if live.execute(t.select().limit(1)).first()}
         safety_copy = _keep_safety_copy(live, tables) if filled - {"revision"} else None
+        if safety_copy:
+            undo.callback(safety_copy.unlink)
         if filled & {*_ACCESS, "dialog"}:
             tables = [table for table in tables if table.name not in _ACCESS]
         subjects = {
@@ -98,6 +100,7 @@ def _replace_all(backup: Connection) -> Path | None:
         _advance_ids(backup, live, tables)
         _halt_runs(session)
         revisions.touch(session, *subjects)
+        undo.pop_all()
     return safety_copy
 
 

@@ -9,9 +9,10 @@ from pathlib import Path
 from uuid import uuid4
 
 import pytest
+from sqlalchemy import make_url
 
 from core.settings.environment import reread_environment
-from core.store.database import close_database
+from core.store.database import close_database, open_database
 from tests.support.app import free_port
 from tests.support.requirements import require
 
@@ -37,10 +38,10 @@ def running_postgres():
             command = [PG_CTL, "-s", "-D", f"{folder}/data", *arguments]
             subprocess.run(command, cwd=folder, user=user, check=True)
 
-        def new_database():
+        def new_database(template="template1"):
             name = f"test_{uuid4().hex}"
             with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-                connection.execute(f"CREATE DATABASE {name}")
+                connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
             return f"{server}/{name}"
 
         server = f"postgresql://chatcheck@127.0.0.1:{port}"
@@ -57,6 +58,10 @@ def pytest_addoption(parser):
     parser.addoption("--postgres", action="store_true", help="use PostgreSQL instead of SQLite")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "sqlite_only: about SQLite's file; --postgres skips it")
+
+
 @pytest.fixture(scope="session")
 def new_postgres_database():
     require(PG_CTL, "PostgreSQL is not installed.")
@@ -64,10 +69,22 @@ def new_postgres_database():
         yield new_database
 
 
+@pytest.fixture(scope="session")
+def postgres_template(new_postgres_database, tmp_path_factory):
+    """A database with the tables in it: copying one is quicker than building them."""
+    url = make_url(new_postgres_database()).set(drivername="postgresql+psycopg")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CHATCHECK_HOME", str(tmp_path_factory.mktemp("template")))
+        reread_environment()
+        open_database(url).dispose()
+    reread_environment()
+    return url.database
+
+
 @pytest.fixture
-def postgres(home, new_postgres_database, monkeypatch):
+def postgres(home, new_postgres_database, postgres_template, monkeypatch):
     """The test, and the processes it starts, use a new database. Gives its URL."""
-    url = new_postgres_database()
+    url = new_postgres_database(postgres_template)
     monkeypatch.setenv("CHATCHECK_DATABASE_URL", url)
     close_database()
     reread_environment()
@@ -76,5 +93,8 @@ def postgres(home, new_postgres_database, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def _chosen_database(request):
-    if request.config.getoption("--postgres"):
-        request.getfixturevalue("postgres")
+    if not request.config.getoption("--postgres"):
+        return
+    if request.node.get_closest_marker("sqlite_only"):
+        pytest.skip("It is about SQLite's file.")
+    request.getfixturevalue("postgres")

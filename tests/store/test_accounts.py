@@ -1,0 +1,95 @@
+import unicodedata
+from datetime import timedelta
+
+import pytest
+
+from core.domain.base import RefusedError
+from core.store import accounts
+from core.store.database import close_database
+from tests.support.accounts import PASSWORD
+from tests.support.traces import files_holding
+
+pytestmark = pytest.mark.usefixtures("quick_hashes")
+
+
+def test_only_the_first_account_is_an_administrator_unasked():
+    made = [accounts.add_account(name, PASSWORD) for name in ("Anna", "Boris")]
+    assert [account.is_administrator for account in made] == [True, False]
+
+
+def test_a_name_is_the_same_however_it_is_typed():
+    accounts.add_account("Алёна  Зайцева", "синий чайник летит")
+    decomposed = unicodedata.normalize("NFD", "синий чайник летит ")
+    ticket = accounts.sign_in(" АЛЕНА зайцева", decomposed)
+    assert accounts.signed_in_account(ticket).name == "Алёна Зайцева"
+    with pytest.raises(RefusedError, match="already an account"):
+        accounts.add_account("алена зайцева", PASSWORD)
+
+
+@pytest.mark.parametrize(
+    ("name", "password"), [("Anna", "wrong password"), ("Nobody", PASSWORD), ("An\0", ""), ("", "")]
+)
+def test_a_wrong_name_or_password_gets_no_ticket(name, password):
+    accounts.add_account("Anna", PASSWORD)
+    assert accounts.sign_in(name, password) is None
+
+
+@pytest.mark.parametrize("password", ["short", "1234567890", "aaaaaaaaaaaa", "Anna Karenina"])
+def test_a_weak_password_is_refused(password):
+    with pytest.raises(RefusedError, match="password"):
+        accounts.add_account("anna karenina", password)
+    assert accounts.list_accounts() == []
+
+
+@pytest.mark.sqlite_only
+def test_neither_password_nor_ticket_is_stored(home):
+    accounts.add_account("Anna", PASSWORD)
+    ticket = accounts.sign_in("Anna", PASSWORD)
+    assert files_holding(home, "$argon2id$")
+    assert not files_holding(home, PASSWORD, ticket)
+
+
+def test_a_sign_in_outlasts_a_restart_but_not_its_term(monkeypatch):
+    accounts.add_account("Anna", PASSWORD)
+    ticket = accounts.sign_in("Anna", PASSWORD)
+    close_database()
+    assert accounts.signed_in_account(ticket).name == "Anna"
+    later = accounts.now() + timedelta(days=31)
+    monkeypatch.setattr(accounts, "now", lambda: later)
+    assert accounts.signed_in_account(ticket) is None
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        accounts.remove_account,
+        lambda account: accounts.set_administrator(account, False),
+        lambda account: accounts.set_password(account, "another good password"),
+    ],
+)
+def test_removing_demoting_or_a_new_password_signs_only_that_account_out(change):
+    accounts.add_account("Anna", PASSWORD)
+    boris = accounts.add_account("Boris", PASSWORD, is_administrator=True)
+    tickets = [accounts.sign_in(name, PASSWORD) for name in ("Anna", "Boris")]
+    change(boris)
+    assert [bool(accounts.signed_in_account(ticket)) for ticket in tickets] == [True, False]
+
+
+def test_changing_ones_own_password_spares_this_browser():
+    anna = accounts.add_account("Anna", PASSWORD)
+    here, elsewhere = (accounts.sign_in("Anna", PASSWORD) for _browser in range(2))
+    accounts.set_password(anna, "another good password", sparing=here)
+    assert accounts.signed_in_account(here)
+    assert not accounts.signed_in_account(elsewhere)
+    assert not accounts.sign_in("Anna", PASSWORD)
+
+
+def test_the_last_administrator_can_be_neither_removed_nor_demoted():
+    anna, boris = (accounts.add_account(name, PASSWORD) for name in ("Anna", "Boris"))
+    with pytest.raises(RefusedError, match="only administrator"):
+        accounts.remove_account(anna)
+    with pytest.raises(RefusedError, match="only administrator"):
+        accounts.set_administrator(anna, False)
+    accounts.set_administrator(boris, True)
+    accounts.remove_account(anna)
+    assert [account.name for account in accounts.list_accounts()] == ["Boris"]
