@@ -4,7 +4,8 @@
     python -m tests.benchmarks.builtin_speed yardstick/bin/python [--language ru] [--dialogs 10]
 
 Ours is the time for whole verdicts; the yardstick's is for the model alone, on each distinct
-input once, on as many cores as it likes. Loading is timed apart and is in neither.
+input once, on as many cores as it likes. Loading is timed apart and is in neither. Use a
+quiet machine: torch's threads spin when they must share cores, which flatters us.
 """
 
 import argparse
@@ -83,11 +84,11 @@ def measure(yardstick_python, language, dialog_count):
     folder = download().weights.parent
     started = time.perf_counter()
     outputs = record_outputs(shared_model(core_count()))
-    loaded = time.perf_counter()
+    loaded, cpu_before = time.perf_counter(), time.process_time()
     longest_wait = asyncio.run(judge_all(calls))
-    ours = time.perf_counter() - loaded
+    ours, cpu = time.perf_counter() - loaded, time.process_time() - cpu_before
     print(f"{len(calls)} verdicts from {len(outputs)} inputs on {core_count()} cores")
-    print(f"built-in: {ours:.1f} s, after {loaded - started:.1f} s of loading")
+    print(f"built-in: {ours:.1f} s ({cpu:.1f} s of CPU), after {loaded - started:.1f} s of loading")
     print(f"peak memory: {peak_memory()}; longest wait of the event loop: {longest_wait:.2f} s")
     if not yardstick_python:
         return
@@ -98,7 +99,7 @@ def measure(yardstick_python, language, dialog_count):
     theirs = json.loads(printed)
     ours_logits, their_logits = np.array(list(outputs.values())), np.array(theirs["logits"])
     same = np.mean(ours_logits.argmax(axis=1) == their_logits.argmax(axis=1))
-    print(f"transformers: {theirs['seconds']:.1f} s")
+    print(f"transformers: {theirs['seconds']:.1f} s ({theirs['cpu']:.1f} s of CPU)")
     print(f"built-in is {theirs['seconds'] / ours:.1f}x as fast (target: 2x)")
     gap = np.abs(ours_logits - their_logits).mean()
     print(f"same class for {same:.1%} of inputs; logits differ by {gap:.3f} on average")

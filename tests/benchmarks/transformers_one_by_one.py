@@ -1,7 +1,7 @@
 """The yardstick for `builtin_speed`: `transformers` on each input in turn.
 
 It runs in an environment of its own, because transformers needs an older `tokenizers`.
-It reads {"folder", "inputs"} on stdin, and prints {"seconds", "logits"}.
+It reads {"folder", "inputs"} on stdin, and prints {"seconds", "cpu", "logits"}.
 """
 
 import json
@@ -16,6 +16,7 @@ if __name__ == "__main__":
     model = AutoModelForSequenceClassification.from_pretrained(job["folder"], dtype=torch.float32)
     with torch.inference_mode():
         model.eval()(torch.tensor([job["inputs"][0]]))
-        started = time.perf_counter()
+        started, cpu_before = time.perf_counter(), time.process_time()
         logits = [model(torch.tensor([ids])).logits[0].tolist() for ids in job["inputs"]]
-    json.dump({"seconds": time.perf_counter() - started, "logits": logits}, sys.stdout)
+    seconds, cpu = time.perf_counter() - started, time.process_time() - cpu_before
+    json.dump({"seconds": seconds, "cpu": cpu, "logits": logits}, sys.stdout)

@@ -75,9 +75,7 @@ class _Sources:
             singles = _best(sentences, sentence.text, asked, _CLOSEST)
             # One sentence of a reply often joins two of the reference.
             found += [*singles[:1], " ".join(singles[:_CLOSEST])]
-            if passages.passages and language_of(passages.passages[0]) != language_of(
-                sentence.text
-            ):
+            if singles and language_of(" ".join(singles)) != language_of(sentence.text):
                 found += _best(passages, sentence.text, asked, _CLOSEST_ACROSS_LANGUAGES)
         unique = filter(None, dict.fromkeys(found))
         return sorted(unique, key=lambda passage: -_overlap(sentence.text, passage))

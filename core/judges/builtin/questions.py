@@ -109,7 +109,7 @@ _ONE_MESSAGE = re.compile(
 
 def parse_question(text: str, about: About) -> Question:
     statement, language = statement_of(text), language_of(text)
-    names_bot = bool(_BOT.search(text) and _PERSON.search(text))
+    names_bot = bool(_BOT.search(statement.affirmed) and _PERSON.search(statement.affirmed))
     if not names_bot:
         # The model has read far more about agents than about bots.
         agent = NAMES[language][Role.AGENT].lower()

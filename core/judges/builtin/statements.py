@@ -17,15 +17,20 @@ class Statement:
     denied: str
     # The model is poor at double negatives, so "avoids jargon" is read as "uses jargon", reversed.
     reversed: bool = False
+    # From "If the customer is upset, does the bot apologise?"
+    condition: str = ""
 
 
 def statement_of(question: str) -> Statement:
     sentences = split_sentences(" ".join(question.split()), longest=1000) or [question]
     asked = next((s for s in sentences if s.endswith("?")), sentences[0]).rstrip("?.!… ")
+    conditional = _CONDITIONAL.fullmatch(asked)
+    condition, asked = conditional.groups() if conditional else ("", asked)
     affirmed, denied, is_reversed = (_russian if language_of(asked) == "ru" else _english)(asked)
-    return Statement(_sentence(affirmed), _sentence(denied), is_reversed)
+    return Statement(_sentence(affirmed), _sentence(denied), is_reversed, condition)
 
 
+_CONDITIONAL = re.compile(r"(?:if|when|если|когда) ([^,]+ [^,]+), (?:then |то )?([^,]+)", re.I)
 _AUXILIARY = r"is|are|was|were|does|do|did|has|have|had|can|could|will|would|should|must"
 _NOUN = (
     r"(?:(?:chat)?bot|assistant|agent|operator|customer|client|user|support|team|staff|human|"

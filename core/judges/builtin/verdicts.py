@@ -15,9 +15,10 @@ from core.translations.formats import percent
 
 
 async def reach_verdict(model: Model, case: Case, wording: Wording) -> Verdict:
-    if wording.applies_when:
+    question = parse_question(wording.question, wording.about)
+    for words in filter(None, [wording.applies_when, question.statement.condition]):
         # A condition that the chat is silent on has not been met, so it is read as an event.
-        condition = parse_question(wording.applies_when, About.DIALOG)
+        condition = parse_question(words, About.DIALOG)
         applies = probability((await Weigher(model, condition).weigh(case.messages)).log_odds)
         if applies < 0.5:
             reason = _("The model did not find the condition in this chat (chance: {chance}).")
@@ -28,7 +29,6 @@ async def reach_verdict(model: Model, case: Case, wording: Wording) -> Verdict:
         roles = {wording.about.role} if wording.about.role else STAFF
         return _fact_verdict(await check_facts(model, case.messages, case.reference, roles))
     has_reference = wording.uses_reference and not case.reference.is_empty
-    question = parse_question(wording.question, wording.about)
     question = await find_topic(model, question, has_reference)
     if question.topic is Topic.AGREEMENT:
         roles = STAFF if question.roles == EVERYONE else question.roles

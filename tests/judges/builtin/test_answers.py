@@ -48,6 +48,7 @@ def test_a_condition_that_is_not_met_makes_it_not_applicable(ask):
 
     assert (unmet.answer, unmet.probability) == ("not_applicable", None)
     assert met.answer == "yes"
+    assert ask("If the customer asks for a refund, does the bot apologise?", *KIND) == unmet
 
 
 def test_one_sentence_is_found_deep_in_a_long_message_of_a_long_chat(ask):

@@ -103,3 +103,16 @@ def test_any_text_gives_two_different_statements(words):
 )
 def test_the_speaker_is_taken_from_the_question_when_none_is_set(question, roles):
     assert parse_question(question, About.DIALOG).roles == roles
+
+
+@pytest.mark.parametrize(
+    ("question", "condition", "affirmed"),
+    [
+        ("If the user is upset, does the bot stop?", "the user is upset", "The bot stops."),
+        ("Если клиент зол, то извинился ли бот?", "клиент зол", "Бот извинился."),
+    ],
+)
+def test_a_leading_condition_is_taken_apart(question, condition, affirmed):
+    statement = statement_of(question)
+
+    assert (statement.condition, statement.affirmed) == (condition, affirmed)
