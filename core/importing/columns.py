@@ -18,6 +18,8 @@ class Columns:
         self.product = words.product_with({self.key(name) for name in table.columns})
         # Columns chosen by their values alone, which the user is told about.
         self.assumed: list[str] = []
+        # Columns under an unknown heading that set internal notes apart from replies.
+        self.marking_notes: list[str] = []
         told = {words.squash(name): meaning for name, meaning in mapping.columns.items()}
         self.meanings: dict[str, Meaning] = {}
         for name in table.columns:

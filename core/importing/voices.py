@@ -58,12 +58,28 @@ def row_voices(columns: Columns) -> list[Voice]:
     ]
 
 
+def _user_meets_customer(columns: Columns) -> bool:
+    """Logs of two bots pasted together may just call the customer by two words."""
+    dialogs = columns.table.records or columns.cells(Meaning.DIALOG_ID)
+    if not dialogs or (not all(dialogs[1:]) and not columns.table.records):
+        return True
+    heard: dict[str | None, set[object]] = {"user": set(), "customer": set()}
+    for name in columns.of(Meaning.ROLE, Meaning.AUTHOR):
+        for dialog, value in set(zip(dialogs, columns.table.columns[name], strict=True)):
+            heard.setdefault(words.speaker_sign(value), set()).add(dialog)
+    return len(heard["user"] & heard["customer"]) * 2 >= len(heard["user"])
+
+
 class _VoiceReader:
     def __init__(self, columns: Columns) -> None:
         self._columns = columns
         roles = sorted(columns.of(Meaning.ROLE), key=lambda name: columns.rank(name, "role") or 0)
         self.signals = roles + columns.of(*FLAG_SIGNS)
-        self._naming = [name for name in roles if (columns.rank(name, "role") or 0) < KIND_RANK]
+        self._naming = [
+            name
+            for name in roles
+            if (columns.rank(name, "role") or 0) < KIND_RANK and name not in columns.marking_notes
+        ]
         if not columns.of(Meaning.AUTHOR, Meaning.AUTHOR_ID, *FLAG_SIGNS):
             self._naming = self._naming or roles
         values = {
@@ -71,7 +87,7 @@ class _VoiceReader:
             for name in roles or columns.of(Meaning.AUTHOR)
             for value in set(columns.table.columns[name])
         }
-        self._user_is_staff = user_means_staff(values)
+        self._user_is_staff = user_means_staff(values) and _user_meets_customer(columns)
         signs = set(map(words.speaker_sign, values))
         self._has_both_sides = "agent" in signs and bool(signs & {"customer", "user"})
         self._bots = {cell.casefold() for cell in columns.cells(Meaning.BOT_NAME) or () if cell}
@@ -108,7 +124,8 @@ class _VoiceReader:
     def _word_sign(self, name: str, value: str) -> str | None:
         product, word = self._columns.product, words.squash(words.plain_number(value))
         own = product.values.get(self._columns.key(name), {})
-        return own.get(word) or product.speakers.get(word) or words.speaker_sign(value)
+        sign = own.get(word) or product.speakers.get(word) or words.speaker_sign(value)
+        return sign or ("system" if words.means_note(value) else None)
 
     def _flag_sign(self, name: str, value: str) -> str | None:
         meaning = self._columns.meanings[name]

@@ -66,6 +66,11 @@ def speaker_sign(value: str) -> str | None:
     return _inverted("speakers").get(squash(value))
 
 
+def means_note(value: str) -> bool:
+    parts = tokens(value)
+    return len(parts) < 4 and any(part.startswith(tuple(listed("notes"))) for part in parts)
+
+
 @lru_cache(maxsize=50_000)
 def sign_in_name(name: str) -> str | None:
     if "@" in name.lstrip("@"):

@@ -41,7 +41,7 @@ headings:
     - "{message}?({author}{type}|role|роль)|{type}{author}{message}?|side|сторона"
     - "({user}|person|member|source){type}|{type}{user}"
     - "{message}?direction|направление{message}?|floor|inout"
-    - "{message}{type}|{type}{message}|{type}|event|typename|visibility|видимость|subtype"
+    - "{message}{type}|{type}{message}|{type}|event|typename|{message}?visibility|видимость{message}?|subtype"
   author:
     - "{message}?{author}{name}|{name}{author}{message}?"
     - "{message}?{author}{message}?"
@@ -77,8 +77,8 @@ headings:
   from_customer: ["(is)?(inbound|incoming)|(is|from|isfrom|sentby|by)({customer}|{user}){message}?|входящее|входящий|отклиента"]
   from_staff: ["(is)?(outbound|outgoing|out|fromme|echo)|(is|from|isfrom|sentby|by){agent}{message}?|исходящее|исходящий|от{agent}"]
   from_bot: ["{author}?(is|from|isfrom|sentby|by)?{bot}{message}?|(is)?(automated|automatic)|отбота|этобот|ответбота|автоответ"]
-  private: ["{message}?(is)?(private|internal|note|hidden|whisper|system|service)(note|{message})?|(приватн|внутренн|скрыт|служебн|системн)[а-я]{2}(сообщение|комментарий|заметка)?|заметка"]
-  public: ["{message}?(is)?(public|published)(comment|reply)?|visibleto{customer}|публичн[а-я]{2}(комментарий|ответ)?|видн?[ое]н?клиенту"]
+  private: ["{message}?(is)?(private|internal|note|hidden|whisper|system|service)(note|{message})?|(приватн|внутренн|скрыт|служебн|системн)[а-я]{2}(сообщение|комментарий|заметка)?|заметка", ".*(private|internal|whisper|заметк|скрыт|внутренн|приватн).*"]
+  public: ["{message}?(is)?(public|published)(comment|reply)?|visibleto{customer}|публичн[а-я]{2}(комментарий|ответ)?|видн?[ое]н?клиенту", "(?!.*(not|non|invis|не)).*(public|visible|публичн).*"]
   position: ["{message}?(position|index|idx|sequence|seq|sequenceno|sequencenumber|ordinal|step)|turn|(turn|message|msg|line)(no|number|num|order)|порядок|шаг|(no|номер){message}|порядковыйномер"]
   message_id: ["{message}{id}|{id}{message}|statusid"]
   reply_to: ["(in)?(replyto|responseto|repliedto)({message}|status)?{id}?|parent{message}?{id}?|{id}?(в)?ответна{message}?{id}?|{id}родител[а-я]+"]
@@ -122,6 +122,9 @@ speakers:
   bookkeeping: close closed open opened assignment assign snoozed action slot sessionstarted restart
     userfeaturization activeloop typing trace form filledform conversationupdate chatmemberjoin
     chatmemberleave закрытие назначение
+
+# Beginnings of words that make any role or kind an internal note, as in "Agent note".
+notes: note internal private whisper заметк скрыт внутренн приватн
 
 # Words in a name that give its owner away, as in "Support Bot" or "Оператор Анна".
 in_names:

@@ -81,12 +81,11 @@ class Corrections:
         st.selectbox(
             label,
             options if current in (None, *options) else [current, *options],
-            index=None,
+            index=None if current is None else 0,
             format_func=show,
             key=key,
             on_change=correct,
             placeholder=_("Choose…"),
-            required=True,
             **looks,
         )
 
@@ -111,9 +110,12 @@ class Corrections:
 
     def _speakers(self) -> None:
         mapping, reading = self._file.mapping, self._reading
+        speakers = reading.speakers[:_MOST_SPEAKERS]
+        if len(speakers) <= _SPEAKERS_IN_VIEW:
+            # All are in view, so none need move when it is given a role.
+            speakers.sort(key=lambda speaker: (-speaker.dialogs, speaker.label))
         listed: dict[str, tuple[SpeakerChoice | None, str]] = {
-            speaker.label: (speaker.role, speaker.example)
-            for speaker in reading.speakers[:_MOST_SPEAKERS]
+            speaker.label: (speaker.role, speaker.example) for speaker in speakers
         }
         listed |= dict.fromkeys(reading.doubtful_names, ("text", ""))
         left_out = {n: choice for n, choice in mapping.speakers.items() if choice not in list(Role)}

@@ -16,7 +16,10 @@ def choose_file(page, text):
 
 
 def choose(page, key, option):
-    page.locator(f".st-key-upload_{key}").get_by_role("combobox").fill(option)
+    box = page.locator(f".st-key-upload_{key}").get_by_role("combobox")
+    # Scrolling closes an open list, so the box is brought into view first.
+    box.click()
+    box.fill(option)
     page.get_by_role("option", name=option, exact=True).click()
 
 

@@ -70,6 +70,27 @@ ROWS = {
         table("Диалог,Оператор,Сообщение", [7, "", Q], [7, "Анна", A]),
         WITH_AGENT,
     ),
+    "a note marked under an unknown heading": (
+        table(
+            "chat,role,via,text",
+            [7, "customer", "chat", Q],
+            [7, "agent", "Team note", NOTE],
+            [7, "agent", "chat", A],
+        ),
+        WITH_NOTE,
+    ),
+    "the bot named beside its replies": (
+        table("Чат,Входящее,Оператор,Текст", [7, "да", "", Q], [7, "нет", "Бот", A]),
+        WITH_BOT,
+    ),
+    "two words for the customer": (
+        table("chat,role,text", [7, "user", Q], [7, "bot", A], [8, "customer", Q]),
+        WITH_BOT,
+    ),
+    "salesforce e-mails": (
+        table("ParentId,Incoming,TextBody", [7, True, Q], [7, False, A], [8, True, Q]),
+        WITH_AGENT,
+    ),
     "freshchat parts": (
         table(
             "conversation_id,actor_type,message_type,message_parts",
@@ -186,6 +207,10 @@ TRANSCRIPTS = {
         "lines that only look like speakers": (
             f"Customer: {Q}\nNote: urgent\nColour: red\n10:30 suits me\nAgent: {A}",
             [f"customer: {Q}\nNote: urgent\nColour: red\n10:30 suits me", WITH_AGENT[1]],
+        ),
+        "a list in the bot's replies": (
+            f"User: {Q}\nBot: Ways:\nExpress: 9\nUser: So?\nBot: Take\nExpress: 9",
+            [WITH_BOT[0], "bot: Ways:\nExpress: 9", "customer: So?", "bot: Take\nExpress: 9"],
         ),
         "a pasted line in a stamped chat": (
             f"[09:14:05] Mei: {Q}\nAgent: said so\n10:30 Monday: fine\n[09:15:00] Jon Bell: {A}",

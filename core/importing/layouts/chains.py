@@ -21,6 +21,11 @@ def guess(table: Table, mapping: Mapping) -> tuple[Columns, bool]:
     has_ids = bool(columns.of(Meaning.DIALOG_ID) or columns.candidates("dialog_id"))
     if (has_ids and not mapping.layout) or not columns.pick(Meaning.REPLY_TO):
         return columns, False
+    parents = set(columns.cells(Meaning.REPLY_TO) or ())
+    # "ParentId" on every row, naming no message of the file, is a ticket's id.
+    names_messages = any(not parents.isdisjoint(table.columns[name]) for name in columns.free())
+    if not mapping.layout and "" not in parents and not names_messages:
+        return columns, False
     pick_text(columns)
     pick_message_details(columns, range(len(table)))
     columns.pick_dialog_details()

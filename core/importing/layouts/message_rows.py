@@ -140,9 +140,37 @@ def _pick_speakers(
     columns.pick(Meaning.AUTHOR, among=among)
     columns.pick(Meaning.AUTHOR, "loose_author", lambda n: is_name(n) and varies(n), among)
     columns.pick(Meaning.AUTHOR_ID, "loose_author_id", varies, among)
+    if has_speakers(columns):
+        _pick_by_values(columns, dialogs, among)
     kinds_only = all((columns.rank(n, "role") or 0) >= KIND_RANK for n in columns.of(Meaning.ROLE))
     if kinds_only and not columns.of(Meaning.AUTHOR, Meaning.AUTHOR_ID, *FLAG_SIGNS):
         _pick_last_resort(columns, dialogs, among)
+
+
+def _pick_by_values(
+    columns: Columns, dialogs: Sequence[Hashable], among: Sequence[str] | None
+) -> None:
+    """What refines a known speaker: a mark on notes, and the name beside each reply."""
+
+    def is_note(value: str) -> bool:
+        """Stricter than under a known heading: the topic "Private banking" marks no note."""
+        is_listed = words.speaker_sign(value) == "system" and words.means_note(value)
+        return is_listed or (
+            len(value) < 25 and words.tokens(value)[-1:] in (["note"], ["заметка"])
+        )
+
+    for name in columns.free(among):
+        values = set(columns.table.columns[name])
+        if len(values) < 8 and any(map(is_note, values)) and columns.varies(name, dialogs):
+            columns.meanings[name] = Meaning.ROLE
+            columns.marking_notes.append(name)
+
+    def is_on_replies(name: str) -> bool:
+        cells = columns.table.columns[name]
+        return cells.count("") * 4 > len(cells) and columns.varies(name, dialogs)
+
+    if columns.of(*FLAG_SIGNS) or any(holds_roles(columns, n) for n in columns.of(Meaning.ROLE)):
+        columns.pick(Meaning.AUTHOR, "assignee", is_on_replies, among)
 
 
 def _pick_last_resort(

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import pairwise
 
 from core.domain.dialogs import Role
 from core.importing import words
@@ -128,6 +129,13 @@ class _TranscriptReader:
             for name, count in Counter(piece.name for piece in pieces).items()
             if name and count > 1 and _could_be_name(name)
         } | {name for name in rows.columns.cells(Meaning.ASSIGNEE) or () if name}
+        # Where the bot is named too, "Price:" in its replies recurs but never answers the customer.
+        self._answering = self._regulars & {
+            second.name
+            for pieces in transcripts
+            for first, second in pairwise(pieces)
+            if first.name and role_of_word(first.name) is Role.CUSTOMER
+        }
         self.doubtful: Counter[str] = Counter()
 
     def fill(self, draft: Draft, pieces: list[Piece]) -> None:
@@ -183,7 +191,13 @@ class _TranscriptReader:
             is_full_name = " " in piece.name and piece.name.istitle() and not has_both_sides
             if has_both_sides and Role.AGENT in sides:
                 continue
-            if piece.name in self._regulars | speakers or len(speakers) < 2 or is_full_name:
+            regulars = self._answering if has_both_sides else self._regulars
+            if (
+                piece.name in regulars
+                or piece.name in speakers
+                or len(speakers) < 2
+                or is_full_name
+            ):
                 sure.add(place)
             else:
                 self.doubtful[piece.name] += 1

@@ -29,11 +29,7 @@ def guess(table: Table, mapping: Mapping) -> tuple[Columns, bool]:
     for meaning, side in _SIDES.items():
         _pick_side(columns, meaning, side)
     if not columns.pick_dialog_id():
-        customers = columns.candidates("customer") + columns.candidates("loose_customer")
-        is_unique = columns.pick(Meaning.DIALOG_ID, "bare_id")
-        repeating = [n for n in customers if len(set(table.columns[n])) < len(table)]
-        if not is_unique and columns.candidates("time") and repeating:
-            columns.assume(Meaning.DIALOG_ID, repeating[0])
+        columns.pick(Meaning.DIALOG_ID, "bare_id")
     columns.pick_time(Meaning.ANSWER_TIME, columns.candidates("answer_time"))
     if not columns.pick_time(Meaning.TIME, columns.candidates("time")):
         columns.pick_time(Meaning.TIME, columns.candidates("started_at"))
