@@ -8,6 +8,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
 
 from core.monitoring.housekeeping import housekeeping
+from core.monitoring.http.live_check import preload_judges
 from core.monitoring.http.routes import api_routes
 from core.monitoring.schedule import scheduled_monitoring
 from core.monitoring.team.guard import Guard
@@ -34,6 +35,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     try:
         await run_in_threadpool(services.enter_context, background_runs())
         await run_in_threadpool(services.enter_context, scheduled_monitoring())
+        await run_in_threadpool(preload_judges)
         services.enter_context(housekeeping())
         announce_address(
             st.get_option("server.address"),

@@ -1,5 +1,6 @@
 """Taking files from an inbox folder. Nothing in the folder is ever moved, changed or deleted."""
 
+import logging
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from core.translations import _
 SETTLED_AFTER = timedelta(seconds=30)
 _DRAFT_ENDINGS = (".part", ".partial", ".filepart", ".tmp", ".temp", ".crdownload", ".download")
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini")
+
+_log = logging.getLogger(__name__)
 
 
 def checked_folder(typed: str) -> str:
@@ -74,8 +77,14 @@ def _imported(file: InboxFile, path: Path, source_name: str) -> InboxFile:
     try:
         import_files([path], source_name)
     except RefusedError as refusal:
-        return file.model_copy(update={"state": FileState.SET_ASIDE, "cause": str(refusal)})
-    return file.model_copy(update={"state": FileState.TAKEN})
+        cause = str(refusal)
+    except Exception:
+        # One file that trips the importer up must not hold back every later one.
+        _log.exception("A file of the inbox could not be imported")
+        cause = f"{path.name}: " + _("Something went wrong; the details are in the app's log.")
+    else:
+        return file.model_copy(update={"state": FileState.TAKEN})
+    return file.model_copy(update={"state": FileState.SET_ASIDE, "cause": cause})
 
 
 def _unreadable(folder: Path) -> RefusedError:

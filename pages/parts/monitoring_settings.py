@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from core.domain.monitoring import Feed, FileState, Monitor
+from core.domain.monitoring import AlertKind, Feed, FileState, Monitor
 from core.monitoring.alerts.wording import monitor_title, sentence_about
 from core.monitoring.inbox import retry_set_aside
 from core.monitoring.judging import spent_today
@@ -79,7 +79,9 @@ def _status(monitor_id: int) -> None:
     st.caption(plain(" · ".join(facts)))
     for alert in ongoing_alerts(monitor.id):
         if not alert.finding.is_about_results:
-            st.warning(plain(f"{sentence_about(alert.finding)} {alert.finding.cause}"))
+            # A file's cause is with the files, below.
+            cause = "" if alert.finding.kind is AlertKind.UNREADABLE_FILE else alert.finding.cause
+            st.warning(plain(f"{sentence_about(alert.finding)} {cause}"))
     if plan.feed is Feed.INBOX:
         _files(monitor)
 
@@ -109,7 +111,7 @@ def _files(monitor: Monitor) -> None:
         waiting=sum(file.state is FileState.WAITING for file in files),
         aside=len(aside),
     )
-    with st.expander(title, key=f"inbox_files_{monitor.id}"):
+    with st.expander(title, expanded=bool(aside), key=f"inbox_files_{monitor.id}"):
         for file in aside[:10]:
             st.text(file.cause)
         if aside and is_administrator():

@@ -103,6 +103,7 @@ async def measure(provider, calls):
     with running_app() as app:
         async with aiohttp.ClientSession(headers=headers) as session:
             is_quick = await one_caller(session, app.url, provider, calls)
+        async with aiohttp.ClientSession(headers=headers) as session:
             return await many_callers(session, app.url, version, calls // 4) and is_quick
 
 

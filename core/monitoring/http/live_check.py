@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from core.analysis import figures
@@ -10,7 +11,7 @@ from core.domain.base import RefusedError
 from core.domain.checklists import Checklist, ChecklistEntry, ChecklistVersion, Criterion
 from core.domain.dialogs import Dialog
 from core.domain.verdicts import Outcome
-from core.judges.connections import default_judge, open_judge, saved_endpoint
+from core.judges.connections import default_judge, open_hosted_judge, open_judge, saved_endpoint
 from core.judges.faults import Endpoint
 from core.judges.hosted import HostedJudge
 from core.judges.protocol import Judge
@@ -19,11 +20,13 @@ from core.monitoring.http.settings import (
     LONGEST_DEADLINE_SECONDS,
     ApiSettings,
     Decision,
+    api_settings,
     usual_fallback_reply,
 )
 from core.runs.trials import TrialResult, trial
-from core.store.checklists import find_checklist, load_version
+from core.store.checklists import find_checklist, list_checklists, load_version
 from core.store.cutoffs import current_cutoffs
+from core.store.tokens import list_tokens
 from core.translations import _
 from core.translations.vocabulary import fault_cause
 
@@ -46,6 +49,16 @@ class _Setup:
     judge: Judge | None = None
     endpoint: Endpoint | None = None
     obstacle: str = ""
+
+
+def preload_judges() -> None:
+    """Importing a provider's SDK takes seconds, which the first caller should not have to wait."""
+    if not list_tokens():
+        return
+    configured = api_settings().judge
+    for name in {configured or entry.judge or default_judge() for entry in list_checklists()}:
+        with suppress(RefusedError):
+            open_hosted_judge(name).preload()
 
 
 class LiveCheck:

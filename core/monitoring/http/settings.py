@@ -23,7 +23,7 @@ class ApiSettings(Frozen):
 
     judge: str | None = None
     threshold: float = Field(default=0.8, ge=0, le=1)
-    deadline_seconds: float = Field(default=10, gt=0, le=LONGEST_DEADLINE_SECONDS)
+    deadline_seconds: float = Field(default=10.0, gt=0, le=LONGEST_DEADLINE_SECONDS)
     when_unjudged: Decision = Decision.BLOCK
     fallback_reply: str = ""
     requests_a_minute: int = Field(default=3000, ge=1)
