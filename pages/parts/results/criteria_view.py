@@ -33,7 +33,7 @@ def criteria_view(matrix: Matrix) -> None:
         Column(kind="figure", text=_("Likely range")),
         Column(kind="figure", text=_("Target")),
         *(
-            Column(kind="mark", text=f"{sign} {outcome_name(o)}")
+            Column(kind="mark", text=outcome_name(o), note=sign)
             for o, sign in OUTCOME_SIGNS.items()
         ),
     ]

@@ -171,7 +171,12 @@ def _score_head(name: str, rate: Rate, target: float | None) -> Column:
 def _criterion_head(matrix: Matrix, criterion: Criterion, trust: Trust, chosen: bool) -> Column:
     tally = matrix.tallies[criterion.key]
     likely = trust.likely_rate.sentence if trust.likely_rate else ""
-    hints = [criterion.question, tally_text(tally), f"{trust.sign} {trust.badge}", likely]
+    target = (
+        _("target {target}").format(target=formats.percent(criterion.target))
+        if criterion.target
+        else ""
+    )
+    hints = [criterion.question, tally_text(tally), target, f"{trust.sign} {trust.badge}", likely]
     many = len(matrix.criteria) + len(matrix.version.checklist.groups) >= _MOST_UPRIGHT_HEADS
     return Column(
         kind="mark",
