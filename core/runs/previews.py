@@ -42,3 +42,7 @@ def previews_of(plan: Plan, judge: HostedJudge) -> list[Preview]:
         for job in jobs
         if isinstance(job.dialog, StoredDialog)
     ]
+
+
+def dialog_in(request: str) -> str:
+    return request.rpartition("<dialog>\n")[2].partition("\n</dialog>")[0]

@@ -60,7 +60,7 @@ def price_words(cost: float | None) -> str:
 
 
 def time_words(seconds: float) -> str:
-    return _("Under a minute") if seconds < 60 else "≈ " + formats.duration(seconds)
+    return _("Under a minute") if seconds < 60 else "≈ " + formats.duration(max(seconds, 90))
 
 
 def plan_sentence(plan: Plan) -> str:

@@ -36,7 +36,11 @@ def pick_request(entries: list[ChecklistEntry], sources: list[Source]) -> RunReq
 
 
 def pick_options(request: RunRequest) -> RunRequest:
-    with st.expander(_("Sample, budget and other options"), icon=":material/tune:"):
+    if st.session_state.pop("run_just_started", False):
+        # Open folds would keep the new run's card scrolled out of sight.
+        st.session_state.update(run_options=False, run_preview=False, run_fresh=False)
+    title = _("Sample, budget and other options")
+    with st.expander(title, icon=":material/tune:", key="run_options", on_change="rerun"):
         checklist = load_version(request.checklist_id).checklist
         left, right = st.columns(2, gap="large")
         with left:

@@ -5,7 +5,7 @@ import streamlit as st
 from core.judges.hosted import HostedJudge
 from core.runs import status
 from core.runs.plans import Plan
-from core.runs.previews import previews_of
+from core.runs.previews import dialog_in, previews_of
 from core.translations import _, formats
 from pages.parts.feedback import refusals_shown
 from pages.parts.navigation import screen
@@ -55,7 +55,7 @@ def show_what_is_sent(plan: Plan) -> None:
     fold = st.expander(
         _("What the judge will be sent"),
         icon=":material/visibility:",
-        key="sent",
+        key="run_preview",
         on_change="rerun",
     )
     if not fold.open:
@@ -70,8 +70,10 @@ def show_what_is_sent(plan: Plan) -> None:
         place = st.selectbox(
             _("Dialog"), range(len(previews)), format_func=lambda n: previews[n].title, width=300
         )
+        dialog_tab, request_tab = st.tabs([_("Dialog"), _("The whole request")])
         for text in previews[place].requests:
-            st.code(text, language=None, wrap_lines=True, height=420)
+            dialog_tab.code(dialog_in(text), language=None, wrap_lines=True)
+            request_tab.code(text, language=None, wrap_lines=True, height=420)
 
 
 def _show_nothing_to_do(plan: Plan, is_next_step: bool) -> None:

@@ -25,8 +25,7 @@ def start_and_show(*requests: RunRequest) -> None:
     """Starts each, then opens the Run screen. Raises RefusedError."""
     runs = [start(request) for request in requests]
     st.session_state.followed_runs = [run.id for run in runs]
-    # Left ticked, it would offer to pay for the same verdicts once more.
-    st.session_state.pop("run_fresh", None)
+    st.session_state.run_just_started = True
     last = requests[-1]
     view = view_of(last, last.judge) | filter_parameters(last.dialogs)
     st.switch_page(screen("run"), query_params=view)

@@ -11,7 +11,7 @@ from core.domain.filters import DialogFilter
 from core.domain.runs import Sample
 from core.runs.control import start_run
 from core.runs.plans import plan_run
-from core.runs.previews import previews_of
+from core.runs.previews import dialog_in, previews_of
 from core.runs.routine import usual_requests
 from core.runs.sampling import SampleNote, draw_sample, sample_note
 from core.store.runs import list_runs
@@ -108,7 +108,7 @@ def test_the_preview_is_what_is_sent_with_contacts_hidden(provider):
     plan = plan_run(request_for(version))
     first = previews_of(plan, plan.judge)[0]
     (text,) = first.requests
-    assert first.title == "private" and "[EMAIL_1]" in text and "ann@" not in text
+    assert first.title == "private" and "[EMAIL_1]" in dialog_in(text) and "ann@" not in text
     run_here(version)
     assert text in [request.text for request in provider.requests]
 

@@ -37,7 +37,7 @@ def run_here(version, **options):
     return run_now(plan_run(request_for(version, origin=RunOrigin.COMMAND, **options)))
 
 
-def wait_until(condition, seconds=90):
+def wait_until(condition, seconds=45):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, "The condition never came true."
