@@ -1,5 +1,6 @@
 """Start-up and navigation."""
 
+import gc
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
 
@@ -14,6 +15,7 @@ from core.monitoring.schedule import scheduled_monitoring
 from core.monitoring.team.guard import Guard
 from core.monitoring.team.reach import announce_address
 from core.runs.background import background_runs
+from core.settings.memory import share_one_heap
 from pages.parts.feedback import show_notices, show_script_error
 from pages.parts.navigation import TAB_ICON, screens, show_logo
 from pages.parts.viewer import follow_viewer
@@ -43,11 +45,15 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
             secure=bool(st.get_option("server.sslCertFile")),
             on_desktop=not st.get_option("server.headless"),
         )
+        # Streamlit collects garbage after every click; what start-up made need not be looked at.
+        gc.freeze()
         yield
     finally:
         await run_in_threadpool(services.close)
 
 
+# Before the server starts any thread.
+share_one_heap()
 # With plain st.navigation, a first visit to /results would run pages/results.py without main().
 app = st.App(
     main,
