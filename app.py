@@ -9,8 +9,8 @@ from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
 
 from core.monitoring.housekeeping import housekeeping
-from core.monitoring.http.live_check import preload_judges
 from core.monitoring.http.routes import api_routes
+from core.monitoring.http.warm_judges import warm_judges
 from core.monitoring.schedule import scheduled_monitoring
 from core.monitoring.team.guard import Guard
 from core.monitoring.team.reach import announce_address
@@ -37,7 +37,6 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     try:
         await run_in_threadpool(services.enter_context, background_runs())
         await run_in_threadpool(services.enter_context, scheduled_monitoring())
-        await run_in_threadpool(preload_judges)
         services.enter_context(housekeeping())
         announce_address(
             st.get_option("server.address"),
@@ -47,7 +46,8 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
         )
         # Streamlit collects garbage after every click; what start-up made need not be looked at.
         gc.freeze()
-        yield
+        async with warm_judges():
+            yield
     finally:
         await run_in_threadpool(services.close)
 

@@ -1,5 +1,6 @@
 """`chatcheck gate` judges a file and says by its exit code whether a release may go out."""
 
+import os
 from collections import defaultdict
 from itertools import compress
 from pathlib import Path
@@ -75,8 +76,9 @@ def gate(
     drawn = options.parse_sample(sample, seed, critical_on_all)
     judge = options.checked_judge(judge_name, concurrency, not no_mask, budget)
     options.refuse_early(checklist, judge, report, labels, calibrate)
-    for path in (junit, summary):
-        _write(path, b"", mode="ab")
+    for path in filter(None, (junit, summary)):
+        if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise _unwritable(path)
 
     dialogs = _read(file, mapping)
     wanted = wanted_cells(dialogs, checklist, drawn)
@@ -106,7 +108,8 @@ def gate(
         findings = staged_findings(version, judge.name, wanted)
         ruled = apply_rules(checklist.criteria, findings.tallies, thresholds, earlier)
         markdown = as_markdown(ruled, checklist.name)
-        _write(summary, markdown.encode())
+        if summary:
+            _write(summary, markdown.encode())
         if junit:
             _write(junit, as_junit(ruled, checklist.name, _dialogs_to_look_at(findings)))
         if report:
@@ -169,13 +172,12 @@ def _print_json(findings: Findings, ruled: Gate) -> None:
     say(ruled.headline)
 
 
-def _write(path: Path | None, content: bytes, mode: str = "wb") -> None:
-    if path is None:
-        return
+def _write(path: Path, content: bytes) -> None:
     try:
-        with path.open(mode) as file:
-            file.write(content)
+        path.write_bytes(content)
     except OSError:
-        raise RefusedError(
-            _("The file {path} cannot be written; check its folder.").format(path=path)
-        ) from None
+        raise _unwritable(path) from None
+
+
+def _unwritable(path: Path) -> RefusedError:
+    return RefusedError(_("The file {path} cannot be written; check its folder.").format(path=path))

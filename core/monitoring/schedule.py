@@ -13,6 +13,7 @@ from core.store.monitors import list_monitors, make_due
 from core.store.recipients import list_recipients
 
 EVERY_MINUTE = "* * * * *"
+FINISHED_KEPT = timedelta(hours=1)
 _QUEUE = "monitoring"
 _TICK, _ROUND = "monitoring_tick", "monitoring_round"
 
@@ -60,8 +61,7 @@ def _tick(scheduled_at: datetime, context: None) -> None:
     for monitor_id in _due_monitors():
         _queue_round(monitor_id)
     _resend_alerts()
-    if scheduled_at.minute == 0:
-        _forget_old_workflows()
+    _forget_old_workflows()
 
 
 @DBOS.workflow(name=_ROUND)
@@ -91,7 +91,7 @@ def _forget_old_workflows() -> None:
     old = DBOS.list_workflows(
         name=[_TICK, _ROUND],
         status=["SUCCESS", "ERROR"],
-        end_time=(datetime.now(UTC) - timedelta(hours=1)).isoformat(),
+        end_time=(datetime.now(UTC) - FINISHED_KEPT).isoformat(),
         limit=10_000,
         load_input=False,
         load_output=False,

@@ -7,6 +7,7 @@ from core.domain.filters import DialogFilter
 from core.importing.printing import dialog_as_json
 from core.monitoring.http.routes import api_routes
 from core.monitoring.http.settings import ApiSettings, save_api_settings
+from core.monitoring.http.warm_judges import warm_judges
 from core.store.checklists import remember_use
 from core.store.dialog_index import find_dialogs
 from core.store.dialogs import load_dialogs
@@ -25,7 +26,8 @@ def api(provider):
     # Roomy, so that importing the SDK on a busy machine is never taken for lateness.
     configure()
     headers = {"Authorization": f"Bearer {create_token('Bot')}"}
-    with TestClient(Starlette(routes=api_routes()), headers=headers) as client:
+    app = Starlette(routes=api_routes(), lifespan=lambda app: warm_judges())
+    with TestClient(app, headers=headers) as client:
         yield client
 
 

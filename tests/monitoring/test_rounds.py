@@ -1,4 +1,7 @@
+from datetime import timedelta
+
 import pytest
+from dbos import DBOS
 
 from core.analysis.matrix import load_matrix
 from core.domain.base import RefusedError
@@ -50,16 +53,18 @@ def test_a_dropped_file_leads_to_exactly_one_alert_across_restarts(
     assert len(provider.answered) == 3
 
 
-def test_the_schedule_finds_what_is_due_and_leaves_a_paused_monitor_alone(
+def test_the_schedule_does_what_is_due_and_not_paused_then_tidies_up(
     version, runs, provider, monkeypatch
 ):
     monkeypatch.setattr(schedule, "EVERY_MINUTE", "* * * * * *")
+    monkeypatch.setattr(schedule, "FINISHED_KEPT", timedelta())
     with schedule.scheduled_monitoring():
         paused = monitor_for(store_checklist(criterion("clear"), name="Other"))
         set_paused(paused.id, True)
         arrive(1)
         monitor = monitor_for(version)
         wait_until(lambda: load_monitor(monitor.id).checked_at)
+        wait_until(lambda: not DBOS.list_workflows(name="monitoring_round"))
     assert load_monitor(paused.id).checked_at is None
 
 

@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 from core.analysis import figures
@@ -11,22 +11,20 @@ from core.domain.base import RefusedError
 from core.domain.checklists import Checklist, ChecklistEntry, ChecklistVersion, Criterion
 from core.domain.dialogs import Dialog
 from core.domain.verdicts import Outcome
-from core.judges.connections import default_judge, open_hosted_judge, open_judge, saved_endpoint
+from core.judges.connections import default_judge, open_judge, saved_endpoint
 from core.judges.faults import Endpoint
 from core.judges.hosted import HostedJudge
 from core.judges.protocol import Judge
 from core.monitoring.http.bodies import Cause, CheckResponse, VerdictBody
 from core.monitoring.http.settings import (
-    LONGEST_DEADLINE_SECONDS,
     ApiSettings,
     Decision,
-    api_settings,
     usual_fallback_reply,
 )
+from core.monitoring.http.warm_judges import warm_twin
 from core.runs.trials import TrialResult, trial
-from core.store.checklists import find_checklist, list_checklists, load_version
+from core.store.checklists import find_checklist, load_version
 from core.store.cutoffs import current_cutoffs
-from core.store.tokens import list_tokens
 from core.translations import _
 from core.translations.vocabulary import fault_cause
 
@@ -51,64 +49,28 @@ class _Setup:
     obstacle: str = ""
 
 
-def preload_judges() -> None:
-    """Importing a provider's SDK takes seconds, which the first caller should not have to wait."""
-    if not list_tokens():
-        return
-    configured = api_settings().judge
-    for name in {configured or entry.judge or default_judge() for entry in list_checklists()}:
-        with suppress(RefusedError):
-            open_hosted_judge(name).preload()
-
-
-class LiveCheck:
-    """Keeps judges open between calls, so that none pays for a new client and connection."""
-
-    def __init__(self) -> None:
-        self._warm: dict[str, tuple[Endpoint | None, Judge]] = {}
-        self._closing: set[asyncio.Task[None]] = set()
-
-    async def decide(self, name: str, dialog: Dialog, settings: ApiSettings) -> CheckResponse:
-        clock = asyncio.get_running_loop().time
-        deadline = clock() + settings.deadline_seconds
-        setup = await asyncio.to_thread(_set_up, name, settings.judge)
-        results = [TrialResult(criterion) for criterion in setup.checklist.criteria]
-        obstacle = setup.obstacle
-        if setup.judge:
-            try:
-                tried = await trial(
-                    self._warm_twin(setup.judge, setup.endpoint),
-                    setup.checklist,
-                    [dialog],
-                    caching=False,
-                    remember=False,
-                    timeout=deadline - clock(),
-                )
-                results = list(tried.results[0].values())
-            except RefusedError as refusal:
-                obstacle = str(refusal)
-            except Exception:
-                _log.exception("A live check failed")
-                obstacle = _("Something went wrong; the details are in the app's log.")
-        return _response(results, setup, obstacle, settings)
-
-    def _warm_twin(self, judge: Judge, endpoint: Endpoint | None) -> Judge:
-        name = endpoint.connection.name if endpoint else judge.name
-        known = self._warm.get(name)
-        if known and known[0] == endpoint:
-            return known[1]
-        if known:
-            closing = asyncio.create_task(_close_later(known[1]))
-            self._closing.add(closing)
-            closing.add_done_callback(self._closing.discard)
-        self._warm[name] = (endpoint, judge)
-        return judge
-
-
-async def _close_later(judge: Judge) -> None:
-    """Other callers may still be waiting on it."""
-    await asyncio.sleep(LONGEST_DEADLINE_SECONDS)
-    await judge.aclose()
+async def decide(name: str, dialog: Dialog, settings: ApiSettings, began: float) -> CheckResponse:
+    """The deadline runs from `began`, the `time.monotonic()` at which the request arrived."""
+    setup = await asyncio.to_thread(_set_up, name, settings.judge)
+    results = [TrialResult(criterion) for criterion in setup.checklist.criteria]
+    obstacle = setup.obstacle
+    if setup.judge:
+        try:
+            tried = await trial(
+                warm_twin(setup.judge, setup.endpoint),
+                setup.checklist,
+                [dialog],
+                caching=False,
+                remember=False,
+                timeout=began + settings.deadline_seconds - time.monotonic(),
+            )
+            results = list(tried.results[0].values())
+        except RefusedError as refusal:
+            obstacle = str(refusal)
+        except Exception:
+            _log.exception("A live check failed")
+            obstacle = _("Something went wrong; the details are in the app's log.")
+    return _response(results, setup, obstacle, settings)
 
 
 def _set_up(checklist_name: str, configured_judge: str | None) -> _Setup:

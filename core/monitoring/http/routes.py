@@ -18,7 +18,7 @@ from core.domain.base import RefusedError
 from core.domain.monitoring import ApiToken
 from core.monitoring.http.allowance import Allowances
 from core.monitoring.http.bodies import CheckRequest, DialogsRequest, DialogsResponse
-from core.monitoring.http.live_check import LiveCheck, UnknownChecklistError
+from core.monitoring.http.live_check import UnknownChecklistError, decide
 from core.monitoring.http.openapi import description
 from core.monitoring.http.settings import ApiSettings, api_settings
 from core.store.tokens import find_token, note_use
@@ -36,25 +36,27 @@ _log = logging.getLogger(__name__)
 
 
 def api_routes() -> list[Route]:
-    api = _Api()
+    guard = _Guard()
     return [
         Route("/api/health", _health),
-        Route("/api/check", api.guarded(api.check), methods=["POST"]),
-        Route("/api/dialogs", api.guarded(_store_dialogs), methods=["POST"]),
-        Route("/api/openapi.json", api.guarded(_describe)),
+        Route("/api/check", guard.guarded(_check), methods=["POST"]),
+        Route("/api/dialogs", guard.guarded(_store_dialogs), methods=["POST"]),
+        Route("/api/openapi.json", guard.guarded(_describe)),
         # Any other address would otherwise get the app's own page, with status 200.
-        Route("/api/{rest:path}", api.guarded(_unknown), methods=["GET", "POST", "PUT", "DELETE"]),
+        Route(
+            "/api/{rest:path}", guard.guarded(_unknown), methods=["GET", "POST", "PUT", "DELETE"]
+        ),
     ]
 
 
-class _Api:
+class _Guard:
     def __init__(self) -> None:
         self._allowances = Allowances()
-        self._live_check = LiveCheck()
         self._noted_at: dict[int, float] = {}
 
     def guarded(self, handle: Handler) -> Callable[[Request], Awaitable[Response]]:
         async def endpoint(request: Request) -> Response:
+            request.state.arrived = time.monotonic()
             wants_russian = request.headers.get("accept-language", "").lower().startswith("ru")
             with using_language("ru" if wants_russian else "en"):
                 try:
@@ -68,11 +70,6 @@ class _Api:
                     return Response(status_code=400)
 
         return endpoint
-
-    async def check(self, request: Request, token: ApiToken, settings: ApiSettings) -> Response:
-        asked = await _read(request, CheckRequest, CHECK_MEGABYTES)
-        answer = await self._live_check.decide(asked.checklist, asked.dialog(), settings)
-        return JSONResponse(answer.model_dump(mode="json"))
 
     async def _admit(self, request: Request) -> tuple[ApiToken, ApiSettings]:
         scheme, _space, offered = request.headers.get("authorization", "").partition(" ")
@@ -107,6 +104,12 @@ async def _health(request: Request) -> Response:
         _log.exception("The database does not answer")
         return JSONResponse({"status": "unavailable"}, 503)
     return JSONResponse({"status": "ok"})
+
+
+async def _check(request: Request, token: ApiToken, settings: ApiSettings) -> Response:
+    asked = await _read(request, CheckRequest, CHECK_MEGABYTES)
+    answer = await decide(asked.checklist, asked.dialog(), settings, request.state.arrived)
+    return JSONResponse(answer.model_dump(mode="json"))
 
 
 async def _store_dialogs(request: Request, token: ApiToken, settings: ApiSettings) -> Response:
