@@ -79,7 +79,7 @@ def judge(
         origin=RunOrigin.COMMAND,
     )
     plan = plan_run(request, judge=opened, version=version)
-    for warning in plan.warnings:
+    for warning in filter(None, [*plan.warnings, plan.bias_warning]):
         say(warning)
     if only_estimate:
         output.print_estimate(plan, as_json)

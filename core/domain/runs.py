@@ -67,6 +67,7 @@ class Halt(StrEnum):
     BUDGET = "budget"
     JUDGE = "judge"
     INTERRUPTED = "interrupted"
+    RESTORED = "restored"
     UNEXPECTED = "unexpected"
 
 

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from core.analysis.bias import family_warning
 from core.analysis.matrix import Matrix, load_matrix
 from core.domain.checklists import ChecklistVersion
 from core.domain.runs import RunRequest
@@ -60,6 +61,10 @@ class Plan:
     @property
     def warnings(self) -> list[str]:
         return self.waste.warnings(self.wanted)
+
+    @property
+    def bias_warning(self) -> str | None:
+        return family_warning(self.judge.name, np.unique(self.matrix.dialogs.source_ids).tolist())
 
     @cached_property
     def forecast(self) -> Forecast:

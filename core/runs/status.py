@@ -32,6 +32,9 @@ def halt_cause(run: Run) -> str:
             budget=formats.money(run.request.budget or 0)
         ),
         Halt.INTERRUPTED: _("The command was interrupted; run it again to go on."),
+        Halt.RESTORED: _(
+            "The backup that was restored was taken during this run; resume it to go on."
+        ),
         Halt.UNEXPECTED: _(
             "Something went wrong, and the details are in the app's log. "
             "The verdicts so far are saved; try again."

@@ -39,6 +39,8 @@ def show_plan(plan: Plan, *, is_next_step: bool) -> None:
         st.metric(_("Price"), plain(status.price_words(plan.cost)))
         st.metric(_("Time"), plain(status.time_words(plan.seconds)))
     _show_money_notes(plan)
+    if bias := plan.bias_warning:
+        st.info(plain(bias), icon=":material/balance:")
     if st.button(
         _("Start the run"),
         type="primary" if is_next_step else "secondary",
