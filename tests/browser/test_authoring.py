@@ -46,10 +46,10 @@ def test_from_a_policy_through_trials_to_a_restored_version(app, page, provider,
 
     # What is typed into one field survives the redraw that leaving another one causes.
     page.locator("summary", has_text=GREETS).click()
-    page.get_by_label("Question", exact=True).fill("Is the greeting good?")
+    page.get_by_label("Question", exact=True).fill("How is the greeting?")
     page.get_by_label("Applies when").click()
     page.keyboard.type("The bot")
-    expect(page.get_by_text("Vague words")).to_be_visible()
+    expect(page.get_by_text("Not a yes/no question")).to_be_visible()
     page.keyboard.type(" speaks")
     expect(page.get_by_label("Applies when")).to_have_value("The bot speaks")
     page.get_by_label("Question", exact=True).fill(GREETS)
