@@ -138,10 +138,10 @@ def test_a_persons_answer_counts_with_its_note_until_it_is_taken_back(version):
     next(box for box in screen.text_input if box.label == "Note").input("Solved by phone").run()
     screen.segmented_control(key="own_answer").set_value(Answer.YES).run()
     assert current_labels(version)[2, "solved"].note == "Solved by phone"
-    assert header_rates(screen)["Solved"] == "100%"
+    assert header_rates(open_screen("results"))["Solved"] == "100%"
     assert "A person answered “Yes”" in words(screen)
     screen.segmented_control(key="own_answer").set_value(None).run()
-    assert header_rates(screen)["Solved"] == "50%"
+    assert header_rates(open_screen("results"))["Solved"] == "50%"
 
 
 def test_a_false_alarm_leaves_the_to_do_list_and_the_score(version):
