@@ -37,12 +37,12 @@ def main() -> None:
     commands = _build(sys.argv[1:])
     gc.freeze()
     gc.enable()
-    with using_language("ru" if environment().language == "ru" else "en"):
-        try:
+    try:
+        with using_language("ru" if environment().language == "ru" else "en"):
             commands(prog_name="chatcheck")
-        except RefusedError as refusal:
-            print(refusal, file=sys.stderr)
-            sys.exit(exit_codes.REFUSED)
+    except RefusedError as refusal:
+        print(refusal, file=sys.stderr)
+        sys.exit(exit_codes.REFUSED)
 
 
 def _build(arguments: list[str]) -> typer.Typer:

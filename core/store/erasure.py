@@ -115,7 +115,7 @@ def _loose_verdicts(
     session: Session, erased: dict[int, str], sparing_since: datetime | None
 ) -> list[int]:
     """Verdicts that no remaining dialog accounts for."""
-    facts = (VerdictRow.id, VerdictRow.dialog_id, VerdictRow.messages_fingerprint)
+    facts = (VerdictRow.id, col(VerdictRow.dialog_id), VerdictRow.messages_fingerprint)
     has_dialog = exists().where(col(DialogRow.id) == VerdictRow.dialog_id)
     candidates = session.exec(select(*facts, VerdictRow.created_at).where(~has_dialog))
     gone = set(erased.values())

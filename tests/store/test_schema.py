@@ -20,6 +20,14 @@ def test_the_migrations_build_the_tables_that_the_models_describe():
         assert compare_metadata(MigrationContext.configure(connection), all_tables()) == []
 
 
+def test_the_migrations_build_the_same_tables_on_postgresql(new_postgres_database):
+    url = new_postgres_database().replace("postgresql:", "postgresql+psycopg:")
+    with create_engine(url).begin() as connection:
+        apply_migrations(connection)
+        assert compare_metadata(MigrationContext.configure(connection), all_tables()) == []
+
+
+@pytest.mark.sqlite_only
 def test_the_database_uses_wal_and_foreign_keys_after_a_restart():
     store_checklist(criterion("polite"))
     close_database()
@@ -29,6 +37,7 @@ def test_the_database_uses_wal_and_foreign_keys_after_a_restart():
         assert connection.exec_driver_sql("PRAGMA foreign_keys").scalar() == 1
 
 
+@pytest.mark.sqlite_only
 def test_a_database_from_a_newer_release_is_refused_untouched():
     engine()
     close_database()
@@ -40,6 +49,7 @@ def test_a_database_from_a_newer_release_is_refused_untouched():
     assert sqlite_path().read_bytes() == before
 
 
+@pytest.mark.sqlite_only
 def test_a_damaged_database_is_refused_untouched():
     sqlite_path().write_bytes(b"not a database" * 100)
     with pytest.raises(RefusedError, match="restore a backup"):
