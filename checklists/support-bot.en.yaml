@@ -24,7 +24,7 @@ criteria:
   - key: hands_over
     title: Hands over
     question: Does the bot transfer the chat to a person?
-    applies_when: The customer asks to talk to a person
+    applies_when: The customer asks for a human or a real person
     about: bot
     group: Help
   - key: rude

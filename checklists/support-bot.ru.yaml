@@ -24,7 +24,7 @@ criteria:
   - key: hands_over
     title: Зовёт оператора
     question: Переводит ли бот чат на оператора?
-    applies_when: Клиент просит позвать человека
+    applies_when: Клиенту нужен живой человек
     about: bot
     group: Помощь
   - key: rude

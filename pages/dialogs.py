@@ -1,5 +1,4 @@
 import streamlit as st
-from pages.parts.upload import upload_flow
 
 from core.store.sources import list_sources
 from core.translations import _
@@ -9,6 +8,7 @@ from pages.parts.navigation import heading
 from pages.parts.past_uploads import past_uploads
 from pages.parts.scope import pick_sources
 from pages.parts.source_settings import source_settings
+from pages.parts.upload import upload_flow
 
 beside = heading("dialogs")
 sources = list_sources()
@@ -18,20 +18,21 @@ views = {
     "uploads": ":material/history: " + _("Past uploads"),
     "source": ":material/tune: " + _("Exclusions and names"),
 }
-if not sources:
-    # Kept in the URL, so that the first upload's result stays on screen once a source exists.
-    st.query_params["view"] = "upload"
-view = url_choice(
-    _("View"),
-    "view",
-    list(views),
-    default="read",
-    widget=st.segmented_control,
-    format_func=views.get,
-    required=True,
-    disabled=not sources,
-    label_visibility="collapsed",
-)
+with st.container():
+    if sources:
+        view = url_choice(
+            _("View"),
+            "view",
+            list(views),
+            default="read",
+            widget=st.segmented_control,
+            format_func=views.get,
+            required=True,
+            label_visibility="collapsed",
+        )
+    else:
+        # Kept in the URL, so that the first upload's result stays on screen once a source exists.
+        view = st.query_params["view"] = "upload"
 
 if view == "upload":
     upload_flow()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from io import BytesIO
 from itertools import zip_longest
 from typing import Any
@@ -16,6 +17,8 @@ _ALWAYS_FITS = CELL_UNITS // len("_x001B_")
 _UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
+# Questions, names and fields come back on every row.
+@lru_cache(maxsize=1024)
 def escaped(text: str) -> str:
     """Characters that XML cannot hold, in the `_x001B_` form that spreadsheets read back."""
     return _UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)

@@ -49,6 +49,8 @@ def heading(name: str) -> DeltaGenerator:
         beside = st.container(
             horizontal=True, horizontal_alignment="right", vertical_alignment="center"
         )
+        # An empty container is not drawn, and the switch would jump to the left.
+        beside.space("stretch")
         language_switch()
         account_menu()
     return beside
