@@ -56,13 +56,18 @@ def likely_true_rate(
         return None
     rate = sum(group.size * group.passes.value for group in groups) / total
     below = above = 0.0
+    low = high = rate
     for group in groups:
-        passes, squared_share = group.passes, (group.size / total) ** 2
+        passes, share = group.passes, group.size / total
+        down, up = share * (passes.value - passes.low), share * (passes.high - passes.value)
+        if not passes.count:
+            # A guess is no sampling error, which could partly cancel out: it counts in full.
+            low, high, down, up = low - down, high + up, 0, 0
         # The groups' sizes are a sample too: another month's chats would split differently.
-        from_size = (_Z * (passes.value - rate)) ** 2 * group.size_doubt
-        below += squared_share * ((passes.value - passes.low) ** 2 + from_size)
-        above += squared_share * ((passes.high - passes.value) ** 2 + from_size)
-    return Share(rate, max(rate - sqrt(below), 0), min(rate + sqrt(above), 1), int(counted.sum()))
+        from_size = (_Z * share * (passes.value - rate)) ** 2 * group.size_doubt
+        below += down**2 + from_size
+        above += up**2 + from_size
+    return Share(rate, max(low - sqrt(below), 0), min(high + sqrt(above), 1), int(counted.sum()))
 
 
 def effective_count(weights: Weights) -> float:

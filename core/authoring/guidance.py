@@ -85,7 +85,13 @@ class GuidanceTrial:
 
     @property
     def helps(self) -> bool:
-        return self.after.agreed.value > self.before.agreed.value + 1e-9
+        return self.after.agreed.value > self.before.agreed.value + 1e-9 and not self.misses_more
+
+    @property
+    def misses_more(self) -> bool:
+        """Where failures are rare, a judge that passes everything agrees more and is worse."""
+        before, after = self.before.missed, self.after.missed
+        return bool(before and after and after.value > before.value + 1e-9)
 
 
 def split_labels(matrix: Matrix, key: str) -> LabelSplit:

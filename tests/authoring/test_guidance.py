@@ -91,3 +91,12 @@ def test_corrections_teach_with_their_notes_but_never_test(provider):
     first = json.loads(provider.requests[0].data)["chats"][0]
     assert (first["judge_answer"], first["person_answer"]) == ("no", "yes")
     assert first["person_note"] == "Call [PHONE_1]"
+
+
+def test_agreeing_more_by_passing_everything_is_not_called_a_help(provider):
+    provider.rule = lambda question, dialog: True
+    desk = Desk(24, lambda i: i >= 16)
+    desk.label(lambda i: i >= 6)
+    tried = try_guidance(desk.matrix(), split_labels(desk.matrix(), "polite"), "Be lenient.")
+    assert tried.after.agreed.value > tried.before.agreed.value
+    assert tried.misses_more and not tried.helps

@@ -153,4 +153,7 @@ def _before_and_after(tried: GuidanceTrial) -> None:
     if tried.helps:
         st.success(sentence, icon=":material/trending_up:")
     else:
-        st.warning(_("This guidance did not help.") + f" {sentence}", icon=":material/warning:")
+        caution = _("This guidance did not help.")
+        if tried.misses_more:
+            caution = _("With this guidance the judge misses more real failures.")
+        st.warning(f"{caution} {sentence}", icon=":material/warning:")
