@@ -54,6 +54,8 @@ def _draw(scope: Scope, failures: Cells) -> None:
         return
     results = next(load_results(scope.version, scope.judge, [number]))
     key = _chosen_key(matrix)
+    # Otherwise overruling the worst failure would swap the card for the next worst.
+    set_parameter("cell", key)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(_headline(dialog, matrix), width="stretch")
         _steps(failures, number, key)
