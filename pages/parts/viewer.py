@@ -65,13 +65,13 @@ def account_menu() -> None:
     if (account := viewer_account()) is None:
         return
     name = plain(shortened(account.name, 20))
+    # Outside the menu, whose contents reach the page only once it is opened.
+    st.html(_LEAVE_WHEN_SIGNED_OUT, unsafe_allow_javascript=True, width="content")
     with st.popover(name, icon=":material/account_circle:", type="tertiary", key="account_menu"):
         st.caption(_("Administrator") if account.is_administrator else _("Member"))
-        script = _LEAVE_WHEN_SIGNED_OUT
         if st.button(_("Sign out"), icon=":material/logout:"):
             sign_out(viewer_ticket() or "")
-            script = "<script>location.assign('/')</script>"
-        st.html(script, unsafe_allow_javascript=True)
+            st.html("<script>location.assign('/')</script>", unsafe_allow_javascript=True)
 
 
 def language_switch() -> None:
