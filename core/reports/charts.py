@@ -50,7 +50,8 @@ def bar_chart(sheet: Any, rows: range, labels: int, column: int) -> BarChart:
 
 
 def _as_shares(chart: LineChart | BarChart, height: float) -> None:
-    chart.width, chart.height = _WIDTH_CM, height
+    # The stubs declare a whole width; openpyxl takes any number of centimetres.
+    chart.width, chart.height = _WIDTH_CM, height  # type: ignore[assignment]
     chart.roundedCorners = chart.varyColors = False
     chart.x_axis.delete = chart.y_axis.delete = False
     chart.y_axis.scaling.min, chart.y_axis.scaling.max = 0, 1
