@@ -3,12 +3,12 @@ import streamlit as st
 from core.store.sources import list_sources
 from core.translations import _
 from pages.parts.address import url_choice
-from pages.parts.dialog_list import dialog_list
+from pages.parts.dialogs.dialog_list import dialog_list
+from pages.parts.dialogs.past_uploads import past_uploads
+from pages.parts.dialogs.source_settings import source_settings
+from pages.parts.dialogs.upload import upload_flow
 from pages.parts.navigation import heading
-from pages.parts.past_uploads import past_uploads
 from pages.parts.scope import pick_sources
-from pages.parts.source_settings import source_settings
-from pages.parts.upload import upload_flow
 
 beside = heading("dialogs")
 sources = list_sources()

@@ -9,10 +9,10 @@ from core.store.sources import list_sources
 from core.translations import _
 from pages.parts.feedback import empty_state, refusals_shown
 from pages.parts.navigation import heading, screen
-from pages.parts.run_form import pick_options, pick_request
-from pages.parts.run_history import show_history
-from pages.parts.run_plan import show_plan, show_what_is_sent
-from pages.parts.run_progress import followed_runs, show_run_card
+from pages.parts.run.form import pick_options, pick_request
+from pages.parts.run.history import show_history
+from pages.parts.run.plan import show_plan, show_what_is_sent
+from pages.parts.run.progress import followed_runs, show_run_card
 
 heading("run")
 sources, checklists = list_sources(), list_checklists()

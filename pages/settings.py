@@ -2,14 +2,14 @@ import streamlit as st
 
 from core.translations import _
 from pages.parts.address import url_choice
-from pages.parts.alerts_settings import alerts_section
-from pages.parts.api_settings import api_section
-from pages.parts.connections import connections_section
-from pages.parts.data_settings import data_section
-from pages.parts.general_settings import general_section
-from pages.parts.monitoring_settings import monitoring_section
 from pages.parts.navigation import heading
-from pages.parts.team_settings import team_section
+from pages.parts.settings.alerts import alerts_section
+from pages.parts.settings.api import api_section
+from pages.parts.settings.connections import connections_section
+from pages.parts.settings.data import data_section
+from pages.parts.settings.general import general_section
+from pages.parts.settings.monitoring import monitoring_section
+from pages.parts.settings.team import team_section
 
 heading("settings")
 sections = {

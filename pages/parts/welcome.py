@@ -13,7 +13,7 @@ from core.store.sources import list_sources
 from core.translations import _, current_language
 from pages.parts.feedback import announce, refusals_shown
 from pages.parts.navigation import screen
-from pages.parts.run_start import start_and_show
+from pages.parts.run.start import start_and_show
 from pages.parts.text import plain
 from pages.parts.viewer import viewer_name
 

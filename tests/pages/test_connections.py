@@ -10,7 +10,7 @@ def field(screen, label):
 
 def judges_tab():
     def script():
-        from pages.parts.connections import connections_section
+        from pages.parts.settings.connections import connections_section
 
         connections_section()
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.analysis.matrix import Matrix
 from core.runs.sampling import sample_note
-from pages.parts.run_progress import show_active_run
+from pages.parts.run.progress import show_active_run
 from pages.parts.text import plain
 
 

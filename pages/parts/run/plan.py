@@ -9,7 +9,7 @@ from core.runs.previews import dialog_in, previews_of
 from core.translations import _, formats
 from pages.parts.feedback import refusals_shown
 from pages.parts.navigation import screen
-from pages.parts.run_start import start_and_show, view_of
+from pages.parts.run.start import start_and_show, view_of
 from pages.parts.text import plain
 
 

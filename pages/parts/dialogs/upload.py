@@ -18,12 +18,12 @@ from core.store.sources import find_source, list_sources
 from core.store.uploads import list_uploads
 from core.translations import _, formats, ngettext
 from pages.parts.chat import show_chat, show_details
+from pages.parts.dialogs.upload_corrections import Corrections
 from pages.parts.feedback import refusals_shown
 from pages.parts.navigation import screen
-from pages.parts.run_offer import offer_usual_runs
+from pages.parts.run.offer import offer_usual_runs
 from pages.parts.scope import remember_scope
 from pages.parts.text import plain, shortened
-from pages.parts.upload_corrections import Corrections
 from pages.parts.viewer import in_viewer_language, viewer_name
 
 _DIALOGS_SHOWN = 3

@@ -10,8 +10,8 @@ from core.judges.presets import PRESETS
 from core.judges.saving import delete_connection
 from core.store.connections import saved_connections
 from core.translations import _
-from pages.parts.connection_form import EDITED, connection_form, show_test
 from pages.parts.feedback import announce, confirm
+from pages.parts.settings.connection_form import EDITED, connection_form, show_test
 from pages.parts.text import plain
 from pages.parts.viewer import is_administrator
 

@@ -11,7 +11,7 @@ from core.translations import _, formats, ngettext
 from core.translations.vocabulary import judge_name
 from pages.parts.feedback import refusals_shown
 from pages.parts.navigation import screen
-from pages.parts.run_start import start_and_show
+from pages.parts.run.start import start_and_show
 from pages.parts.scope import remember_scope
 from pages.parts.text import plain
 

@@ -13,8 +13,8 @@ from core.importing.pending import PendingUpload
 from core.importing.reading import Reading
 from core.importing.tables import ROWS_SEARCHED_FOR_HEADER
 from core.translations import _
+from pages.parts.dialogs.upload_words import choice_name, layout_name, meaning_name, meanings_in
 from pages.parts.text import plain, shortened
-from pages.parts.upload_words import choice_name, layout_name, meaning_name, meanings_in
 
 _SPEAKERS_IN_VIEW = 8
 _MOST_SPEAKERS = 60

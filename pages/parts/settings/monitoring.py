@@ -18,8 +18,8 @@ from core.store.preferences import time_zone
 from core.translations import _, formats, pgettext
 from core.translations.vocabulary import judge_name
 from pages.parts.feedback import confirm, empty_state
-from pages.parts.monitoring_form import EDITED, feed_name, interval_name, monitor_form
 from pages.parts.navigation import screen
+from pages.parts.settings.monitoring_form import EDITED, feed_name, interval_name, monitor_form
 from pages.parts.text import plain
 from pages.parts.viewer import is_administrator
 

@@ -10,8 +10,8 @@ from core.store.backups import SafetyCopy
 from core.store.preferences import time_zone
 from core.store.restoring import Restored, restore_backup, restore_bytes
 from core.translations import _, formats
-from pages.parts.erasure_settings import erasure_form, retention_form
 from pages.parts.feedback import announce, confirm
+from pages.parts.settings.erasure import erasure_form, retention_form
 from pages.parts.viewer import in_viewer_language, is_administrator
 
 

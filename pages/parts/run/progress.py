@@ -12,7 +12,7 @@ from core.translations import _, formats, pgettext
 from core.translations.vocabulary import judge_name
 from pages.parts.feedback import confirm, refusals_shown
 from pages.parts.navigation import screen
-from pages.parts.run_start import view_of
+from pages.parts.run.start import view_of
 from pages.parts.scope import remember_scope
 from pages.parts.text import plain
 

@@ -20,9 +20,9 @@ from core.store.monitors import list_monitors
 from core.store.preferences import preference, time_zone
 from core.store.recipients import list_recipients
 from core.translations import LANGUAGES, _, formats, pgettext
-from pages.parts.api_settings import browser_address
 from pages.parts.feedback import announce, confirm, refusals_shown
 from pages.parts.navigation import screen
+from pages.parts.settings.api import browser_address
 from pages.parts.text import plain
 from pages.parts.viewer import is_administrator
 

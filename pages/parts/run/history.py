@@ -9,7 +9,7 @@ from core.store.preferences import time_zone
 from core.store.runs import list_runs
 from core.translations import _, formats, pgettext
 from core.translations.vocabulary import judge_name
-from pages.parts.run_progress import show_run_card
+from pages.parts.run.progress import show_run_card
 
 _RUNS_LISTED = 200
 

@@ -1,0 +1,1 @@
+"""Uploading, reading and excluding dialogs."""
