@@ -6,7 +6,7 @@ from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_file
 from babel.messages.pofile import read_po
 
 from core.settings.environment import PROJECT_FOLDER
-from core.translations import formats, ngettext, using_language
+from core.translations import catalogue_file, formats, ngettext, using_language
 
 SOURCES = [PROJECT_FOLDER / "app.py"] + [
     path for folder in ("core", "pages") for path in (PROJECT_FOLDER / folder).rglob("*.py")
@@ -34,11 +34,8 @@ def marked():
 
 @pytest.fixture(scope="module")
 def russian():
-    entries = {}
-    for path in (PROJECT_FOLDER / "core/translations").rglob("*.po"):
-        with path.open("rb") as file:
-            entries |= {(m.context, singular(m.id)): m for m in read_po(file) if m.id}
-    return entries
+    with catalogue_file("ru").open("rb") as file:
+        return {(m.context, singular(m.id)): m for m in read_po(file) if m.id}
 
 
 def forms(entry):

@@ -53,14 +53,17 @@ def N_(text: str) -> str:
     return text
 
 
+def catalogue_file(language: Language) -> Path:
+    return Path(__file__).with_name(f"{language}.po")
+
+
 @cache
 def _catalogue(language: Language) -> gettext.NullTranslations:
-    merged = gettext.NullTranslations()
-    for path in sorted(Path(__file__).parent.glob(f"{language}/*.po")):
-        from babel.messages import mofile, pofile
+    if language == "en":
+        return gettext.NullTranslations()
+    from babel.messages import mofile, pofile
 
-        # Compiled on first use, so there is no binary copy to fall out of date.
-        compiled = BytesIO()
-        mofile.write_mo(compiled, pofile.read_po(BytesIO(path.read_bytes()), locale=language))
-        merged.add_fallback(gettext.GNUTranslations(BytesIO(compiled.getvalue())))
-    return merged
+    # Compiled on first use, so there is no binary copy to fall out of date.
+    compiled = BytesIO()
+    mofile.write_mo(compiled, pofile.read_po(BytesIO(catalogue_file(language).read_bytes())))
+    return gettext.GNUTranslations(BytesIO(compiled.getvalue()))

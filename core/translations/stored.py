@@ -8,7 +8,7 @@ from pathlib import Path
 from babel.messages import pofile
 
 from core.domain.checklists import Language
-from core.translations import _, current_language
+from core.translations import _, catalogue_file, current_language
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
@@ -27,10 +27,8 @@ def retranslated(sentence: str) -> str:
 @cache
 def _templates(language: Language) -> list[str]:
     """The longest first, since a short one such as "{name}: {cause}" fits almost anything."""
-    templates = [
-        message.id
-        for path in Path(__file__).parent.glob(f"{language}/*.po")
-        for message in pofile.read_po(BytesIO(path.read_bytes()), locale=language)
-        if message.id and isinstance(message.id, str)
-    ]
+    if language == "en":
+        return []
+    messages = pofile.read_po(BytesIO(catalogue_file(language).read_bytes()))
+    templates = [message.id for message in messages if message.id and isinstance(message.id, str)]
     return sorted(templates, key=lambda text: len(_PLACEHOLDER.sub("", text)), reverse=True)
