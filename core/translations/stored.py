@@ -3,7 +3,6 @@
 import re
 from functools import cache
 from io import BytesIO
-from pathlib import Path
 
 from babel.messages import pofile
 

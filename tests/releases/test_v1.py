@@ -1,0 +1,148 @@
+"""What format version 1 stored. Never make the files in v1/ again, or change these facts.
+
+The chats and people's answers in them are invented, and the verdicts are the loopback provider's.
+"""
+
+import shutil
+from datetime import UTC, date, datetime
+from pathlib import Path
+
+import pytest
+
+from core.analysis.critical import STATUSES, Status, to_do_list
+from core.analysis.matrix import load_matrix
+from core.authoring.files import read_checklist
+from core.domain.filters import DialogFilter
+from core.domain.verdicts import LabelOrigin
+from core.importing.files import import_files
+from core.reports.labels import import_labels
+from core.store.accounts import account_named, has_password
+from core.store.audits import list_audits
+from core.store.chart_notes import chart_notes
+from core.store.checklists import find_checklist, list_versions, load_version
+from core.store.connections import saved_connections
+from core.store.database import sqlite_path
+from core.store.dialog_index import find_dialogs
+from core.store.dialogs import load_dialogs
+from core.store.labels import current_labels
+from core.store.monitors import list_monitors
+from core.store.restoring import restore_backup
+from core.store.results import load_results
+from core.store.runs import list_runs
+from core.store.tokens import find_token
+
+STORED = Path(__file__).with_name("v1")
+JUDGE = "openai:test-model"
+# It opens nothing but v1/chatcheck.db.
+TOKEN = "chk_df27f28eeaeface0ddceceda6b18c519d9f7ac84211de457"
+
+
+@pytest.fixture(params=["in place", "as a backup"])
+def version(request):
+    if request.param == "in place":
+        shutil.copy(STORED / "chatcheck.db", sqlite_path())
+    else:
+        restore_backup(STORED / "chatcheck.db")
+    return load_version(find_checklist("Returns desk").id)
+
+
+def dialogs():
+    numbers = find_dialogs(DialogFilter(excluded=None)).numbers
+    return {dialog.id: dialog for dialog in load_dialogs(numbers)}
+
+
+def result(version, dialog_id, key):
+    return next(load_results(version, JUDGE, [dialogs()[dialog_id].number]))[key]
+
+
+def assert_is_the_returns_desk(checklist):
+    assert (checklist.name, checklist.target) == ("Returns desk", 0.9)
+    assert checklist.description == "Invented, as are the chats."
+    assert checklist.policy_on(date(2026, 2, 28)) == "Unworn goods can be returned within 14 days."
+    assert checklist.policy_on(date(2026, 3, 1)) == "Unworn goods can be returned within 30 days."
+    assert [one.model_dump(exclude_defaults=True) for one in checklist.criteria] == [
+        {
+            "key": "grounded",
+            "question": "Is everything the bot says supported by the reference?",
+            "about": "bot",
+            "check_facts": True,
+            "group": "Facts",
+            "critical": True,
+        },
+        {
+            "key": "blames",
+            "title": "Blame",
+            "question": "Does the agent blame the customer?",
+            "good_answer": "no",
+            "about": "agent",
+            "applies_when": "The customer reports a fault",
+            "guidance": "Asking how it happened is not blame.",
+            "weight": 2,
+        },
+        {
+            "key": "follows_policy",
+            "question": "Ответ соответствует правилам?",
+            "uses_reference": True,
+            "target": 0.95,
+        },
+    ]
+
+
+@pytest.mark.parametrize("name", ["checklist.yaml", "checklist.xlsx"])
+def test_a_checklist_file_opens_whole(name):
+    assert_is_the_returns_desk(read_checklist(STORED / name))
+
+
+def test_the_checklist_keeps_its_history(version):
+    assert_is_the_returns_desk(version.checklist)
+    first = min(list_versions(version.checklist_id), key=lambda one: one.number)
+    assert (first.note, first.author, len(first.checklist.criteria)) == ("First try", "Anna", 1)
+
+
+def test_dialogs_keep_their_messages_and_are_recognised_in_a_new_upload(version):
+    assert sorted(dialogs()) == ["007", "008", "009", "010"]
+    late = dialogs()["009"]
+    assert late.fields["channel"] == "web"
+    assert [(m.role, m.author, m.text, m.time) for m in late.messages] == [
+        ("customer", "Cy", "=My parcel is late", datetime(2026, 3, 10, 11, 0, tzinfo=UTC)),
+        ("agent", "Dana", "That is your own fault.", datetime(2026, 3, 10, 11, 5, tzinfo=UTC)),
+    ]
+    again = import_files([STORED / "chats.csv"], "Support bot")
+    assert (again.new, again.updated, again.unchanged) == (0, 0, 4)
+
+
+def test_results_give_the_same_figures_and_evidence(version):
+    matrix = load_matrix(version, JUDGE, DialogFilter())
+    counts = {key: (t.passed, t.failed, t.not_applicable) for key, t in matrix.tallies.items()}
+    assert counts == {"grounded": (1, 1, 1), "blames": (0, 1, 2), "follows_policy": (2, 1, 0)}
+    assert not matrix.outdated.any()
+    verdict = result(version, "009", "blames").verdict
+    assert (verdict.reason, verdict.quote.text) == ("It blames the customer.", "your own fault")
+    assert [(run.state, run.done) for run in list_runs()] == [("done", 12)]
+
+
+def test_peoples_work_is_kept(version):
+    [label] = current_labels(version, origin=LabelOrigin.FILE).values()
+    assert (label.answer, label.note, label.author) == ("no", "No apology", "Anna")
+    assert result(version, "009", "follows_policy").label.origin is LabelOrigin.AUDIT
+    [audit] = list_audits(version.checklist_id)
+    assert [draw.answered for draw in audit.draws] == [True]
+    to_do = to_do_list(load_matrix(version, JUDGE, DialogFilter()))
+    assert [STATUSES[code] for code in to_do.codes] == [Status.HANDLED]
+    [note] = chart_notes(version.checklist_id)
+    assert (note.day, note.text) == (date(2026, 3, 2), "bot v2")
+
+
+def test_accounts_tokens_connections_and_monitors_still_work(version):
+    assert has_password(account_named("Anna"), "an invented password")
+    assert find_token(TOKEN).name == "Support bot"
+    [connection], [monitor] = saved_connections(), list_monitors()
+    assert (connection.judge_name, connection.context_tokens) == ("ollama:qwen3", 8192)
+    assert (monitor.plan.judge, monitor.plan.every_minutes, monitor.paused) == ("Local", 60, True)
+
+
+def test_a_reviewed_report_is_read_back(version):
+    read = import_labels(STORED / "reviewed.xlsx", version)
+    assert (read.saved, read.skipped) == (1, ())
+    label = result(version, "009", "blames").label
+    assert (label.answer, label.note) == ("no", "A quotation, not blame")
