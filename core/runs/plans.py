@@ -14,7 +14,7 @@ from core.judges.protocol import Judge
 from core.runs.estimates import Forecast, forecast
 from core.runs.questions import Job
 from core.runs.sampling import draw_sample
-from core.runs.waste import Waste, find_waste
+from core.runs.waste import Waste, find_waste, invented_policy_warnings
 from core.store.arrays import Mask, Numbers
 from core.store.checklists import load_version
 from core.store.dialogs import load_dialogs
@@ -60,7 +60,7 @@ class Plan:
 
     @property
     def warnings(self) -> list[str]:
-        return self.waste.warnings(self.wanted)
+        return self.waste.warnings(self.wanted) + invented_policy_warnings(self.matrix)
 
     @property
     def bias_warning(self) -> str | None:

@@ -1,4 +1,4 @@
-"""Results that the judge will not be asked for, and the warnings that they call for."""
+"""What would waste a run, and the warnings that it calls for."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -9,6 +9,8 @@ from core.analysis.matrix import Matrix, policies_in_force
 from core.domain.checklists import Criterion
 from core.domain.dialogs import Role
 from core.store.arrays import Mask
+from core.store.checklists import find_checklist, load_version
+from core.store.sources import list_sources
 from core.translations import N_, _, formats
 
 _NEVER_SPEAKS = {
@@ -81,3 +83,23 @@ def find_waste(matrix: Matrix) -> Waste:
         if criterion.check_facts:
             no_reference[:, column] = ~has_reference & ~no_speaker[:, column]
     return Waste(matrix.criteria, no_speaker, no_reference, has_reference)
+
+
+def invented_policy_warnings(matrix: Matrix) -> list[str]:
+    """For someone who tries the samples and then runs their checklist on real chats."""
+    version = matrix.version
+    entry = find_checklist(version.checklist.name)
+    if entry is None or not entry.is_sample:
+        return []
+    invented = load_version(entry.id, 1).checklist.reference
+    own_sources = [source.id for source in list_sources() if not source.is_sample]
+    is_own = np.isin(matrix.dialogs.source_ids, own_sources)
+    policies = policies_in_force(version.checklist, matrix.dialogs)
+    if not any(policy == invented and (in_force & is_own).any() for policy, in_force in policies):
+        return []
+    return [
+        _(
+            "This checklist's reference is the policy of the samples' invented shop; "
+            "replace it with your own, as a correction, before judging your chats."
+        )
+    ]

@@ -2,6 +2,7 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
+from core.authoring.samples import add_samples
 from core.authoring.yaml_file import to_yaml
 from core.domain.checklists import About, Checklist
 from core.store.checklists import (
@@ -215,3 +216,11 @@ def test_users_text_is_never_markup_on_any_tab(provider, tab):
     labels = [row.label for row in screen.expander]
     assert "![x]" not in " ".join([*labels, *(one.value for one in screen.markdown)])
     assert all("<img" not in element.proto.body for element in screen.get("html"))
+
+
+def test_the_link_after_a_first_upload_opens_a_blank_checklist_and_not_the_samples():
+    add_samples("en")
+    assert open_screen("checklists").expander
+    assert "Choose a starter" in [
+        b.label for b in open_screen("checklists", checklist="new").button
+    ]

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as some
 
 from core.analysis.matrix import load_matrix
+from core.authoring.samples import add_samples
 from core.domain.base import RefusedError
 from core.domain.filters import DialogFilter
 from core.domain.runs import Sample
@@ -14,6 +15,7 @@ from core.runs.plans import plan_run
 from core.runs.previews import dialog_in, previews_of
 from core.runs.routine import usual_requests
 from core.runs.sampling import SampleNote, draw_sample, sample_note
+from core.store.checklists import save_checklist
 from core.store.runs import list_runs
 from tests.support.runs import PRICED_JUDGE, prepare, request_for, run_here, tallies
 from tests.support.stored import JUDGE, MONDAY, criterion, dialog, store_checklist, store_dialogs
@@ -119,3 +121,14 @@ def test_a_sources_usual_runs_are_those_started_on_it_before(provider):
     start_run(request_for(version, judge=PRICED_JUDGE, economy=True, budget=2, fresh=True))
     (usual,) = usual_requests(1)
     assert (usual.judge, usual.economy, usual.budget, usual.fresh) == (PRICED_JUDGE, True, 2, False)
+
+
+def test_the_samples_invented_policy_is_warned_of_only_on_real_chats(provider):
+    source, version = add_samples("en")
+    store_dialogs([dialog("real")])
+    on_samples = DialogFilter(source_ids=(source.id,))
+    assert plan_run(request_for(version, dialogs=on_samples)).warnings == []
+    [warning] = plan_run(request_for(version)).warnings
+    assert "invented shop" in warning
+    own = save_checklist(version.checklist.model_copy(update={"reference": "Our policy"}))
+    assert plan_run(request_for(own)).warnings == []

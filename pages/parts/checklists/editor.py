@@ -21,10 +21,13 @@ from pages.parts.address import set_parameter
 from pages.parts.navigation import screen
 from pages.parts.scope import remember_scope
 
+# A link with this as its `checklist` opens a blank one.
+NEW = "new"
+
 
 @dataclass
 class Editor:
-    """`slot` is the checklist's id, or "new" until it is saved."""
+    """`slot` is the checklist's id, or NEW until it is saved."""
 
     slot: str
     editing: Editing
@@ -92,7 +95,7 @@ def new_editor(checklist: Checklist | None = None) -> Editor:
     if checklist:
         editing.apply(checklist.model_copy(update={"name": editing.checklist.name}))
     editor = Editor("", editing)
-    move_to_slot(editor, unused("new", open_editors(), "-"))
+    move_to_slot(editor, unused(NEW, open_editors(), "-"))
     show_tab("criteria")
     return editor
 

@@ -10,6 +10,7 @@ from core.domain.checklists import Checklist, ChecklistEntry
 from core.store.checklists import delete_checklist, list_checklists, set_archived
 from core.translations import _
 from pages.parts.checklists.editor import (
+    NEW,
     Editor,
     bound,
     editor_for,
@@ -29,6 +30,8 @@ def pick_checklist() -> Editor:
     _keep_orphaned_edits(entries)
     unsaved = [slot for slot in editors if slot not in entries]
     in_use = [slot for slot, entry in entries.items() if not entry.archived]
+    if st.query_params.get("checklist") == NEW and NEW not in editors:
+        new_editor()
     wishes = [st.query_params.get("checklist"), st.session_state.get("checklist_slot")]
     wishes += [st.session_state.get("scope", {}).get("checklist"), *unsaved, *in_use]
     slot = next((wish for wish in wishes if wish in entries or wish in editors), None)

@@ -141,7 +141,7 @@ def _standing(one: Slice) -> Cell:
     words = {
         Change.BETTER: _("Better"),
         Change.WORSE: _("Worse"),
-        Change.UNCLEAR: _("Too few to rank") if one.too_few else _("About the same"),
+        Change.UNCLEAR: _("Too few to rank") if one.too_few else _("No clear difference"),
     }[change]
     return Cell(
         text=f"{CHANGE_SIGNS[change]} {words}".strip(), hint=words, tone=CHANGE_TONES[change]

@@ -78,7 +78,7 @@ def critical_view(matrix: Matrix) -> Cells:
         Column(kind="name", text=_("Dialog")),
         Column(kind="mark", text=_("Status")),
         Column(kind="name", text=_("Criterion")),
-        Column(kind="text", text=_("Reason and quote")),
+        Column(kind="text", text=_("Quote and reason")),
     ]
     with table:
         show_grid("critical", _("Critical failures"), columns, _rows(matrix, page))
@@ -115,7 +115,7 @@ def _rows(matrix: Matrix, page: ToDoList) -> list[list[Cell]]:
                 Cell(text=titles.get(numbers[i], ""), note=formats.day(day), link=link),
                 Cell(text=status.words, tone=_TONES[status], link=link),
                 Cell(text=criterion.short_name, hint=criterion.question),
-                Cell(text=reason, note=quote, hint=reason, link=link),
+                Cell(text=quote or reason, note=reason if quote else "", hint=reason, link=link),
             ]
         )
     return rows

@@ -56,7 +56,8 @@ def verdict_card(matrix: Matrix, result: Result) -> None:
             _label_line(result.label, OUTCOMES[matrix.by_judge[0, column]])
         if result.verdict:
             _verdict(result.verdict)
-            st.caption(plain(_origin(matrix, result, result.verdict, criterion)))
+            origin = _origin(matrix, result, result.verdict, criterion)
+            st.caption(plain(origin), help=plain(result.verdict.model_version) or None)
         else:
             st.text(f"{fault_cause(result.fault)} {result.fault_detail}".strip())
         if matrix.outdated[0, column]:
@@ -94,7 +95,7 @@ def _claim(claim: Claim) -> None:
 
 
 def _origin(matrix: Matrix, result: Result, verdict: Verdict, criterion: Criterion) -> str:
-    parts = [judge_name(matrix.judge), verdict.model_version]
+    parts = [judge_name(matrix.judge)]
     if result.judged_at:
         parts.append(formats.moment(result.judged_at, time_zone()))
     if result.wording and result.wording.fingerprint == criterion.fingerprint:

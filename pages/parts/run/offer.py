@@ -9,6 +9,7 @@ from core.runs.status import plan_sentence, price_words
 from core.store.checklists import list_checklists
 from core.translations import _, formats, ngettext
 from core.translations.vocabulary import judge_name
+from pages.parts.checklists.editor import NEW
 from pages.parts.feedback import refusals_shown
 from pages.parts.navigation import screen
 from pages.parts.run.start import start_and_show
@@ -64,8 +65,10 @@ def _offer(source: Source, plans: list[Plan]) -> None:
 
 
 def _offer_first_run(source: Source) -> None:
-    has_checklist = any(not entry.is_sample for entry in list_checklists())
-    label = _("Judge these dialogs") if has_checklist else _("Next: make a checklist")
+    own = [entry for entry in list_checklists() if not entry.is_sample]
+    label = _("Judge these dialogs") if own else _("Next: make a checklist")
     if st.button(label, type="primary", icon=":material/arrow_forward:", key=f"first_{source.id}"):
         remember_scope(source=source.id)
-        st.switch_page(screen("run" if has_checklist else "checklists"))
+        if own:
+            st.switch_page(screen("run"), query_params={"checklist": str(own[0].id)})
+        st.switch_page(screen("checklists"), query_params={"checklist": NEW})
