@@ -7,6 +7,7 @@ from core.runs.plans import plan_run
 from core.store.checklists import list_checklists
 from core.store.sources import list_sources
 from core.translations import _
+from pages.parts.checklists.editor import warn_before_closing
 from pages.parts.feedback import empty_state, refusals_shown
 from pages.parts.navigation import heading, screen
 from pages.parts.run.form import pick_options, pick_request
@@ -14,7 +15,9 @@ from pages.parts.run.history import show_history
 from pages.parts.run.plan import show_plan, show_what_is_sent
 from pages.parts.run.progress import followed_runs, show_run_card
 
-heading("run")
+with heading("run"):
+    # "Save and go to the run" comes here before the editor could withdraw its warning.
+    warn_before_closing()
 sources, checklists = list_sources(), list_checklists()
 if not sources:
     empty_state(_("There are no dialogs to judge yet."), screen("dialogs"), _("Upload dialogs"))
@@ -28,6 +31,7 @@ if not checklists:
     st.stop()
 
 followed = followed_runs()
+all_ended = all(run.ended_at for run in followed)
 # One container, so that the form below keeps its place, and its open folds, as cards come and go.
 with st.container():
     for run in followed:
@@ -42,7 +46,7 @@ with st.container(border=True), refusals_shown():
         if is_under_way(plan):
             st.caption(_("These dialogs are being judged now."))
         else:
-            show_plan(plan, is_next_step=not followed)
+            show_plan(plan, is_next_step=not followed or (plan.has_work and all_ended))
     show_what_is_sent(plan)
 
 show_history({run.id for run in followed})

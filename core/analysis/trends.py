@@ -27,6 +27,8 @@ class Point:
     reworded: bool
     # It holds results of several wordings.
     mixed: bool
+    # It is `reworded` only because one of the two periods still lacks some criteria's results.
+    uneven: bool
 
     @property
     def flag(self) -> Change | None:
@@ -128,13 +130,15 @@ def _points(
         present = [kind for kind, part in enumerate(parts) if part.count]
         main = max(present, key=lambda kind: parts[kind].count, default=last_main or 0)
         baseline = sum((earlier[main] for earlier in judged[-BASELINE_PERIODS:]), Rate())
+        reworded = last_main not in (None, main)
         points.append(
             Point(
                 period,
                 rate=sum(parts, Rate()),
                 against_earlier=compare_rates(baseline, parts[main], tested),
-                reworded=last_main not in (None, main),
+                reworded=reworded,
                 mixed=len(set(wording_of[present])) > 1,
+                uneven=reworded and bool(wording_of[main] == wording_of[last_main]),
             )
         )
         if present:

@@ -105,7 +105,7 @@ class Run(Frozen):
 
     @property
     def share_done(self) -> float:
-        return min(1, self.done / self.total) if self.total else 1
+        return min(1.0, self.done / self.total) if self.total else 1.0
 
     def seconds_left(self, now: datetime) -> float | None:
         """At the pace since it was last started or resumed."""

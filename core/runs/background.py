@@ -151,7 +151,9 @@ def _configuration(worker: str) -> DBOSConfig:
     if environment().database_url:
         url = database_url().render_as_string(hide_password=False)
     else:
-        path = data_folder() / "queue.db"
+        # DBOS writes defaults that an older SQLite cannot evaluate. The queue holds nothing that
+        # the store does not, so a change of Python simply begins a new one.
+        path = data_folder() / f"queue-{sqlite3.sqlite_version}.db"
         with closing(sqlite3.connect(path, timeout=30)) as connection:
             connection.execute("PRAGMA journal_mode=WAL")
         url = f"sqlite:///{path}"

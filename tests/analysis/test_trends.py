@@ -101,7 +101,7 @@ def test_a_new_prompt_is_marked_like_a_new_wording():
     store_results(version, stored[:20], failing_from(1), prompt_version="1")
     store_results(version, stored[20:], failing_from(1), prompt_version="2")
     latest = trend_of(stored_matrix(version), Step.WEEK).criteria["polite"].points[1]
-    assert (latest.reworded, latest.flag) == (True, None)
+    assert (latest.reworded, latest.uneven, latest.flag) == (True, False, None)
 
 
 def test_a_criterion_added_later_does_not_make_the_score_drop():
@@ -111,6 +111,7 @@ def test_a_criterion_added_later_does_not_make_the_score_drop():
     store_results(version, stored[40:], lambda _dialog, c: "no" if c.key == "solved" else None)
     latest = trend_of(stored_matrix(version), Step.WEEK).overall.points[1]
     assert (latest.rate.value, latest.reworded, latest.flag) == (0.5, True, None)
+    assert latest.uneven
 
 
 def test_a_policy_that_changed_on_a_known_date_does_not_break_the_line():

@@ -1,6 +1,9 @@
 from playwright.sync_api import expect
 
+from core.store.labels import current_answers
+from tests.support.app import settle
 from tests.support.reviewed import Desk
+from tests.support.stored import criterion
 
 LESSON = "A bare refusal is not polite."
 
@@ -38,3 +41,15 @@ def test_an_audit_leads_to_a_warning_then_to_guidance_and_a_new_version(app, pag
     expect(page.get_by_text("Saved as version 2.")).to_be_visible()
     expect(page.get_by_role("button", name="Run the judge again")).to_be_visible()
     assert desk.version.checklist.criterion("polite").guidance == LESSON
+
+
+def test_keys_pressed_faster_than_the_screen_is_drawn_all_count_in_order(app, page):
+    desk = Desk(2, lambda i: True, *map(criterion, "abcdef"))
+    page.goto(f"{app.url}/review")
+    page.get_by_role("button", name="Start the audit").click()
+    expect(page.get_by_text("Chat 1 of 2")).to_be_visible()
+    settle(page)
+    page.keyboard.type("11213211")
+    expect(page.get_by_text("The judge agrees on 3 of 6.")).to_be_visible()
+    answers = {key: answer for (_number, key), answer in current_answers(desk.version).items()}
+    assert [answers[key] for key in "abcdef"] == ["yes", "yes", "no", "yes", "not_applicable", "no"]

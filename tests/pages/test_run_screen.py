@@ -72,3 +72,13 @@ def test_after_an_upload_one_button_with_its_price_runs_the_usual_checklists(pro
     assert button.label.replace("\\", "") == "Run 2 checklists (< $0.01)"
     button.click().run()
     assert opened and sorted(run.total for run in list_runs(states=[RunState.WAITING])) == [1, 2]
+
+
+def test_a_finished_run_shows_a_full_bar_until_its_results_are_opened(provider, monkeypatch):
+    stay_on_screen(monkeypatch)
+    run = run_here(prepare())
+    screen = open_screen("run")
+    screen.session_state.followed_runs = [run.id]
+    assert [bar.proto.value for bar in screen.run().get("progress")] == [100]
+    screen.button(key=f"results_{run.id}").click().run()
+    assert not screen.run().get("progress")

@@ -130,6 +130,14 @@ def explained(label: str, phrase: str) -> str:
     return f"{label} :gray[— {phrase}]"
 
 
+def warn_before_closing() -> None:
+    """The edits live only as long as the tab, so the browser asks before it is closed."""
+    unsaved = any(editor.editing.is_changed for editor in open_editors().values())
+    handler = "(event) => event.preventDefault()" if unsaved else "null"
+    script = f"<script>window.onbeforeunload = {handler}</script>"
+    st.html(script, unsafe_allow_javascript=True, width="content")
+
+
 def unsaved_reminder(checklist_id: int) -> None:
     """For other screens, which work with the saved version."""
     editor = open_editors().get(str(checklist_id))

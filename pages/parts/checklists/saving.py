@@ -14,7 +14,13 @@ from core.store.checklists import load_version, set_archived
 from core.store.preferences import time_zone
 from core.translations import _, formats, ngettext
 from pages.parts.checklists.changes import show_changes, value_text
-from pages.parts.checklists.editor import Editor, explained, move_to_slot, open_editors
+from pages.parts.checklists.editor import (
+    Editor,
+    explained,
+    move_to_slot,
+    open_editors,
+    warn_before_closing,
+)
 from pages.parts.feedback import announce, confirm, refusals_shown
 from pages.parts.navigation import screen
 from pages.parts.text import plain, shortened
@@ -29,7 +35,7 @@ def save_bar(editor: Editor) -> None:
     editing = editor.editing
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(_status(editor), width="stretch")
-        _warn_before_closing(any(one.editing.is_changed for one in open_editors().values()))
+        warn_before_closing()
         if editing.undo_steps:
             st.button(_("Undo"), icon=":material/undo:", type="tertiary", on_click=editing.undo)
         if editing.is_changed and st.button(_("Discard changes"), type="tertiary"):
@@ -82,13 +88,6 @@ def _status(editor: Editor) -> str:
         number=entry.version, day=formats.day(entry.reviewed_at.astimezone(time_zone()).date())
     )
     return f":green[:material/check_circle:] {words}"
-
-
-def _warn_before_closing(unsaved: bool) -> None:
-    """The edits live only as long as the tab, so the browser asks before it is closed."""
-    handler = "(event) => event.preventDefault()" if unsaved else "null"
-    script = f"<script>window.onbeforeunload = {handler}</script>"
-    st.html(script, unsafe_allow_javascript=True, width="content")
 
 
 def _discard(editor: Editor) -> None:

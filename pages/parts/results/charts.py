@@ -28,7 +28,11 @@ def show_trend(series: Series, marks: Sequence[tuple[date, str]], height: int) -
     periods = without_gaps([point.period for point in series.points])
     points = {point.period: point for point in series.points if point.rate.count}
     reworded = _("wording changed") if measure.criterion else _("criteria changed")
-    marks = [*marks, *((p.period.first, reworded) for p in points.values() if p.reworded)]
+    breaks = [point for point in points.values() if point.reworded]
+    marks = [
+        *marks,
+        *((p.period.first, _("partly judged") if p.uneven else reworded) for p in breaks),
+    ]
     pinned: dict[int, list[str]] = defaultdict(list)
     for day, words in marks:
         for place, period in enumerate(periods):

@@ -79,7 +79,9 @@ def _against_target(score: Standing) -> str:
 def _against_previous(score: Standing) -> str:
     if score.previous is None:
         return _("There is no earlier period to compare with yet.")
-    if not score.comparable:
+    if score.latest.uneven:
+        sentence = _("Before ({period}) it was {score}, but not all criteria are judged in both.")
+    elif not score.comparable:
         sentence = _("Before ({period}) it was {score}, but the criteria have changed since.")
     else:
         sentence = {

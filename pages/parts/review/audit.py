@@ -1,5 +1,7 @@
 """The blind audit: one chat at a time, with the judge's answers hidden until yours are in."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.analysis.audit import (
@@ -25,12 +27,11 @@ from pages.parts.address import set_parameter
 from pages.parts.chat import show_chat, show_details
 from pages.parts.feedback import announce, empty_state, refusals_shown
 from pages.parts.navigation import screen
+from pages.parts.review.answer_keys import ANSWER_KEYS, listen_for_answers
 from pages.parts.review.sitting import Sitting, sitting_of
 from pages.parts.scope import Scope
 from pages.parts.text import plain
 
-# Digits are the same keys on every keyboard layout.
-_SHORTCUTS = {Answer.YES: "1", Answer.NO: "2", Answer.NOT_APPLICABLE: "3"}
 _HEIGHT = 470
 
 
@@ -96,6 +97,9 @@ def _one_chat(scope: Scope, audit_id: int) -> None:
             _reveal(audit, sitting, dialog.number, questions, results)
         else:
             _ask(sitting, dialog.number, questions)
+    if questions and not results:
+        answer = partial(sitting.answer, dialog.number, questions)
+        listen_for_answers(f"audit_keys_{dialog.number}", answer)
 
 
 def _toolbar(audit: Audit, sitting: Sitting, dialog: StoredDialog) -> None:
@@ -153,7 +157,7 @@ def _ask(sitting: Sitting, number: int, questions: list[Criterion]) -> None:
     current = sitting.unanswered(number, questions)[0]
     with st.container(border=True):
         with st.container(horizontal=True):
-            for answer, shortcut in _SHORTCUTS.items():
+            for shortcut, answer in ANSWER_KEYS.items():
                 st.button(
                     answer_name(answer),
                     key=f"audit_{answer}",
@@ -184,6 +188,12 @@ def _question_row(
 ) -> None:
     key = f"audit_row_{question.key}"
     st.session_state[key] = sitting.given(number).get(question.key)
+
+    def take_click() -> None:
+        # A browser that has not yet drawn a key's answer reports the row as empty.
+        if answer := st.session_state[key]:
+            sitting.answer(number, questions, answer, question.key)
+
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.markdown(f":small[{place}\\. {plain(question.question)}]", width="stretch")
         st.segmented_control(
@@ -191,9 +201,7 @@ def _question_row(
             list(Answer),
             format_func=answer_name,
             key=key,
-            on_change=lambda: sitting.answer(
-                number, questions, st.session_state[key], question.key
-            ),
+            on_change=take_click,
             label_visibility="collapsed",
             size="small",
         )

@@ -30,15 +30,14 @@ class Sitting:
         return [question for question in questions if question.key not in self.given(number)]
 
     def answer(
-        self, number: int, questions: list[Criterion], answer: Answer | None, key: str | None = None
+        self, number: int, questions: list[Criterion], answer: Answer, key: str | None = None
     ) -> None:
         """Without a key it answers the first open question. The last answer saves the chat."""
         if number in self.saved:
             return
         key = key or self.unanswered(number, questions)[0].key
         self.given(number).pop(key, None)
-        if answer:
-            self.given(number)[key] = answer
+        self.given(number)[key] = answer
         if not self.unanswered(number, questions) and self._save(number):
             self.revealed = number
 

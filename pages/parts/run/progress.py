@@ -113,6 +113,8 @@ def _controls(run: Run) -> None:
             _resume(run)
         label = _("See results") if run.state is RunState.DONE else _("See results so far")
         if _button(run, "results", label, "grid_on", primary=not _is_paused(run)):
+            # A run that goes on is followed again; one that has ended needs no card any more.
+            st.session_state.followed_runs.remove(run.id)
             remember_scope(**view_of(run.request, run.judge))
             st.switch_page(screen("results"), query_params=view_of(run.request, run.judge))
         can_retry = run.state is RunState.DONE and run.errors
