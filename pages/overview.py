@@ -13,7 +13,7 @@ from pages.parts.results.links import show_sentences
 from pages.parts.results.trend_view import pinned_notes
 from pages.parts.scope import pick_scope
 from pages.parts.stale_checklists import stale_reminder
-from pages.parts.trust_badge import show_audit_reminder
+from pages.parts.trust_badge import show_audit_reminder, show_distrusted
 from pages.parts.welcome import remove_samples_button, welcome
 
 beside = heading("overview")
@@ -47,6 +47,7 @@ if overview:
         show_trend(overview.trend.overall, pinned_notes(scope), 190)
         latest_rates(scope, overview)
 
+show_distrusted(matrix)
 if scope.sources[0].is_sample:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(_("These chats are invented samples."), width="content")

@@ -20,7 +20,7 @@ from core.reports import looks
 from core.reports.looks import Look
 from core.reports.review_columns import answer_choices, review_headings, row_reference
 from core.reports.table import Column, Table
-from core.store.dialogs import load_dialogs
+from core.store.dialogs import dialog_titles, load_dialogs
 from core.store.fields import field_column, field_names
 from core.store.preferences import time_zone
 from core.store.results import load_results
@@ -101,7 +101,7 @@ class MatrixSheet:
             coloured(Outcome.NOT_JUDGED, looks.PALE_YELLOW, Font(color=looks.INK)),
         ]
         centred, rates = Look(align="center"), matrix.tallies
-        dialog, started = _identity_columns()
+        dialog, started = _identity_columns(matrix)
         columns = [
             Column(dialog.title, dialog.width, dialog.look, above=_("All dialogs")),
             started,
@@ -130,9 +130,9 @@ class MatrixSheet:
 
 
 class FailuresSheet:
-    def __init__(self, book: Workbook) -> None:
+    def __init__(self, book: Workbook, matrix: Matrix) -> None:
         columns = [
-            *_identity_columns(),
+            *_identity_columns(matrix),
             Column(_("Question"), 34, looks.WRAPPED),
             Column(_("Critical"), 12, Look(align="center", colour=looks.RED, bold=True)),
             Column(_("Reason"), 52, looks.WRAPPED),
@@ -165,7 +165,7 @@ class DataSheet:
     """A row per dialog and criterion, for pivot tables: the mean of Passed is the pass rate."""
 
     def __init__(self, book: Workbook, matrix: Matrix) -> None:
-        dialog, started = _identity_columns()
+        dialog, started = _identity_columns(matrix)
         columns = [
             Column(dialog.title, dialog.width),
             started,
@@ -197,9 +197,9 @@ class DataSheet:
 
 
 class DialogsSheet:
-    def __init__(self, book: Workbook) -> None:
+    def __init__(self, book: Workbook, matrix: Matrix) -> None:
         columns = [
-            _identity_columns()[0],
+            _identity_columns(matrix)[0],
             Column(_("Time"), 18, Look(looks.moment_format(), "left")),
             Column(_("Speaker"), 13, looks.TEXT),
             Column(_("Author"), 20, looks.TEXT),
@@ -225,9 +225,12 @@ class DialogsSheet:
         return places[0]
 
 
-def _identity_columns() -> list[Column]:
+def _identity_columns(matrix: Matrix) -> list[Column]:
+    longest = max(
+        map(len, dialog_titles(matrix.dialogs.numbers[-200:].tolist()).values()), default=0
+    )
     return [
-        Column(_("Dialog"), 18, looks.TEXT),
+        Column(_("Dialog"), min(max(longest + 4, 14), 44), looks.TEXT),
         Column(_("Started"), 18, Look(looks.moment_format(), "left")),
     ]
 

@@ -40,11 +40,11 @@ def report_workbook(
     book = Workbook(write_only=True)
     book.properties.creator = "Chatcheck"
     summary = SummarySheet(book, matrix, trust)
-    matrix_sheet, failures = MatrixSheet(book, matrix), FailuresSheet(book)
+    matrix_sheet, failures = MatrixSheet(book, matrix), FailuresSheet(book, matrix)
     trends = trends_sheet(book, matrix, trend_of(matrix))
     breakdown_sheet(book, matrix)
     data = DataSheet(book, matrix)
-    chats = DialogsSheet(book) if with_dialogs else None
+    chats = DialogsSheet(book, matrix) if with_dialogs else None
     for judged in judged_dialogs(matrix):
         link = chats.add(judged) if chats else None
         matrix_sheet.add(judged, link)

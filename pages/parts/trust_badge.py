@@ -6,8 +6,8 @@ import streamlit as st
 
 from core.analysis.audit import audit_reminder
 from core.analysis.matrix import Matrix
-from core.analysis.trust import Trust, TrustState
-from core.translations import _
+from core.analysis.trust import Trust, TrustState, criterion_trust
+from core.translations import _, formats
 from pages.parts.navigation import screen
 from pages.parts.text import plain
 
@@ -27,6 +27,25 @@ def show_likely_rate(trust: Trust) -> None:
     """Draws nothing until an audit has covered the dialogs in view."""
     if trust.likely_rate:
         st.caption(plain(trust.likely_rate.sentence))
+
+
+def show_distrusted(matrix: Matrix) -> None:
+    """Draws nothing unless people's answers have shown the judge to be poor on some criterion."""
+    trust = criterion_trust(matrix)
+    poor = [c.short_name for c in matrix.criteria if trust[c.key].state is TrustState.WARNING]
+    if not poor:
+        return
+    sentence = _("People often disagree with the judge on {criteria}.").format(
+        criteria=formats.listing([_("“{name}”").format(name=name) for name in poor])
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f":orange[:material/warning:] {plain(sentence)}", width="content")
+        st.page_link(
+            screen("review"),
+            label=_("Trust in the judge"),
+            icon=":material/arrow_forward:",
+            query_params={"view": "trust"},
+        )
 
 
 def show_audit_reminder(matrix: Matrix) -> None:

@@ -79,3 +79,15 @@ def test_an_uploaded_file_shows_what_was_saved_and_skipped():
     assert screen.warning[0].value.replace("\\", "").startswith("Answers saved: 1.")
     assert screen.dataframe[0].value["Row"].tolist() == [3]
     assert len(current_labels(desk.version)) == 1
+
+
+def test_overview_names_the_criteria_on_which_people_disagree_with_the_judge(monkeypatch):
+    monkeypatch.setattr("streamlit.page_link", lambda *arguments, **link: None)
+
+    def warned():
+        return [m.value for m in open_screen("overview").markdown if "disagree" in m.value]
+
+    desk = Desk(12, lambda i: True)
+    assert not warned()
+    desk.audit(lambda i: i < 6)
+    assert "“Polite”" in warned()[0]

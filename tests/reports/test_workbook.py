@@ -164,3 +164,12 @@ def test_a_coaching_workbook_names_no_colleague():
     printed = str(rows(coaching_workbook(sheet), "Coaching"))
     assert "not me" in printed
     assert "Bob" not in printed
+
+
+def test_a_long_id_fits_its_column():
+    uuid = "3f2b8c1e-7a4d-4e0b-9c55-0d6a1f9e2b77"
+    version = store_checklist(criterion("polite"))
+    store_results(version, store_dialogs([dialog(uuid)]), failure)
+    book = load_workbook(BytesIO(report(version)))
+    for sheet in ("Matrix", "Failures", "Data", "Dialogs"):
+        assert book[sheet].column_dimensions["A"].width > len(uuid)
