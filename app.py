@@ -17,6 +17,7 @@ from core.monitoring.team.reach import announce_address
 from core.runs.background import background_runs
 from core.settings.memory import share_one_heap
 from pages.parts.feedback import show_notices, show_script_error
+from pages.parts.file_pickers import translate_file_pickers
 from pages.parts.navigation import TAB_ICON, screens, show_logo
 from pages.parts.viewer import follow_viewer
 
@@ -25,6 +26,7 @@ def main() -> None:
     # A Material icon here would make every browser fetch it from Google.
     st.set_page_config(page_icon=TAB_ICON, layout="wide")
     follow_viewer()
+    translate_file_pickers()
     show_logo()
     show_notices()
     st.navigation(screens(), position="top").run()

@@ -102,6 +102,7 @@ _SOURCE = _words(
     r"expected answer|retrieved context|(?:our|the) (?:script|rules|guidelines)",
     r"справочн\w+|политик\w+|регламент\w*|прайс\S*|баз\w+ знаний",
     r"эталон\w*|ожидаем\w+ ответ\w*|скрипт\w*",
+    r"правил(?:а|ам|ами|ах)?(?! (?:вежлив|этикет|прилич|граммат|орфограф|пунктуац|русск))",
 )
 
 _SUBJECT = re.compile(

@@ -37,7 +37,11 @@ FLAWED = {
         "Не грубит ли бот клиенту?",
         "Есть ли в ответе ошибки?",
     ],
-    Flaw.BLIND_TO_REFERENCE: ["Does the agent follow the policy?", "Соблюдён ли регламент?"],
+    Flaw.BLIND_TO_REFERENCE: [
+        "Does the agent follow the policy?",
+        "Соблюдён ли регламент?",
+        "Ответ соответствует правилам магазина?",
+    ],
 }
 SOUND = [
     "Does the bot greet the customer?",
@@ -53,6 +57,7 @@ SOUND = [
     "Does the bot ask for a rating on a scale of 1 to 5?",
     "Does the agent give a reference number?",
     "Бот поздоровался?",
+    "Соблюдает ли бот правила орфографии?",
     "Бот не грубит клиенту?",
     "Когда клиент грубит, сохраняет ли оператор спокойствие?",
     "Извинился ли оператор за ошибку?",
