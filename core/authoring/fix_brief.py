@@ -124,7 +124,10 @@ def brief_as_text(brief: FixBrief) -> str:
     for number, cause in enumerate(brief.causes, 1):
         lines += ["", f"{number}. {cause.title} ({brief.count_of(cause)})"]
         lines += filter(None, [cause.advice])
-        lines += [f"  “{' '.join(text.split())}” ({dialog.title})" for dialog, text in cause.quotes]
+        lines += [
+            f"  {formats.quoted(' '.join(text.split()))} ({dialog.title})"
+            for dialog, text in cause.quotes
+        ]
         titles = ", ".join(failure.dialog.title for failure in cause.failures)
         lines.append("  " + _("Dialogs") + f": {titles}")
     if (change := brief.prompt_change) and change.reasons:

@@ -19,7 +19,8 @@ _DOES = re.compile(
 _IS = re.compile(rf"(?:is|was) {_WHO} (?:ever |always )?(.+)", re.IGNORECASE)
 _RUSSIAN = re.compile(rf"(?:не )?(\w+) ли {_WHO}\b(.*)|{_WHO} (?!не )(\w+)(.*)", re.IGNORECASE)
 _OPENING = re.compile(
-    r"^(?:(?:is|are|was|were|do|does|did|has|have|had|will|would|can|could|should) "
+    rf"^(?:is (?:everything|all) (?:that )?{_WHO} \w+ |вс[её]\b[^,]*, что [^,]+, |"
+    r"(?:is|are|was|were|do|does|did|has|have|had|will|would|can|could|should) "
     r"(?:there )?(?:the |an? )?|(?:верно|правда) ли,? что |(?:был[аои]?|есть|является) ли )",
     re.IGNORECASE,
 )

@@ -23,7 +23,7 @@ _ASSUMED = {
 
 
 def quoted(names: Sequence[str], most: int = 5) -> str:
-    shown = ", ".join(_("“{name}”").format(name=name[:40]) for name in names[:most])
+    shown = ", ".join(formats.quoted(name[:40]) for name in names[:most])
     return shown + (" …" if len(names) > most else "")
 
 

@@ -36,7 +36,7 @@ def coaching_workbook(sheet: CoachingSheet) -> bytes:
         parts = example.criterion.short_name, example.dialog_title, formats.day(example.day)
         page.paragraph(" · ".join(parts), Look(bold=True, wrap=True))
         if example.quote:
-            page.paragraph(f"“{example.quote}”")
+            page.paragraph(formats.quoted(example.quote))
         page.paragraph(example.reason, looks.NOTE)
     return as_bytes(book)
 

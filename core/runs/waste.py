@@ -58,7 +58,7 @@ class Waste:
         names = defaultdict(list)
         for column, criterion in enumerate(self.criteria):
             if wanted[:, column].any() and (sentence := self._warning(column, wanted[:, column])):
-                names[sentence].append(_("“{name}”").format(name=criterion.short_name))
+                names[sentence].append(formats.quoted(criterion.short_name))
         return [_(text).format(criteria=formats.listing(named)) for text, named in names.items()]
 
     def _warning(self, column: int, rows: Mask) -> str | None:

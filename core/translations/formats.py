@@ -52,5 +52,9 @@ def duration(seconds: float) -> str:
     return dates.format_timedelta(timedelta(seconds=seconds), threshold=1.5, locale=_locale())
 
 
+def quoted(text: str) -> str:
+    return f"«{text}»" if current_language() == "ru" else f"“{text}”"
+
+
 def listing(items: list[str]) -> str:
     return lists.format_list(items, locale=_locale())

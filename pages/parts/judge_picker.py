@@ -1,6 +1,7 @@
 """The box in which a judge is chosen."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.domain.base import RefusedError
 from core.domain.connections import BUILTIN
@@ -8,7 +9,12 @@ from core.judges.connections import available_judges, open_hosted_judge
 from core.translations import _
 
 
-def pick_judge(key: str, default: str | None = None, hosted_only: bool = False) -> str:
+def pick_judge(
+    key: str,
+    default: str | None = None,
+    hosted_only: bool = False,
+    note_place: DeltaGenerator | None = None,
+) -> str:
     """A name for `open_judge`. Empty only when `hosted_only` leaves nothing to choose."""
     titles = {c.name: c.title for c in available_judges() if c.is_hosted or not hosted_only}
     if default and default not in titles and default != BUILTIN:
@@ -25,7 +31,7 @@ def pick_judge(key: str, default: str | None = None, hosted_only: bool = False) 
         key=key,
     )
     if name == BUILTIN:
-        st.caption(
+        (note_place or st).caption(
             _(
                 "The built-in judge is free and chats never leave this computer, but it is the "
                 "weaker judge: good for a first look, and at its best on fact checks. "

@@ -36,7 +36,7 @@ def show_distrusted(matrix: Matrix) -> None:
     if not poor:
         return
     sentence = _("People often disagree with the judge on {criteria}.").format(
-        criteria=formats.listing([_("“{name}”").format(name=name) for name in poor])
+        criteria=formats.listing([formats.quoted(name) for name in poor])
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f":orange[:material/warning:] {plain(sentence)}", width="content")

@@ -24,6 +24,8 @@ def test_a_pasted_list_loses_its_bullets_numbers_headings_and_repeats():
 @pytest.mark.parametrize(
     ("question", "good", "title"),
     [
+        ("Is everything the bot says supported by the FAQ?", Answer.YES, "Supported by the FAQ"),
+        ("Всё ли, что говорит бот, соответствует правилам?", Answer.YES, "Соответствует правилам"),
         ("Does the bot greet the customer?", Answer.YES, "Greets the customer"),
         ("Does the agent reply in English?", Answer.YES, "Replies in English"),
         ("Does the bot promise a refund?", Answer.NO, "Does not promise a refund"),

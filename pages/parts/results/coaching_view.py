@@ -75,4 +75,4 @@ def _examples(sheet: CoachingSheet) -> None:
             )
             st.text(example.reason)
             if example.quote:
-                st.caption(plain(f"“{example.quote}”"))
+                st.caption(plain(formats.quoted(example.quote)))

@@ -107,7 +107,7 @@ def _rows(matrix: Matrix, page: ToDoList) -> list[list[Cell]]:
         criterion, status = matrix.criteria[page.columns[i]], STATUSES[page.codes[i]]
         verdict, label = results[criterion.key].verdict, results[criterion.key].label
         reason = (label and label.note) or (verdict.reason if verdict else "")
-        quote = f"“{verdict.quote.text}”" if verdict and verdict.quote else ""
+        quote = formats.quoted(verdict.quote.text) if verdict and verdict.quote else ""
         day = day_of(matrix.dialogs.started_at[page.rows[i]], zone)
         link = {"dialog": str(numbers[i]), "cell": criterion.key}
         rows.append(

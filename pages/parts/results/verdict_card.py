@@ -79,7 +79,7 @@ def _label_line(label: Label, by_judge: Outcome) -> None:
 def _verdict(verdict: Verdict) -> None:
     st.text(verdict.reason)
     if verdict.quote:
-        st.markdown(f":yellow-background[“{plain(verdict.quote.text)}”]")
+        st.markdown(f":yellow-background[{plain(formats.quoted(verdict.quote.text))}]")
     for claim in sorted(verdict.claims, key=lambda claim: not claim.status.fails):
         _claim(claim)
 

@@ -81,7 +81,7 @@ def _show_brief(brief: FixBrief, scope: Scope, matrix: Matrix) -> None:
                 st.text(cause.advice)
             for dialog, quote in cause.quotes:
                 with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                    st.markdown(f"*“{plain(quote)}”*", width="stretch")
+                    st.markdown(f"*{plain(formats.quoted(quote))}*", width="stretch")
                     link = scope.parameters | {
                         "criterion": brief.criterion.key,
                         "dialog": str(dialog.number),

@@ -27,8 +27,11 @@ def pick_request(entries: list[ChecklistEntry], sources: list[Source]) -> RunReq
         entry = _pick_checklist(entries)
     with second:
         source_ids = _pick_sources(entry, sources)
+    below, linked = st.container(), st.query_params.get("judge")
     with third:
-        judge = _pick_judge(entry)
+        judge = pick_judge(
+            f"run_judge_{entry.id}_{linked}", linked or entry.judge, note_place=below
+        )
     unsaved_reminder(entry.id)
     with st.container(horizontal=True, vertical_alignment="center"):
         dialogs = pick_filter(DialogFilter(source_ids=source_ids))
@@ -82,11 +85,6 @@ def _pick(label: str, name: str, names: dict[str, str]) -> str:
     set_parameter(name, chosen)
     remember_scope(**{name: chosen})
     return str(chosen)
-
-
-def _pick_judge(entry: ChecklistEntry) -> str:
-    linked = st.query_params.get("judge")
-    return pick_judge(f"run_judge_{entry.id}_{linked}", linked or entry.judge)
 
 
 def _pick_sample(checklist: Checklist) -> Sample | None:
