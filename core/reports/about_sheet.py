@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from openpyxl import Workbook
 
+from core.analysis.bias import family_warning
 from core.analysis.figures import tally
 from core.analysis.matrix import Matrix
 from core.analysis.periods import day_of
@@ -75,6 +76,8 @@ def about_sheet(
             _("The built-in judge is the weaker one: good for a first look, best on fact checks."),
             looks.NOTE,
         )
+    if bias := family_warning(matrix.judge, sorted(set(matrix.dialogs.source_ids.tolist()))):
+        page.paragraph(bias, looks.NOTE)
     page.heading(_("Criteria"))
     for criterion in matrix.criteria:
         counts = matrix.tallies[criterion.key]

@@ -15,7 +15,7 @@ from core.analysis.figures import OUTCOMES
 from core.analysis.matrix import Matrix
 from core.domain.checklists import Criterion
 from core.domain.dialogs import StoredDialog
-from core.domain.verdicts import Outcome, Result
+from core.domain.verdicts import Outcome, Result, Verdict
 from core.reports import looks
 from core.reports.looks import Look
 from core.reports.review_columns import answer_choices, review_headings, row_reference
@@ -45,10 +45,17 @@ class Cell:
     remark: str
 
     @property
+    def verdict(self) -> Verdict | None:
+        """None where a person overruled the judge, since its words argue the other way."""
+        verdict, label = self.result.verdict, self.result.label
+        overruled = verdict and label and verdict.outcome(self.criterion) is not self.outcome
+        return None if overruled else verdict
+
+    @property
     def reason(self) -> str:
-        if self.result.label:
-            return self.result.label.note
-        return self.result.verdict.reason if self.result.verdict else fault_cause(self.result.fault)
+        if label := self.result.label:
+            return label.note or (self.verdict.reason if self.verdict else "")
+        return self.verdict.reason if self.verdict else fault_cause(self.result.fault)
 
 
 @dataclass(frozen=True)
@@ -110,7 +117,7 @@ class MatrixSheet:
                 Column(c.short_name, 14, centred, rules, above=rates[c.key].pass_rate)
                 for c in matrix.criteria
             ),
-            Column(_("Remark"), 28),
+            Column(_("Remark"), 38, looks.WRAPPED),
             *(Column(group, 13, looks.RATE) for group in matrix.version.checklist.groups),
         ]
         self.table = Table(book, _("Matrix"), columns)
@@ -146,16 +153,12 @@ class FailuresSheet:
     def add(self, one: Judged, link: str | None) -> None:
         for cell in one.cells:
             if cell.outcome is Outcome.FAIL:
-                criterion, verdict = cell.criterion, cell.result.verdict
-                # Where a person overruled the judge, its words argue the other way.
-                agrees = verdict and (
-                    not cell.result.label or verdict.outcome(criterion) is Outcome.FAIL
-                )
+                criterion, verdict = cell.criterion, cell.verdict
                 row = [
                     *(one.dialog.title, one.started, criterion.question),
                     self._yes if criterion.critical else None,
-                    cell.reason or (verdict.reason if verdict and agrees else None),
-                    verdict.quote.text if verdict and verdict.quote and agrees else None,
+                    cell.reason or None,
+                    verdict.quote.text if verdict and verdict.quote else None,
                     *(cell.remark, None, None, row_reference(one.dialog, criterion)),
                 ]
                 self.table.append(row, link)

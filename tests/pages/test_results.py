@@ -217,6 +217,15 @@ def test_two_uploads_of_test_questions_list_what_got_fixed_and_what_broke():
     assert texts(screen, "Broke: 1") == [["Hours?", "✓", "✗"]]
 
 
+def test_a_retest_in_a_source_of_its_own_is_compared_with_the_live_chats():
+    version = store_checklist(criterion("solved"))
+    store_results(version, store_dialogs([dialog("1", "Refund?", "No")]), lambda *cell: "no")
+    retest = store_dialogs([dialog("1", "Refund?", "Yes")], "Bot v2", kind="test")
+    store_results(version, retest, lambda *cell: "yes")
+    screen = open_screen("trends", view="compare", source=retest[0].source_id)
+    assert texts(screen, "Got fixed: 1") == [["Refund?", "✗", "✓"]]
+
+
 def test_a_small_group_is_not_ranked_and_an_agent_has_a_coaching_sheet(version):
     screen = open_screen("results", view="breakdown", by="@assignee")
     assert texts(screen, "Breakdown")[0][:4] == ["Anna", "4", "76%", "Too few to rank"]

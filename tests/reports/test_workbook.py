@@ -173,3 +173,11 @@ def test_a_long_id_fits_its_column():
     book = load_workbook(BytesIO(report(version)))
     for sheet in ("Matrix", "Failures", "Data", "Dialogs"):
         assert book[sheet].column_dimensions["A"].width > len(uuid)
+
+
+def test_the_report_says_when_the_judge_is_of_the_bots_own_family():
+    version, judge = store_checklist(criterion("polite")), "openai:gpt-6-luna"
+    stored = store_dialogs([dialog("1", fields={"model": "gpt-4o"})])
+    store_results(version, stored, failure, judge)
+    content = report_workbook(load_matrix(version, judge, DialogFilter()), DialogFilter())
+    assert any("family" in str(row[0]) for row in rows(content, "About"))

@@ -50,11 +50,10 @@ def pick_sides(scope: Scope, wanted: DialogFilter, matrix: Matrix) -> Sides | No
         kind: name for kind, name in kinds.items() if kind not in whole or len(whole[kind]) > 1
     }
     kinds |= {_FIELD + name: field_name(name) for name in fields}
-    is_test = scope.sources[0].kind is SourceKind.TEST and "uploads" in kinds
-    usual = next(
-        (_FIELD + name for name in fields if _NAMES_A_VERSION.search(name)),
-        "uploads" if is_test else "periods",
-    )
+    likeliest = [_FIELD + name for name in fields if _NAMES_A_VERSION.search(name)]
+    if scope.sources[0].kind is SourceKind.TEST:
+        likeliest += [kind for kind in whole if kind in kinds]
+    usual = likeliest[0] if likeliest else "periods"
     kind = str(url_choice(_("Compare by"), "by", list(kinds), default=usual, format_func=kinds.get))
     if kind == "periods":
         return _pick_periods(wanted, matrix)
@@ -97,7 +96,7 @@ def _uploads(scope: Scope, wanted: DialogFilter) -> Choices:
 def _sources(scope: Scope, wanted: DialogFilter) -> Choices:
     return {
         str(source.id): (source_label(source), _changed(wanted, source_ids=(source.id,)))
-        for source in list_sources()
+        for source in sorted(list_sources(), key=lambda source: source in scope.sources)
         if source.id in scope.entry.source_ids
     }
 

@@ -67,8 +67,10 @@ def monitor_form(edited: Monitor | None) -> None:
             lambda number: entries[number].name,
             key=f"{key}_checklist",
         )
+        below = st.container()
         with judge_column:
-            judge = pick_judge(f"{key}_judge", plan.judge or entries[checklist_id].judge)
+            usual = plan.judge or entries[checklist_id].judge
+            judge = pick_judge(f"{key}_judge", usual, note_place=below)
         chosen = origin.plan | _pace_fields(plan, key)
         with st.container(horizontal=True):
             saved = st.button(_("Save") if edited else _("Start monitoring"), type="primary")
