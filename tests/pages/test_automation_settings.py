@@ -75,7 +75,7 @@ def test_an_alert_shows_on_overview_until_it_is_dismissed(version):
 @pytest.mark.parametrize("tab", ["monitoring", "alerts", "api"])
 def test_a_member_can_change_nothing(version, tab, monkeypatch):
     monitor_for(version)
-    monkeypatch.setattr(f"pages.parts.{tab}_settings.is_administrator", lambda: False)
+    monkeypatch.setattr(f"pages.parts.settings.{tab}.is_administrator", lambda: False)
     screen = open_screen("settings", tab=tab)
     assert all(button.disabled for button in screen.button)
     assert "Only an administrator" in screen.info[0].value

@@ -69,8 +69,8 @@ def monitor_form(edited: Monitor | None) -> None:
         )
         below = st.container()
         with judge_column:
-            usual = plan.judge or entries[checklist_id].judge
-            judge = pick_judge(f"{key}_judge", usual, note_place=below)
+            last_used = plan.judge or entries[checklist_id].judge
+            judge = pick_judge(f"{key}_judge", last_used, note_place=below)
         chosen = origin.plan | _pace_fields(plan, key)
         with st.container(horizontal=True):
             saved = st.button(_("Save") if edited else _("Start monitoring"), type="primary")
