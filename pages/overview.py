@@ -4,10 +4,10 @@ from core.analysis.overview import overview_of
 from core.translations import _
 from pages.parts.alerts_banner import open_alerts
 from pages.parts.navigation import heading, screen
-from pages.parts.report_button import report_button
 from pages.parts.results.charts import show_trend
 from pages.parts.results.coverage_notes import show_coverage
 from pages.parts.results.criteria_view import latest_rates
+from pages.parts.results.downloads import report_button
 from pages.parts.results.findings import findings, show_score
 from pages.parts.results.links import show_sentences
 from pages.parts.results.trend_view import pinned_notes

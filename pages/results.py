@@ -2,28 +2,19 @@ import streamlit as st
 
 from core.analysis.selection import NO_CELLS
 from core.translations import _, pgettext
-from pages.parts.feedback import empty_state
 from pages.parts.filters import pick_filter
-from pages.parts.navigation import heading, screen
-from pages.parts.report_button import report_button
+from pages.parts.navigation import heading
 from pages.parts.results.breakdown_view import breakdown_view
 from pages.parts.results.coverage_notes import show_coverage
 from pages.parts.results.criteria_view import criteria_view
 from pages.parts.results.critical_view import critical_view, waiting_sentences
 from pages.parts.results.dialog_view import show_open_dialog
+from pages.parts.results.downloads import report_button
 from pages.parts.results.links import nothing_fits, pick_one, show_sentences
 from pages.parts.results.matrix_view import matrix_view, narrowing
-from pages.parts.scope import pick_scope
+from pages.parts.scope import scope_or_stop
 
-with heading("results"):
-    scope = pick_scope()
-if scope is None:
-    empty_state(
-        _("There are no results yet. Run a checklist on some dialogs, and they will appear here."),
-        screen("run"),
-        _("Go to Run"),
-    )
-    st.stop()
+scope = scope_or_stop(heading("results"))
 
 views = {
     "matrix": _("Matrix"),

@@ -2,26 +2,17 @@ import streamlit as st
 
 from core.analysis.selection import NO_CELLS
 from core.translations import _, pgettext
-from pages.parts.feedback import empty_state
 from pages.parts.filters import pick_filter
-from pages.parts.navigation import heading, screen
+from pages.parts.navigation import heading
 from pages.parts.results.compare_view import compare_view
 from pages.parts.results.coverage_notes import show_coverage
 from pages.parts.results.dialog_view import show_open_dialog
 from pages.parts.results.downloads import questions_button
 from pages.parts.results.links import nothing_fits, pick_one
 from pages.parts.results.trend_view import trend_view
-from pages.parts.scope import pick_scope
+from pages.parts.scope import scope_or_stop
 
-with heading("trends"):
-    scope = pick_scope()
-if scope is None:
-    empty_state(
-        _("There are no results yet. Run a checklist on some dialogs, and they will appear here."),
-        screen("run"),
-        _("Go to Run"),
-    )
-    st.stop()
+scope = scope_or_stop(heading("trends"))
 
 with st.container(horizontal=True, vertical_alignment="center"):
     views = {"time": _("Over time"), "compare": pgettext("view", "Compare")}

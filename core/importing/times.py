@@ -67,7 +67,6 @@ class TimeReader:
         # By separator, because a transcript may spell dates unlike the column beside it.
         self._proof: dict[str, tuple[bool, str]] = {}
         self.ambiguous: str | None = None
-        self.assumed_day_first: bool | None = None
 
     def learn(self, values: Iterable[str], *, strict: bool = True) -> None:
         """Settles the order from every value in which a day is above 12."""
@@ -129,17 +128,9 @@ class TimeReader:
             day_first = True
         else:
             self.ambiguous = self.ambiguous or found[0]
-            self.assumed_day_first = self._told
             day_first = self._told is not False
         day, month = (first, second) if day_first else (second, first)
         return date(year + 2000 if year < 100 else year, month, day)
-
-
-def parse_time(text: str, day_first: bool | None = None) -> datetime | None:
-    """One date and time on its own; None if it is unreadable or its day and month are in doubt."""
-    reader = TimeReader(day_first)
-    moment = reader.read(text.strip())
-    return None if reader.ambiguous and day_first is None else resolve(moment)
 
 
 def all_in_iso(cells: Sequence[str]) -> list[datetime] | None:

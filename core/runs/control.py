@@ -56,12 +56,7 @@ def pause_run(run_id: int) -> None:
     runs.halt_run(run_id, Halt.PERSON)
 
 
-def resume_run(run_id: int) -> None:
-    if run := runs.load_run(run_id):
-        _reopen(run, run.request)
-
-
-def resume_with_budget(run_id: int, budget: float | None) -> None:
+def resume_run(run_id: int, budget: float | None) -> None:
     """The budget is for the whole run, with what it has spent already."""
     if run := runs.load_run(run_id):
         if budget is not None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.analysis.matrix import Matrix, load_matrix
 from core.domain.checklists import ChecklistEntry, ChecklistVersion
@@ -16,6 +17,8 @@ from core.store.sources import default_sources, list_sources
 from core.translations import _
 from core.translations.vocabulary import judge_name
 from pages.parts.address import set_parameter, url_choice
+from pages.parts.feedback import empty_state
+from pages.parts.navigation import screen
 
 Option = TypeVar("Option")
 
@@ -56,6 +59,23 @@ def pick_scope() -> Scope | None:
     judge = _pick(_("Judge"), "judge", judges, judge_name, "gavel") if judges[1:] else judges[0]
     sources = pick_sources([source for source in list_sources() if source.id in entry.source_ids])
     return Scope(entry, load_version(entry.id), judge, sources)
+
+
+def scope_or_stop(place: DeltaGenerator) -> Scope:
+    """Draws the pickers in `place`. With no results yet, it says what to do and ends the screen."""
+    with place:
+        scope = pick_scope()
+    if scope is None:
+        empty_state(
+            _(
+                "There are no results yet. Run a checklist on some dialogs, and they will "
+                "appear here."
+            ),
+            screen("run"),
+            _("Go to Run"),
+        )
+        st.stop()
+    return scope
 
 
 def pick_sources(among: list[Source], *, together: bool = True) -> list[Source]:

@@ -21,3 +21,8 @@ def plain(text: str) -> str:
 def shortened(text: str, longest: int = 80) -> str:
     line = " ".join(text.split())
     return line if len(line) <= longest else line[: longest - 1].rstrip() + "…"
+
+
+def as_file_name(name: str) -> str:
+    """Without what Windows or macOS would refuse."""
+    return re.sub(r'[\\/:*?"<>|\s]+', " ", name).strip(". ")[:80] or "Chatcheck"

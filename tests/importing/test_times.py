@@ -3,8 +3,14 @@ from datetime import datetime
 import pytest
 
 from core.domain.base import RefusedError
-from core.importing.times import parse_time
+from core.importing.times import TimeReader, resolve
 from tests.support.exports import as_csv, as_workbook, read, said
+
+
+def parse_time(text):
+    reader = TimeReader()
+    moment = reader.read(text)
+    return None if reader.ambiguous else resolve(moment)
 
 
 def times(*values, heading="time"):

@@ -40,7 +40,7 @@ def test_pausing_resuming_and_cancelling_lose_no_paid_verdict(provider, backgrou
     paused = load_run(run.id)
     assert (paused.state, paused.done) == (RunState.PAUSED, len(provider.requests))
 
-    control.resume_run(run.id)
+    control.resume_run(run.id, run.request.budget)
     wait_until(lambda: load_run(run.id).done > paused.done)
     control.cancel_run(run.id)
     wait_for_quiet()
@@ -74,9 +74,9 @@ def test_a_halted_run_says_why_in_the_readers_language_and_can_go_on(provider, b
         assert "ключ" in halt_cause(run) and "127.0.0.1" in halt_cause(run)
 
     provider.fault_for = lambda request: "refusal" if "d7" in request.dialog else None
-    control.resume_run(run.id)
+    control.resume_run(run.id, run.request.budget)
     assert wait_for_end(run).halt is Halt.BUDGET
-    control.resume_with_budget(run.id, 1)
+    control.resume_run(run.id, 1)
     assert (wait_for_end(run).state, load_run(run.id).errors) == (RunState.DONE, 2)
 
     provider.fault_for, before = (lambda request: None), len(provider.requests)

@@ -83,7 +83,7 @@ def test_a_backup_taken_during_a_run_restores_whole_and_the_run_goes_on(
     assert len(every_row()["verdict"]) == contents.results
     asked_before = len(provider.requests)
     with background_runs():
-        resume_run(run.id)
+        resume_run(run.id, run.request.budget)
         assert wait_for_end(run).state is RunState.DONE
     assert len(provider.requests) - asked_before == 60 - contents.results
     assert [tally.passed + tally.failed for tally in tallies(version).values()] == [30, 30]

@@ -92,10 +92,6 @@ class Model:
         )
         return tuple(encoding.ids)
 
-    def forget(self) -> None:
-        with self._lock:
-            self._known.clear()
-
     def _ask(self, tokens: Tokens) -> Future[Floats]:
         future: Future[Floats] = Future()
         with self._lock:

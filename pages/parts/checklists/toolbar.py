@@ -1,6 +1,5 @@
 """Choosing a checklist, and what can be done to it as a whole."""
 
-import re
 from functools import partial
 
 import streamlit as st
@@ -21,6 +20,7 @@ from pages.parts.checklists.editor import (
 )
 from pages.parts.checklists.importing import import_dialog
 from pages.parts.feedback import announce, confirm
+from pages.parts.text import as_file_name
 from pages.parts.viewer import in_viewer_language
 
 
@@ -70,7 +70,7 @@ def checklist_actions(editor: Editor) -> None:
     if not checklist.criteria:
         return
     download = partial(menu.download_button, type="tertiary", icon=":material/download:")
-    file_name = re.sub(r'[\\/:*?"<>|\s]+', " ", checklist.name).strip(". ")[:80] or "checklist"
+    file_name = as_file_name(checklist.name)
     workbook = in_viewer_language(partial(_workbook, checklist))
     download(_("Export to Excel"), workbook, f"{file_name}.xlsx", on_click=_close_menu)
     as_text = partial(to_yaml, checklist)

@@ -1,15 +1,47 @@
-"""Workbooks for one purpose. Each is made, and openpyxl imported, only on a click."""
+"""The report and other workbooks. Each is made, and openpyxl imported, only on a click."""
 
-import re
+from collections.abc import Sequence
+from datetime import datetime
 
 import streamlit as st
 
 from core.analysis.coaching import CoachingSheet
 from core.analysis.matrix import Matrix
 from core.analysis.selection import with_outcome
+from core.domain.filters import DialogFilter
 from core.domain.verdicts import Outcome
+from core.store.preferences import time_zone
 from core.translations import _
+from pages.parts.text import as_file_name
 from pages.parts.viewer import in_viewer_language
+
+# Past this many results the wait is long enough to mention.
+_LARGE = 100_000
+
+
+def report_button(matrix: Matrix, wanted: DialogFilter, narrowed_by: Sequence[str] = ()) -> None:
+    with st.popover(_("Excel report"), icon=":material/download:", disabled=not len(matrix)):
+        with_dialogs = st.checkbox(_("Include the whole chats"), True, key="report_with_dialogs")
+        if matrix.outcomes.size > _LARGE:
+            st.caption(_("A report this large takes minutes. A shorter period is quicker."))
+
+        def make() -> bytes:
+            from core.reports.workbook import report_workbook
+
+            return report_workbook(
+                matrix, wanted, with_dialogs=with_dialogs, narrowed_by=narrowed_by
+            )
+
+        name = as_file_name(matrix.version.checklist.name)
+        st.download_button(
+            _("Download"),
+            in_viewer_language(make),
+            file_name=f"{name} {datetime.now(time_zone()).date()}.xlsx",
+            mime="application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+            type="primary",
+            on_click="ignore",
+            width="stretch",
+        )
 
 
 def coaching_button(sheet: CoachingSheet) -> None:
@@ -18,11 +50,10 @@ def coaching_button(sheet: CoachingSheet) -> None:
 
         return coaching_workbook(sheet)
 
-    person = re.sub(r"[^\w -]+", "", sheet.person)[:60]
     st.download_button(
         _("Download the sheet"),
         in_viewer_language(make),
-        file_name=f"{_('Coaching sheet')} {person}.xlsx",
+        file_name=f"{_('Coaching sheet')} {as_file_name(sheet.person)}.xlsx",
         type="primary",
         icon=":material/download:",
         on_click="ignore",
@@ -41,7 +72,10 @@ def questions_button(matrix: Matrix) -> None:
         _("Questions of failed dialogs"),
         in_viewer_language(make),
         file_name=f"{_('Questions of failed dialogs')}.xlsx",
-        help=_("Fill in the next version's answers, upload the workbook, run it and compare."),
+        help=_(
+            "Fill in the next version's answers, upload the workbook to a new source as test "
+            "chats, run it and compare."
+        ),
         icon=":material/download:",
         on_click="ignore",
         disabled=not len(failed),

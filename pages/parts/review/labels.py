@@ -8,7 +8,7 @@ from core.reports.review_columns import review_headings
 from core.store.labels import delete_labels
 from core.translations import _
 from pages.parts.feedback import announce, confirm, refusals_shown
-from pages.parts.report_button import report_button
+from pages.parts.results.downloads import report_button
 from pages.parts.review.links import view_button
 from pages.parts.scope import Scope
 from pages.parts.text import plain

@@ -149,7 +149,7 @@ def _resume(run: Run) -> None:
             width=200,
         )
     if _button(run, "resume", pgettext("run", "Resume"), "play_arrow", primary=True):
-        control.resume_with_budget(run.id, budget)
+        control.resume_run(run.id, budget)
         st.rerun()
 
 

@@ -28,7 +28,7 @@ def test_logits_match_those_of_transformers(model):
 
 def test_a_reading_does_not_depend_on_its_batch_or_thread(model):
     together = asyncio.run(model.read(PAIRS))
-    model.forget()
+    model._known.clear()
     with ThreadPoolExecutor(2) as threads:
         alone = list(threads.map(lambda pair: asyncio.run(model.read([pair]))[0], PAIRS))
 
