@@ -100,7 +100,7 @@ VIEWS = [
     (
         "results",
         {"dialog": 1},
-        ["reply0", "reason", "claim", "evidence", "model", "judge", "version"],
+        ["reply0", "reason", "claim", "evidence", "judge", "version"],
     ),
     ("results", {"dialog": 2, "view": "criteria"}, ["person", "question"]),
     ("results", {"view": "critical"}, ["reason", "reply0"]),
@@ -130,6 +130,9 @@ def test_markdown_html_and_image_links_appear_literally_and_cause_no_request(ver
         page.evaluate(GO_TO, f"/{screen}?{urlencode(query)}")
         for name in names:
             expect(page.get_by_text(start_of(name)).first).to_be_attached()
+        if (screen, query) == ("results", {"dialog": 1}):
+            page.get_by_role("dialog").get_by_role("button", name="Help", exact=True).hover()
+            expect(page.get_by_text(start_of("model"))).to_be_visible()
         if (screen, query) == ("trends", {}):
             hover_over_the_first_point(page)
             expect(page.get_by_text(hostile("pin")).locator("visible=true")).to_have_count(1)
