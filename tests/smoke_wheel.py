@@ -30,7 +30,9 @@ def install(folder):
     run(sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "./clone", folder=folder)
     run(sys.executable, "-m", "venv", "venv", folder=folder)
     programs = folder / "venv" / ("Scripts" if os.name == "nt" else "bin")
-    run(programs / "pip", "install", "-q", next(folder.glob("*.whl")), folder=folder)
+    run(
+        programs / "pip", "install", "-q", "--no-compile", next(folder.glob("*.whl")), folder=folder
+    )
     return programs / "chatcheck"
 
 

@@ -1,6 +1,7 @@
 """Looks headings and values up in words.yaml."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
@@ -27,7 +28,8 @@ class Product:
 
 @lru_cache(maxsize=50_000)
 def squash(text: str) -> str:
-    lowered = text.casefold().replace("ё", "е").replace("№", "no").replace("#", "no")
+    # NFKC also turns № into No.
+    lowered = unicodedata.normalize("NFKC", text).casefold().replace("ё", "е").replace("#", "no")
     return _NOT_LETTER_OR_DIGIT.sub("", lowered)
 
 

@@ -526,3 +526,8 @@ def test_a_response_that_only_echoes_the_question_is_no_reply():
         json.dumps({"queryResult": {"text": Q}}),
     ]
     assert said(table("session,request,response", row)) == [["7", WITH_BOT[0]]]
+
+
+def test_a_role_typed_in_full_width_letters_is_still_that_role():
+    rows = [["dialog_id", "role", "text"], [1, "ｕｓｅｒ", "Hi"], [1, "bot", "Hello"]]
+    assert said(as_csv(rows)) == [["1", "customer: Hi", "bot: Hello"]]
