@@ -5,7 +5,6 @@ import random
 from collections.abc import Callable, Collection, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
-from statistics import median
 
 import numpy as np
 
@@ -44,7 +43,7 @@ class LabelledSet:
 
 @dataclass(frozen=True)
 class JudgeScore:
-    """`cost` is in dollars for a thousand verdicts, and `seconds` is the median for one."""
+    """`cost` is dollars for a thousand verdicts; `seconds` is for one, with several at once."""
 
     judge: str
     overall: Agreement | None = None
@@ -99,11 +98,11 @@ async def _score(
 ) -> JudgeScore:
     checklist, dialogs, asked = labelled.version.checklist, labelled.dialogs, labelled.criteria_for
     tried = await trial(judge, checklist, dialogs, criteria_for=asked, on_progress=on_progress)
-    timed = _newly_answered(tried.results)
+    timed, seconds = _newly_answered(tried.results), tried.seconds
     if not timed:
         few = dialogs[:_DIALOGS_TIMED]
         again = await trial(judge, checklist, few, criteria_for=asked, fresh=True, remember=False)
-        timed = _newly_answered(again.results)
+        timed, seconds = _newly_answered(again.results), again.seconds
     paired = _beside_labels(labelled, judge.name, tried.results)
     pooled = Answers.joined(list(paired.values()))
     paid = sum((result.usage for result in timed), Usage()).cost
@@ -113,12 +112,12 @@ async def _score(
         by_criterion={key: agreement_of(answers) for key, answers in paired.items()},
         not_judged=len(pooled) - len(pooled.judged),
         cost=1000 * paid / len(timed) if timed and paid is not None else None,
-        seconds=median(result.seconds for result in timed) if timed else None,
+        seconds=seconds / len(timed) if timed else None,
     )
 
 
 def _newly_answered(results: list[dict[str, TrialResult]]) -> list[TrialResult]:
-    return [one for row in results for one in row.values() if one.verdict and one.seconds]
+    return [one for row in results for one in row.values() if one.verdict and one.asked]
 
 
 def _beside_labels(

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import math
-import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -202,7 +201,7 @@ class _Pool:
 
 
 async def _answers_to(judge: Judge, call: Call) -> list[Settled]:
-    began, detail = time.monotonic(), ""
+    detail = ""
     answers: list[Verdict | Fault]
     try:
         reply = await judge.answer(call.case, call.wordings)
@@ -216,10 +215,9 @@ async def _answers_to(judge: Judge, call: Call) -> list[Settled]:
         _log.exception("The judge failed on a dialog")
         answers = [Fault.PROVIDER_ERROR] * len(call.questions)
         usage, detail = Usage(), type(error).__name__
-    seconds = time.monotonic() - began
     # What a call used is kept with its first verdict, so that sums come out right.
     return [
-        Settled(question, answer, detail, None if place else usage, seconds)
+        Settled(question, answer, detail, None if place else usage, asked=True)
         for place, (question, answer) in enumerate(zip(call.questions, answers, strict=True))
     ]
 

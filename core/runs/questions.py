@@ -42,7 +42,7 @@ class Settled:
     answer: Verdict | CachedVerdict | Fault
     fault_detail: str = ""
     usage: Usage | None = None
-    seconds: float = 0
+    asked: bool = False
 
     def as_entry(self, criterion_id: int | None = None) -> Entry:
         """Without a criterion id it fills the cache and no result."""

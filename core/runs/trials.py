@@ -31,7 +31,7 @@ class TrialResult:
     fault: Fault | None = None
     fault_detail: str = ""
     usage: Usage = field(default_factory=Usage)
-    seconds: float = 0
+    asked: bool = False
     reused: bool = False
 
     @property
@@ -181,4 +181,4 @@ def _as_result(settled: Settled) -> TrialResult:
         return TrialResult(criterion, answer.verdict, reused=True)
     verdict, fault = (None, answer) if isinstance(answer, Fault) else (answer, None)
     usage = settled.usage or Usage()
-    return TrialResult(criterion, verdict, fault, settled.fault_detail, usage, settled.seconds)
+    return TrialResult(criterion, verdict, fault, settled.fault_detail, usage, settled.asked)

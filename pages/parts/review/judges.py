@@ -14,6 +14,7 @@ from core.runs.comparison import (
     estimate_comparison,
     labelled_set,
 )
+from core.runs.status import price_words
 from core.translations import _, formats
 from core.translations.vocabulary import judge_name
 from pages.parts.feedback import refusals_shown
@@ -60,10 +61,10 @@ def _forecast(labelled: LabelledSet, judges: list[str]) -> str:
     forecasts = [estimate_comparison(labelled, judge) for judge in judges]
     cost = sum((forecast.usage for forecast in forecasts), Usage()).cost
     return _(
-        "Chats: {count}. Cost: about {cost}. Time: about {time}. Your results stay as they are."
+        "Chats: {count}. Price: {cost}. Time: about {time}. Your results stay as they are."
     ).format(
         count=len(labelled.dialogs),
-        cost=formats.UNKNOWN if cost is None else formats.money(cost),
+        cost=price_words(cost).lower(),
         time=formats.duration(max(sum(forecast.seconds for forecast in forecasts), 1)),
     )
 
