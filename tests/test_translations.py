@@ -1,8 +1,8 @@
+import ast
 import re
 from string import Formatter
 
 import pytest
-from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_file
 from babel.messages.pofile import read_po
 
 from core.settings.environment import PROJECT_FOLDER
@@ -11,6 +11,7 @@ from core.translations import catalogue_file, formats, ngettext, using_language
 SOURCES = [PROJECT_FOLDER / "app.py"] + [
     path for folder in ("core", "pages") for path in (PROJECT_FOLDER / folder).rglob("*.py")
 ]
+MARKERS = {"_", "N_", "ngettext", "pgettext"}
 
 
 def singular(message):
@@ -23,13 +24,15 @@ def placeholders(text):
 
 @pytest.fixture(scope="module")
 def marked():
-    return {
-        (context, singular(message)): message
-        for path in SOURCES
-        for _line, message, _comments, context in extract_from_file(
-            "python", path, DEFAULT_KEYWORDS
-        )
-    }
+    """By syntax tree: on Python 3.11 Babel's extractor does not look inside f-strings."""
+    found = set()
+    for path in SOURCES:
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Call) and getattr(node.func, "id", None) in MARKERS:
+                texts = [one.value for one in node.args if isinstance(one, ast.Constant)]
+                if texts:
+                    found.add(tuple(texts) if node.func.id == "pgettext" else (None, texts[0]))
+    return found
 
 
 @pytest.fixture(scope="module")
@@ -44,11 +47,11 @@ def forms(entry):
 
 def test_every_sentence_has_a_russian_translation(marked, russian):
     done = {key for key, entry in russian.items() if all(forms(entry)) and not entry.fuzzy}
-    assert marked.keys() - done == set()
+    assert marked - done == set()
 
 
 def test_the_catalogue_holds_nothing_unused(marked, russian):
-    assert russian.keys() - marked.keys() == set()
+    assert russian.keys() - marked == set()
 
 
 def test_translations_keep_their_placeholders_and_have_three_plural_forms(russian):

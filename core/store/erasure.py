@@ -78,7 +78,7 @@ def wipe_if_due() -> None:
         return
     path = str(engine().url.database)
     try:
-        with closing(sqlite3.connect(path, _WAIT_FOR_READERS_SECONDS)) as connection:
+        with closing(sqlite3.connect(path, timeout=_WAIT_FOR_READERS_SECONDS)) as connection:
             connection.execute("VACUUM")
             is_blocked, *_pages = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
     except sqlite3.OperationalError:

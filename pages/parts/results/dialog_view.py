@@ -134,5 +134,5 @@ def _other_verdicts(matrix: Matrix, results: dict[str, Result], chosen: str) -> 
             )
             reason = result.verdict.reason if result.verdict else fault_cause(result.fault)
             if result.label:
-                reason = f"✎ {result.label.note or _('A person has answered.')}"
+                reason = "✎ " + (result.label.note or _("A person has answered."))
             st.caption(plain(reason))
