@@ -2,7 +2,7 @@ import streamlit as st
 
 from core.store.sources import list_sources
 from core.translations import _
-from pages.parts.address import url_choice
+from pages.parts.address import pick_one
 from pages.parts.dialogs.dialog_list import dialog_list
 from pages.parts.dialogs.past_uploads import past_uploads
 from pages.parts.dialogs.source_settings import source_settings
@@ -20,16 +20,7 @@ views = {
 }
 with st.container():
     if sources:
-        view = url_choice(
-            _("View"),
-            "view",
-            list(views),
-            default="read",
-            widget=st.segmented_control,
-            format_func=views.get,
-            required=True,
-            label_visibility="collapsed",
-        )
+        view = pick_one(_("View"), "view", views)
     else:
         # Kept in the URL, so that the first upload's result stays on screen once a source exists.
         view = st.query_params["view"] = "upload"

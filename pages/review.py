@@ -2,7 +2,7 @@ import streamlit as st
 
 from core.analysis.audit import audit_reminder, open_audit
 from core.translations import _
-from pages.parts.address import url_choice
+from pages.parts.address import pick_one
 from pages.parts.feedback import empty_state
 from pages.parts.navigation import heading, screen
 from pages.parts.review.audit import show_audit
@@ -35,14 +35,6 @@ views = {
 }
 if st.query_params.get("view") not in views:
     st.query_params["view"] = "audit" if open_audit(matrix) or audit_reminder(matrix) else "trust"
-url_choice(
-    _("View"),
-    "view",
-    list(views),
-    widget=st.segmented_control,
-    required=True,
-    format_func=lambda name: views[name][0],
-    label_visibility="collapsed",
-)
-_title, show = views[st.query_params["view"]]
+view = pick_one(_("View"), "view", {name: title for name, (title, _show) in views.items()})
+_title, show = views[view]
 show(scope, matrix)

@@ -1,7 +1,5 @@
-import streamlit as st
-
 from core.translations import _
-from pages.parts.address import url_choice
+from pages.parts.address import pick_one
 from pages.parts.navigation import heading
 from pages.parts.settings.alerts import alerts_section
 from pages.parts.settings.api import api_section
@@ -21,14 +19,5 @@ sections = {
     "team": (_("Team"), team_section),
     "api": (_("Advanced"), api_section),
 }
-tab = url_choice(
-    _("Section"),
-    "tab",
-    list(sections),
-    default="judges",
-    widget=st.segmented_control,
-    format_func=lambda name: sections[name][0],
-    required=True,
-    label_visibility="collapsed",
-)
-sections[str(tab)][1]()
+tab = pick_one(_("Section"), "tab", {name: title for name, (title, _draw) in sections.items()})
+sections[tab][1]()

@@ -104,10 +104,6 @@ def outcome_code(answer: Answer, passing: Answer) -> int:
     return OUTCOMES.index(outcome_of(answer, passing))
 
 
-def sources_in(matrix: Matrix) -> list[int]:
-    return np.flatnonzero(np.bincount(matrix.dialogs.source_ids)).tolist()
-
-
 def current_verdicts(matrix: Matrix, column: int) -> Outcomes:
     return np.where(matrix.outdated[:, column], NOT_JUDGED, matrix.by_judge[:, column])
 

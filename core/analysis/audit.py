@@ -5,10 +5,9 @@ from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
-from core.analysis.answers import sources_in
 from core.analysis.audit_sample import draw_sample
 from core.analysis.figures import FAIL, NOT_JUDGED
-from core.analysis.matrix import Matrix
+from core.analysis.matrix import Matrix, sources_in
 from core.domain.audits import Audit
 from core.domain.base import RefusedError
 from core.domain.checklists import Answer, ChecklistVersion, Criterion

@@ -9,9 +9,9 @@ from enum import StrEnum
 import numpy as np
 
 from core.analysis.agreement import weighted_share
-from core.analysis.answers import Answers, gather_evidence, sources_in
+from core.analysis.answers import Answers, gather_evidence
 from core.analysis.figures import FAIL, PASS
-from core.analysis.matrix import Matrix
+from core.analysis.matrix import Matrix, sources_in
 from core.analysis.rates import z_score
 from core.analysis.true_rate import Share
 from core.domain.checklists import About

@@ -125,6 +125,10 @@ def _read_answers(stored: ResultArrays, column: int, criterion: Criterion) -> Ou
     return meaning[no_passes[stored.basis_ids[:, column]], stored.answers[:, column]]
 
 
+def sources_in(matrix: Matrix) -> list[int]:
+    return np.flatnonzero(np.bincount(matrix.dialogs.source_ids)).tolist()
+
+
 def policies_in_force(checklist: Checklist, dialogs: DialogIndex) -> list[tuple[str, Mask]]:
     changes = sorted({earlier.until for earlier in checklist.earlier_references})
     zone = time_zone()

@@ -7,9 +7,9 @@ from math import ceil, floor
 import numpy as np
 
 from core.analysis.agreement import Agreement, agreement_of
-from core.analysis.answers import Answers, Evidence, current_verdicts, gather_evidence, sources_in
+from core.analysis.answers import Answers, Evidence, current_verdicts, gather_evidence
 from core.analysis.figures import FAIL, tally
-from core.analysis.matrix import Matrix
+from core.analysis.matrix import Matrix, sources_in
 from core.analysis.true_rate import Share, likely_true_rate
 from core.translations import _, formats, ngettext
 

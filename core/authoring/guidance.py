@@ -9,9 +9,9 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from core.analysis.agreement import Agreement, agreement_of
-from core.analysis.answers import Answers, current_verdicts, gather_evidence, sources_in
+from core.analysis.answers import Answers, current_verdicts, gather_evidence
 from core.analysis.figures import NOT_JUDGED, OUTCOMES
-from core.analysis.matrix import Matrix, load_matrix
+from core.analysis.matrix import Matrix, load_matrix, sources_in
 from core.authoring.drafting import language_name
 from core.authoring.examples import chat_lines, fitting, room_for_examples
 from core.authoring.values import tidy

@@ -7,7 +7,7 @@ from openpyxl import Workbook
 
 from core.analysis.bias import family_warning
 from core.analysis.figures import tally
-from core.analysis.matrix import Matrix
+from core.analysis.matrix import Matrix, sources_in
 from core.analysis.periods import day_of
 from core.analysis.trust import Trust
 from core.domain.filters import DialogFilter
@@ -76,7 +76,7 @@ def about_sheet(
             _("The built-in judge is the weaker one: good for a first look, best on fact checks."),
             looks.NOTE,
         )
-    if bias := family_warning(matrix.judge, sorted(set(matrix.dialogs.source_ids.tolist()))):
+    if bias := family_warning(matrix.judge, sources_in(matrix)):
         page.paragraph(bias, looks.NOTE)
     page.heading(_("Criteria"))
     for criterion in matrix.criteria:
@@ -94,7 +94,7 @@ def about_sheet(
 
 
 def _sources(matrix: Matrix) -> str:
-    present = set(matrix.dialogs.source_ids.tolist())
+    present = sources_in(matrix)
     return ", ".join(source.name for source in list_sources() if source.id in present)
 
 

@@ -96,7 +96,7 @@ def judged_dialogs(matrix: Matrix) -> Iterator[Judged]:
 
 
 class MatrixSheet:
-    def __init__(self, book: Workbook, matrix: Matrix) -> None:
+    def __init__(self, book: Workbook, matrix: Matrix, dialog: Column) -> None:
         def coloured(outcome: Outcome, background: str, font: Font) -> Rule:
             sign = [f'"{OUTCOME_SIGNS[outcome]}"']
             style = DifferentialStyle(font=font, fill=looks.fill(background))
@@ -108,10 +108,9 @@ class MatrixSheet:
             coloured(Outcome.NOT_JUDGED, looks.PALE_YELLOW, Font(color=looks.INK)),
         ]
         centred, rates = Look(align="center"), matrix.tallies
-        dialog, started = _identity_columns(matrix)
         columns = [
             Column(dialog.title, dialog.width, dialog.look, above=_("All dialogs")),
-            started,
+            _start_column(),
             Column(_("Score"), 10, looks.RATE, above=matrix.score),
             *(
                 Column(c.short_name, 14, centred, rules, above=rates[c.key].pass_rate)
@@ -137,9 +136,10 @@ class MatrixSheet:
 
 
 class FailuresSheet:
-    def __init__(self, book: Workbook, matrix: Matrix) -> None:
+    def __init__(self, book: Workbook, dialog: Column) -> None:
         columns = [
-            *_identity_columns(matrix),
+            dialog,
+            _start_column(),
             Column(_("Question"), 34, looks.WRAPPED),
             Column(_("Critical"), 12, Look(align="center", colour=looks.RED, bold=True)),
             Column(_("Reason"), 52, looks.WRAPPED),
@@ -167,11 +167,10 @@ class FailuresSheet:
 class DataSheet:
     """A row per dialog and criterion, for pivot tables: the mean of Passed is the pass rate."""
 
-    def __init__(self, book: Workbook, matrix: Matrix) -> None:
-        dialog, started = _identity_columns(matrix)
+    def __init__(self, book: Workbook, matrix: Matrix, dialog: Column) -> None:
         columns = [
             Column(dialog.title, dialog.width),
-            started,
+            _start_column(),
             Column(_("Criterion"), 22),
             Column(_("Question"), 44),
             Column(_("Outcome"), 15),
@@ -200,9 +199,9 @@ class DataSheet:
 
 
 class DialogsSheet:
-    def __init__(self, book: Workbook, matrix: Matrix) -> None:
+    def __init__(self, book: Workbook, dialog: Column) -> None:
         columns = [
-            _identity_columns(matrix)[0],
+            dialog,
             Column(_("Time"), 18, Look(looks.moment_format(), "left")),
             Column(_("Speaker"), 13, looks.TEXT),
             Column(_("Author"), 20, looks.TEXT),
@@ -228,14 +227,15 @@ class DialogsSheet:
         return places[0]
 
 
-def _identity_columns(matrix: Matrix) -> list[Column]:
-    longest = max(
-        map(len, dialog_titles(matrix.dialogs.numbers[-200:].tolist()).values()), default=0
-    )
-    return [
-        Column(_("Dialog"), min(max(longest + 4, 14), 44), looks.TEXT),
-        Column(_("Started"), 18, Look(looks.moment_format(), "left")),
-    ]
+def id_column(matrix: Matrix) -> Column:
+    """As wide as the latest dialogs' ids."""
+    titles = dialog_titles(matrix.dialogs.numbers[-200:].tolist()).values()
+    longest = max(map(len, titles), default=0)
+    return Column(_("Dialog"), min(max(longest + 4, 14), 44), looks.TEXT)
+
+
+def _start_column() -> Column:
+    return Column(_("Started"), 18, Look(looks.moment_format(), "left"))
 
 
 def _review_columns() -> list[Column]:

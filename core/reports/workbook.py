@@ -19,6 +19,7 @@ from core.reports.dialog_sheets import (
     DialogsSheet,
     FailuresSheet,
     MatrixSheet,
+    id_column,
     judged_dialogs,
 )
 from core.reports.figure_sheets import breakdown_sheet, trends_sheet
@@ -40,11 +41,12 @@ def report_workbook(
     book = Workbook(write_only=True)
     book.properties.creator = "Chatcheck"
     summary = SummarySheet(book, matrix, trust)
-    matrix_sheet, failures = MatrixSheet(book, matrix), FailuresSheet(book, matrix)
+    ids = id_column(matrix)
+    matrix_sheet, failures = MatrixSheet(book, matrix, ids), FailuresSheet(book, ids)
     trends = trends_sheet(book, matrix, trend_of(matrix))
     breakdown_sheet(book, matrix)
-    data = DataSheet(book, matrix)
-    chats = DialogsSheet(book, matrix) if with_dialogs else None
+    data = DataSheet(book, matrix, ids)
+    chats = DialogsSheet(book, ids) if with_dialogs else None
     for judged in judged_dialogs(matrix):
         link = chats.add(judged) if chats else None
         matrix_sheet.add(judged, link)

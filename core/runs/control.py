@@ -4,6 +4,7 @@ import threading
 
 import numpy as np
 
+from core.analysis.matrix import sources_in
 from core.domain.base import RefusedError
 from core.domain.runs import ACTIVE, UNFINISHED, Halt, Run, RunOrigin, RunRequest
 from core.runs.estimates import require_price
@@ -38,9 +39,7 @@ def create_run(plan: Plan, *, presence: str | None = None) -> Run:
         raise RefusedError(_("No dialogs fit this choice; widen it or upload some."))
     if request.budget is not None:
         require_price(plan.judge)
-    remember_use(
-        request.checklist_id, plan.judge.name, np.unique(matrix.dialogs.source_ids).tolist()
-    )
+    remember_use(request.checklist_id, plan.judge.name, sources_in(matrix))
     return runs.create_run(
         request,
         matrix.version.number,

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from core.analysis.bias import family_warning
-from core.analysis.matrix import Matrix, load_matrix
+from core.analysis.matrix import Matrix, load_matrix, sources_in
 from core.domain.checklists import ChecklistVersion
 from core.domain.runs import RunRequest
 from core.judges.connections import open_judge
@@ -58,13 +58,13 @@ class Plan:
     def seconds(self) -> float:
         return self.forecast.seconds
 
-    @property
+    @cached_property
     def warnings(self) -> list[str]:
         return self.waste.warnings(self.wanted) + invented_policy_warnings(self.matrix)
 
     @property
     def bias_warning(self) -> str | None:
-        return family_warning(self.judge.name, np.unique(self.matrix.dialogs.source_ids).tolist())
+        return family_warning(self.judge.name, sources_in(self.matrix))
 
     @cached_property
     def forecast(self) -> Forecast:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.analysis import figures
-from core.analysis.matrix import Matrix
+from core.analysis.matrix import Matrix, sources_in
 from core.domain.runs import Sample
 from core.store.arrays import Mask, Numbers
 from core.store.runs import list_runs
@@ -37,7 +37,7 @@ def draw_sample(started_at: Numbers, sample: Sample) -> Mask:
 
 def sample_note(matrix: Matrix) -> SampleNote | None:
     """Set when a run on these sources took a sample, and the rest has not been judged since."""
-    sources = set(np.unique(matrix.dialogs.source_ids).tolist())
+    sources = set(sources_in(matrix))
     runs = list_runs(matrix.version.checklist_id, judge=matrix.judge, only_samples=True)
     if not any(sources & set(run.request.dialogs.source_ids or sources) for run in runs):
         return None

@@ -36,6 +36,25 @@ def url_choice(
     return chosen
 
 
+def pick_one(
+    label: str, name: str, titles: dict[Option, str], default: Option | None = None
+) -> Option:
+    """A row of buttons whose choice lives in the URL."""
+    options: Sequence[Option] = list(titles)
+    chosen = url_choice(
+        label,
+        name,
+        options,
+        default=default or options[0],
+        widget=st.segmented_control,
+        format_func=titles.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+    )
+    assert chosen is not None
+    return chosen
+
+
 def url_choices(label: str, name: str, options: Sequence[Option], **settings: Any) -> list[Option]:
     wanted = st.query_params.get_all(name)
     chosen = [option for option in options if str(option) in wanted]

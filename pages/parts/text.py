@@ -25,4 +25,4 @@ def shortened(text: str, longest: int = 80) -> str:
 
 def as_file_name(name: str) -> str:
     """Without what Windows or macOS would refuse."""
-    return re.sub(r'[\\/:*?"<>|\s]+', " ", name).strip(". ")[:80] or "Chatcheck"
+    return re.sub(r'[\\/:*?"<>|\s\x00-\x1f]+', " ", name).strip(". ")[:80] or "Chatcheck"

@@ -147,6 +147,7 @@ def test_a_persons_answer_counts_with_its_note_until_it_is_taken_back(version):
 def test_a_false_alarm_leaves_the_to_do_list_and_the_score(version):
     screen = open_screen("results", view="critical")
     assert texts(screen, "Critical failures") == [["discount", "New", "Facts", "“20% off”"]]
+    assert grids(screen)["Critical failures"]["rows"][0][3]["note"] == "No such discount exists."
     press(screen, "First failure")
     screen.segmented_control(key="failure_status").set_value(Status.FALSE_ALARM).run()
     assert header_rates(open_screen("results"))["! Facts"] == "100%"

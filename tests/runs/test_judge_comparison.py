@@ -24,7 +24,7 @@ def test_judges_meet_only_the_labelled_dialogs_and_write_no_results(labelled, pr
     cheap, other = compare_judges(labelled, [CHEAP, OTHER])
     assert len(provider.requests) == 20
     assert (cheap.overall.agreed.value, cheap.overall.missed.value) == (0.9, 0.5)
-    assert cheap.cost > 0 and cheap.seconds > 0
+    assert cheap.cost > 0 and cheap.seconds >= 0.02 / 10
     assert (other.overall.agreed.value, other.not_judged) == (1, 1)
     assert judges_with_results(labelled.version.checklist_id) == [JUDGE]
 

@@ -12,7 +12,7 @@ from core.store.dialogs import load_dialog, load_dialogs
 from core.store.exclusions import set_excluded
 from core.store.preferences import time_zone
 from core.translations import _, formats, ngettext
-from pages.parts.address import set_parameter, url_choice, url_number
+from pages.parts.address import pick_one, set_parameter, url_number
 from pages.parts.chat import show_chat, show_details
 from pages.parts.filters import pick_filter
 from pages.parts.text import plain, shortened
@@ -55,16 +55,7 @@ def _pick_excluded(excluded: np.ndarray) -> bool:
         "counted": counted,
         "excluded": _("Excluded: {count}").format(count=formats.number(out)),
     }
-    chosen = url_choice(
-        _("Show"),
-        "show",
-        list(names),
-        default="counted",
-        widget=st.segmented_control,
-        format_func=names.get,
-        required=True,
-        label_visibility="collapsed",
-    )
+    chosen = pick_one(_("Show"), "show", names)
     return chosen == "excluded"
 
 

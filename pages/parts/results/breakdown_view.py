@@ -16,7 +16,14 @@ from pages.parts.filters import filter_parameters
 from pages.parts.results.coaching_view import coaching_view
 from pages.parts.results.grid import Cell, Column, Parameters, show_grid
 from pages.parts.results.links import pick_page
-from pages.parts.results.wording import CHANGE_SIGNS, CHANGE_TONES, likely_range, passes_of, tone_of
+from pages.parts.results.wording import (
+    CHANGE_SIGNS,
+    CHANGE_TONES,
+    change_name,
+    likely_range,
+    passes_of,
+    tone_of,
+)
 
 _PAGE = 50
 _MOST_UPRIGHT_HEADS = 9
@@ -138,11 +145,9 @@ def _row(matrix: Matrix, breakdown: Breakdown, one: Slice, criteria: list[Criter
 
 def _standing(one: Slice) -> Cell:
     change = one.against_the_rest
-    words = {
-        Change.BETTER: _("Better"),
-        Change.WORSE: _("Worse"),
-        Change.UNCLEAR: _("Too few to rank") if one.too_few else _("No clear difference"),
-    }[change]
+    words = (
+        _("Too few to rank") if one.too_few and change is Change.UNCLEAR else change_name(change)
+    )
     return Cell(
         text=f"{CHANGE_SIGNS[change]} {words}".strip(), hint=words, tone=CHANGE_TONES[change]
     )

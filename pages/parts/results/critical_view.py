@@ -11,10 +11,11 @@ from core.store.dialogs import dialog_titles
 from core.store.preferences import time_zone
 from core.store.results import load_results
 from core.translations import _, formats, ngettext
+from pages.parts.address import pick_one
 from pages.parts.feedback import confirm
 from pages.parts.results.dialog_view import open_cell
 from pages.parts.results.grid import Cell, Column, Tone, show_grid
-from pages.parts.results.links import link_to_dialogs, linked, pick_one, pick_page
+from pages.parts.results.links import link_to_dialogs, linked, pick_page
 from pages.parts.scope import Scope
 from pages.parts.viewer import viewer_name
 

@@ -1,7 +1,6 @@
 """Links from a figure to the dialogs behind it."""
 
 from collections.abc import Sequence
-from typing import TypeVar
 
 import streamlit as st
 
@@ -9,13 +8,12 @@ from core.analysis.measures import Measure
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Outcome
 from core.translations import _
-from pages.parts.address import set_parameter, url_choice, url_number
+from pages.parts.address import set_parameter, url_number
 from pages.parts.filters import filter_parameters
 from pages.parts.results.grid import Cell, Column, Tone, show_grid
 from pages.parts.scope import Scope
 
 Link = dict[str, str | list[str]]
-Option = TypeVar("Option")
 
 
 def link_to_dialogs(scope: Scope, wanted: DialogFilter, measure: Measure | None = None) -> Link:
@@ -38,25 +36,6 @@ def show_sentences(key: str, label: str, sentences: Sequence[Cell]) -> None:
     """`st.page_link` would cut a long sentence off."""
     if sentences:
         show_grid(key, label, [Column(kind="sentence")], [[one] for one in sentences])
-
-
-def pick_one(
-    label: str, name: str, titles: dict[Option, str], default: Option | None = None
-) -> Option:
-    """A row of buttons whose choice lives in the URL."""
-    options: Sequence[Option] = list(titles)
-    chosen = url_choice(
-        label,
-        name,
-        options,
-        default=default or options[0],
-        widget=st.segmented_control,
-        format_func=titles.__getitem__,
-        required=True,
-        label_visibility="collapsed",
-    )
-    assert chosen is not None
-    return chosen
 
 
 def pick_page(count: int, size: int) -> slice:

@@ -14,10 +14,10 @@ from core.domain.filters import DialogFilter
 from core.store.chart_notes import chart_notes
 from core.translations import _, formats
 from core.translations.vocabulary import judge_name
-from pages.parts.address import url_choice
+from pages.parts.address import pick_one, url_choice
 from pages.parts.results.charts import show_trend
 from pages.parts.results.grid import Cell, Column, show_grid
-from pages.parts.results.links import link_to_dialogs, linked, pick_one, show_sentences
+from pages.parts.results.links import link_to_dialogs, linked, show_sentences
 from pages.parts.results.note_pins import note_pins
 from pages.parts.results.rejudging import offer_rejudging
 from pages.parts.results.wording import (

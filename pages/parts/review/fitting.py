@@ -61,7 +61,7 @@ def _row(scope: Scope, fit: Fit, in_use: float | None) -> None:
         elif in_use is not None:
             st.badge(_("In use"), icon=":material/check:", color="green")
         else:
-            st.caption(_("Needs 2 passes and 2 failures"))
+            st.caption(_("Needs {count} passes and {count} failures").format(count=FEWEST_OF_EACH))
         if in_use is not None:
             st.button(
                 _("Undo"),
