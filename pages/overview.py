@@ -30,7 +30,9 @@ with beside:
     report_button(matrix, scope.filter)
 show_coverage(matrix)
 words, figures = st.columns([6, 5])
-with words.card(overview.period.name if overview else _("No scores yet"), icon=":material/event:"):
+period = overview and overview.period
+title = period.name if period else _("All time") if overview else _("No scores yet")
+with words.card(title, icon=":material/event:"):
     if overview:
         show_score(overview)
     show_sentences("findings", _("Overview"), findings(scope, matrix, overview))
@@ -41,7 +43,10 @@ with words.card(overview.period.name if overview else _("No scores yet"), icon="
             icon=":material/play_circle:",
             query_params=scope.parameters,
         )
-if overview:
+if overview and not period:
+    with figures.card(_("Criteria"), icon=":material/rule:"):
+        latest_rates(scope, overview)
+elif overview:
     with figures.card(_("Score over time"), icon=":material/show_chart:") as card:
         card.header_extras.page_link(screen("trends"), query_params=scope.parameters)
         show_trend(overview.trend.overall, pinned_notes(scope), 190)

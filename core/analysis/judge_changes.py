@@ -31,9 +31,10 @@ def judge_changes(matrix: Matrix, others: dict[str, Mask], step: Step) -> list[t
     if not others:
         return []
     judged = {matrix.judge: (matrix.by_judge != NOT_JUDGED).any(axis=1)} | others
-    periods, places = split_by_period(matrix.dialogs.started_at, step, time_zone())
+    dated = matrix.dialogs.dated
+    periods, places = split_by_period(matrix.dialogs.started_at[dated], step, time_zone())
     counts = np.array(
-        [np.bincount(places[rows], minlength=len(periods)) for rows in judged.values()]
+        [np.bincount(places[rows[dated]], minlength=len(periods)) for rows in judged.values()]
     )
     main = [
         (periods[i], list(judged)[counts[:, i].argmax()])

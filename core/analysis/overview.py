@@ -7,7 +7,7 @@ from core.analysis.matrix import Matrix
 from core.analysis.measures import Measure
 from core.analysis.periods import Period, Step, day_of, usual_step
 from core.analysis.rates import Rate
-from core.analysis.trends import Point, Series, Trend, trend_of
+from core.analysis.trends import Point, Series, Trend, dated_only, trend_of
 from core.store.preferences import time_zone
 
 # With fewer dialogs than this in the latest period, the weakest criteria are found over all time.
@@ -16,14 +16,19 @@ _ENOUGH_TO_RANK = 30
 
 @dataclass(frozen=True)
 class Standing:
-    """One measure in the latest period and in the judged period before it, if there is one."""
+    """One measure in the latest judged period and the one before it, where there are such."""
 
     measure: Measure
-    latest: Point
+    latest: Point | None
     previous: Point | None
+    # Over all time, undated dialogs included.
     overall: Rate
     # The two periods against each other.
     change: Change
+
+    @property
+    def rate(self) -> Rate:
+        return self.latest.rate if self.latest else self.overall
 
     @property
     def comparable(self) -> bool:
@@ -31,7 +36,7 @@ class Standing:
 
     @property
     def against_previous(self) -> float | None:
-        before, after = self.previous.rate.value if self.previous else None, self.latest.rate.value
+        before, after = self.previous.rate.value if self.previous else None, self.rate.value
         return None if before is None or after is None or not self.comparable else after - before
 
 
@@ -48,8 +53,9 @@ class Overview:
         return self.standings[0]
 
     @property
-    def period(self) -> Period:
-        return self.score.latest.period
+    def period(self) -> Period | None:
+        """None, for all time, when only undated dialogs have a score."""
+        return self.score.latest.period if self.score.latest else None
 
     @property
     def criteria(self) -> dict[str, Standing]:
@@ -58,13 +64,13 @@ class Overview:
     @property
     def weakest_period(self) -> Period | None:
         """What `weakest` covers; None is all time."""
-        return self.period if self.score.latest.rate.count >= _ENOUGH_TO_RANK else None
+        return self.period if self.score.rate.count >= _ENOUGH_TO_RANK else None
 
     @property
     def weakest(self) -> list[tuple[Measure, Rate]]:
         """Criteria that failed at all, the lowest pass rate first."""
         rates = [
-            (standing.measure, standing.latest.rate if self.weakest_period else standing.overall)
+            (standing.measure, standing.rate if self.weakest_period else standing.overall)
             for standing in self.criteria.values()
         ]
         failing = [(measure, rate) for measure, rate in rates if rate.total < rate.count]
@@ -73,32 +79,33 @@ class Overview:
 
 def overview_of(matrix: Matrix, step: Step | None = None) -> Overview | None:
     """None until some dialog has a score."""
-    if step is None:
-        step = Step.MONTH if usual_step(matrix.dialogs.started_at) is Step.MONTH else Step.WEEK
-    trend = trend_of(matrix, step)
-    judged = [place for place, point in enumerate(trend.overall.points) if point.rate.count]
-    if not judged:
+    if matrix.score is None:
         return None
-    newest = judged[-1]
-    if len(judged) > 1 and _only_just_begun(matrix, trend, newest, judged[-2]):
+    dated = dated_only(matrix)
+    if step is None:
+        step = Step.MONTH if usual_step(dated.dialogs.started_at) is Step.MONTH else Step.WEEK
+    trend = trend_of(dated, step)
+    judged = [place for place, point in enumerate(trend.overall.points) if point.rate.count]
+    newest = judged[-1:]
+    if len(judged) > 1 and _only_just_begun(dated, trend, judged[-1], judged[-2]):
         judged.pop()
-    latest, previous = judged[-1], judged[-2] if len(judged) > 1 else None
-    standings = [_standing(s, latest, previous, len(trend.series)) for s in trend.series]
-    drops = [(s.measure, drop) for s in trend.series if (drop := _drop(s, {latest, newest}))]
+    standings = [_standing(matrix, s, judged, len(trend.series)) for s in trend.series]
+    drops = [(s.measure, drop) for s in trend.series if (drop := _drop(s, {*judged[-1:], *newest}))]
     return Overview(trend, standings, sorted(drops, key=lambda d: d[1].against_earlier.size or 0))
 
 
-def _standing(series: Series, latest: int, previous: int | None, tested: int) -> Standing:
-    now, before = series.points[latest], None if previous is None else series.points[previous]
+def _standing(matrix: Matrix, series: Series, judged: list[int], tested: int) -> Standing:
+    now = series.points[judged[-1]] if judged else None
+    before = series.points[judged[-2]] if judged[1:] else None
     change = Change.UNCLEAR
-    if before and _comparable(before, now):
+    if before and now and _comparable(before, now):
         change = compare_rates(before.rate, now.rate, tested).change
-    overall = sum((point.rate for point in series.points), Rate())
+    overall = Rate.of_scores(series.measure.values(matrix))
     return Standing(series.measure, now, before, overall, change)
 
 
-def _comparable(before: Point | None, now: Point) -> bool:
-    return before is not None and not now.reworded
+def _comparable(before: Point | None, now: Point | None) -> bool:
+    return before is not None and now is not None and not now.reworded
 
 
 def _only_just_begun(matrix: Matrix, trend: Trend, newest: int, before: int) -> bool:

@@ -8,8 +8,8 @@ import numpy as np
 
 from core.domain.filters import DialogFilter
 from core.store.arrays import Numbers
-from core.store.dialog_index import start_of_day
-from core.translations import formats
+from core.store.dialog_index import DialogIndex, start_of_day
+from core.translations import formats, ngettext
 
 _DAY = 86_400
 _LONGEST_GAP = 14
@@ -67,6 +67,18 @@ def day_of(seconds: int, zone: tzinfo) -> date:
     # Not fromtimestamp(seconds): Windows refuses times before 1970.
     epoch = datetime.fromisoformat("1970-01-01T00:00Z")
     return (epoch + timedelta(seconds=int(seconds))).astimezone(zone).date()
+
+
+def start_day(dialogs: DialogIndex, row: int, zone: tzinfo) -> date | None:
+    return day_of(dialogs.started_at[row], zone) if dialogs.dated[row] else None
+
+
+def undated_sentence(count: int) -> str:
+    return ngettext(
+        "{count} dialog has no date, so it counts in totals but not in trends.",
+        "{count} dialogs have no date, so they count in totals but not in trends.",
+        count,
+    ).format(count=formats.number(count))
 
 
 def split_by_period(started_at: Numbers, step: Step, zone: tzinfo) -> tuple[list[Period], Numbers]:

@@ -67,6 +67,7 @@ class Trend:
 
 
 def trend_of(matrix: Matrix, step: Step | None = None) -> Trend:
+    matrix = dated_only(matrix)
     step = step or usual_step(matrix.dialogs.started_at)
     periods, places = split_by_period(matrix.dialogs.started_at, step, time_zone())
     measures = measures_of(matrix.version.checklist)
@@ -81,6 +82,11 @@ def trend_of(matrix: Matrix, step: Step | None = None) -> Trend:
         points = _points(periods, places, measure.values(matrix), wording, footing, len(measures))
         series.append(Series(measure, points))
     return Trend(step, periods, np.bincount(places, minlength=len(periods)).tolist(), series)
+
+
+def dated_only(matrix: Matrix) -> Matrix:
+    """Undated dialogs count in totals, but belong to no period."""
+    return matrix[matrix.dialogs.dated] if matrix.dialogs.undated_count else matrix
 
 
 def wording_codes(matrix: Matrix) -> NDArray[np.int32]:

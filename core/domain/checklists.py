@@ -9,7 +9,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from core.domain.base import Frozen, fingerprint
-from core.domain.dialogs import Dialog, Role
+from core.domain.dialogs import Dialog, Role, StoredDialog
 
 Language = Literal["en", "ru"]
 
@@ -135,8 +135,11 @@ class Checklist(Frozen):
         return min(in_force, key=lambda e: e.until).text if in_force else self.reference
 
     def reference_for(self, dialog: Dialog, zone: tzinfo) -> Reference:
-        """The reference at the dialog's start (in UTC); today's for a dialog with no time."""
-        day = (dialog.started_at or datetime.now(zone)).astimezone(zone).date()
+        """The reference at the dialog's start (in UTC) or, if it is undated, when it arrived."""
+        moment = dialog.started_at
+        if isinstance(dialog, StoredDialog):
+            moment = dialog.started_or_arrived_at
+        day = (moment or datetime.now(zone)).astimezone(zone).date()
         return Reference(
             policy=self.policy_on(day),
             context=dialog.context,

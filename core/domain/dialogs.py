@@ -49,11 +49,14 @@ class Dialog(Frozen):
 
 
 class StoredDialog(Dialog):
-    """A dialog from the store. `number` is the store's own id, and `id` the file's."""
+    """A dialog from the store. `number` is the store's own id, and `id` the file's.
+
+    An undated one has no `started_at`.
+    """
 
     number: int
     source_id: int
-    started_at: datetime
+    started_or_arrived_at: datetime
     messages_fingerprint: str
     excluded: bool = False
 

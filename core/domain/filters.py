@@ -10,7 +10,7 @@ from core.domain.fields import Handling, handling
 
 
 class DialogFilter(Frozen):
-    """Every condition that is set must hold. Both ends of the period are included."""
+    """Every condition that is set must hold. A period has both its ends, and no undated dialog."""
 
     source_ids: tuple[int, ...] | None = None
     since: date | None = None

@@ -15,12 +15,15 @@ class Skipped(Frozen):
 
 
 class Upload(Frozen):
+    """`kept_out` counts the dialogs that were not stored, because they had been erased."""
+
     id: int
     source: Source
     file_names: tuple[str, ...]
     new: int
     updated: int
     unchanged: int
+    kept_out: int
     skipped: tuple[Skipped, ...]
     author: str | None
     created_at: datetime

@@ -53,7 +53,7 @@ def about_sheet(
         _("Checklist version"): matrix.version.number,
         _("Judge"): judge_name(matrix.judge),
         _("Source"): _sources(matrix),
-        _("Period"): _span(matrix),
+        _("Period"): _span(matrix) or formats.day(None),
         _("Filters"): "\n".join([*_filters(wanted), *narrowed_by]) or _("No filters"),
         _("Dialogs"): len(matrix),
         _("Results not judged"): totals.not_judged,
@@ -99,7 +99,7 @@ def _sources(matrix: Matrix) -> str:
 
 
 def _span(matrix: Matrix) -> str:
-    times = matrix.dialogs.started_at
+    times = matrix.dialogs.started_at[matrix.dialogs.dated]
     ends = (times.min(), times.max()) if len(times) else ()
     return " – ".join(dict.fromkeys(formats.day(day_of(end, time_zone())) for end in ends))
 

@@ -63,7 +63,7 @@ class Judged:
     """One dialog with its row of the matrix. `started` is local, as Excel knows no zones."""
 
     dialog: StoredDialog
-    started: datetime
+    started: datetime | None
     scores: list[float | None]
     fields: list[str | None]
     cells: list[Cell]
@@ -88,7 +88,7 @@ def judged_dialogs(matrix: Matrix) -> Iterator[Judged]:
         codes = zip(matrix.criteria, matrix.outcomes[row], remark_codes[row], strict=True)
         yield Judged(
             dialog,
-            _local(dialog.started_at, zone),
+            dialog.started_at and _local(dialog.started_at, zone),
             [None if isnan(score := float(of_all[row])) else score for of_all in scores],
             [values[value_codes[row]] for value_codes, values in fields],
             [Cell(c, OUTCOMES[code], found[c.key], remarks[remark]) for c, code, remark in codes],

@@ -8,6 +8,7 @@ from openpyxl import Workbook
 from core.analysis.figures import NOT_JUDGED
 from core.analysis.matrix import Matrix
 from core.analysis.overview import Overview, Standing
+from core.analysis.periods import undated_sentence
 from core.analysis.trust import Trust
 from core.reports import charts, figure_sheets, looks
 from core.reports.looks import Look
@@ -83,15 +84,17 @@ class SummarySheet:
             page.paragraph(words.format(count=formats.number(outdated)))
         if sample := sample_note(matrix):
             page.paragraph(sample.sentence)
+        if undated := matrix.dialogs.undated_count:
+            page.paragraph(undated_sentence(undated))
 
     def _figures(self, overview: Overview | None) -> range:
         """Returns the rows of the criteria."""
         page, matrix = self._page, self._matrix
-        previous = overview and overview.score.previous
+        period, previous = overview and overview.period, overview and overview.score.previous
         page.table_heading(
             [
                 *(_("Criterion"), _("Target"), _("Actual"), _("Passed"), _("Failed")),
-                _("Latest period") + (f"\n{overview.period.name}" if overview else ""),
+                _("Latest period") + (f"\n{period.name}" if period else ""),
                 _("Previous period") + (f"\n{previous.period.name}" if previous else ""),
                 *(_("Change"), _("Judge against people")),
             ],

@@ -83,8 +83,9 @@ def copy_database(source: Path, target: Path) -> None:
         # In one step, which is one snapshot; in several, every commit of a run would restart it.
         original.backup(copy)
         copy.executescript("PRAGMA journal_mode=DELETE; PRAGMA secure_delete=ON;")
-        if copy.execute("SELECT 1 FROM sqlite_master WHERE name = 'sign_in'").fetchone():
-            copy.executescript("DELETE FROM sign_in")
+        for table in ("sign_in", "wrong_password"):
+            if copy.execute("SELECT 1 FROM sqlite_master WHERE name = ?", [table]).fetchone():
+                copy.executescript(f"DELETE FROM {table}")
 
 
 def contents_of(path: Path) -> Contents | None:
@@ -112,7 +113,7 @@ def is_whole(path: Path) -> bool:
 
 
 def new_safety_copy_path() -> Path:
-    _safety_folder().mkdir(exist_ok=True)
+    _safety_folder().mkdir(mode=0o700, exist_ok=True)
     return _safety_folder() / f"before-restore-{now():%Y-%m-%d-%H%M%S-%f}.db"
 
 

@@ -21,7 +21,10 @@ from core.store.tables.dialogs import DialogRow, DialogTextRow, UploadDialogRow
 
 @dataclass(frozen=True)
 class DialogIndex:
-    """One entry per dialog in each array. `started_at` is in seconds since 1970."""
+    """One entry per dialog in each array.
+
+    `started_at` is in seconds since 1970. For a dialog that is not `dated`, it is when it arrived.
+    """
 
     numbers: Numbers
     source_ids: Numbers
@@ -29,12 +32,26 @@ class DialogIndex:
     speakers: Numbers
     has_context: Mask
     excluded: Mask
+    dated: Mask
 
     def __len__(self) -> int:
         return len(self.numbers)
 
     def __getitem__(self, rows: Mask | Numbers | slice) -> "DialogIndex":
         return DialogIndex(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    @property
+    def undated_count(self) -> int:
+        return len(self) - int(np.count_nonzero(self.dated))
+
+    def within(self, since: date | None, until: date | None) -> Mask:
+        """Those that began, or else arrived, on these days or between them."""
+        found, zone = np.ones(len(self), dtype=bool), time_zone()
+        if since:
+            found &= self.started_at >= start_of_day(since, zone)
+        if until and until < date.max:
+            found &= self.started_at < start_of_day(until + timedelta(days=1), zone)
+        return found
 
     def speaks(self, role: Role) -> Mask:
         return np.asarray(self.speakers & SPEAKER_BITS[role], dtype=bool)
@@ -50,10 +67,8 @@ def find_dialogs(wanted: DialogFilter) -> DialogIndex:
         keep &= index.excluded == wanted.excluded
     if wanted.source_ids is not None:
         keep &= np.isin(index.source_ids, wanted.source_ids)
-    if wanted.since:
-        keep &= index.started_at >= start_of_day(wanted.since, time_zone())
-    if wanted.until and wanted.until < date.max:
-        keep &= index.started_at < start_of_day(wanted.until + timedelta(days=1), time_zone())
+    if wanted.since or wanted.until:
+        keep &= index.dated & index.within(wanted.since, wanted.until)
     if wanted.numbers is not None:
         keep &= np.isin(index.numbers, wanted.numbers)
     if wanted.upload_id is not None:
@@ -73,11 +88,11 @@ def start_of_day(day: date, zone: tzinfo) -> int:
 def _whole_index(stamp: str) -> DialogIndex:
     excluded = func.coalesce(DialogRow.excluded_by_person, DialogRow.excluded_by_rule)
     columns = [DialogRow.id, DialogRow.source_id, DialogRow.started_at, DialogRow.speakers]
-    flags = [cast(col(DialogRow.has_context), Integer), cast(excluded, Integer)]
+    flags = [cast(flag, Integer) for flag in (DialogRow.has_context, excluded, DialogRow.dated)]
     with reading() as session:
         table = fetch_numbers(session, [*columns, *flags])
-    numbers, sources, starts, speakers, has_context, out = table[:, np.argsort(table[0])]
-    return DialogIndex(numbers, sources, starts, speakers, has_context > 0, out > 0)
+    table = table[:, np.argsort(table[0])]
+    return DialogIndex(*table[: len(columns)], *(table[len(columns) :] > 0))
 
 
 def _of_upload(upload_id: int) -> Numbers:

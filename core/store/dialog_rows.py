@@ -25,14 +25,17 @@ class PreparedDialog(NamedTuple):
     fields: dict[str, str]
 
 
-def prepare(dialog: Dialog, rules: ExclusionRules, undated: int) -> PreparedDialog:
-    """`dialog` is in UTC. `undated` is the start, in seconds, for one that has none."""
+def prepare(
+    dialog: Dialog, rules: ExclusionRules, fallback: int, fallback_is_date: bool
+) -> PreparedDialog:
+    """`dialog` is in UTC. With no start it takes `fallback`: a given date, or its arrival."""
     start = int(dialog.started_at.timestamp()) if dialog.started_at else None
     fields = all_fields(dialog)
     row = {
         "file_id": dialog.id and _storable(dialog.id),
         "match_key": fingerprint(dialog.id or (start, transcript(dialog))),
-        "started_at": undated if start is None else start,
+        "started_at": fallback if start is None else start,
+        "dated": fallback_is_date or start is not None,
         "messages_fingerprint": messages_fingerprint(dialog.messages),
         "speakers": sum({SPEAKER_BITS[message.role] for message in dialog.messages}),
         "has_context": bool(dialog.context or dialog.expected_answer),
@@ -68,8 +71,8 @@ def replace_dialog(
     session: Session, number: int, old: Dialog, new: Dialog, rules: ExclusionRules
 ) -> bool:
     """Returns whether the judge would see a difference, in which case the results are dropped."""
-    started_at = session.exec(select(DialogRow.started_at).where(DialogRow.id == number)).one()
-    prepared = prepare(new, rules, started_at)
+    start = select(DialogRow.started_at, DialogRow.dated).where(DialogRow.id == number)
+    prepared = prepare(new, rules, *session.exec(start).one())
     session.exec(update(DialogRow).where(col(DialogRow.id) == number).values(prepared.row))
     session.exec(delete(DialogTextRow).where(col(DialogTextRow.dialog_id) == number))
     session.exec(delete(DialogFieldRow).where(col(DialogFieldRow.dialog_id) == number))

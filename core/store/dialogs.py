@@ -42,13 +42,14 @@ def file_ids(numbers: Iterable[int]) -> dict[int, str | None]:
 
 
 def _as_dialog(row: DialogRow, body: str) -> StoredDialog:
-    by_person = row.excluded_by_person
+    by_person, moment = row.excluded_by_person, _EPOCH + timedelta(seconds=row.started_at)
     return StoredDialog.model_validate(
         {
             **from_json(body),
             "number": row.id,
             "source_id": row.source_id,
-            "started_at": _EPOCH + timedelta(seconds=row.started_at),
+            "started_at": moment if row.dated else None,
+            "started_or_arrived_at": moment,
             "messages_fingerprint": row.messages_fingerprint,
             "excluded": row.excluded_by_rule if by_person is None else by_person,
         }

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, select, update
 
 from core.domain.dialogs import Dialog
 from core.domain.filters import ExclusionRules
@@ -20,6 +20,8 @@ class FileMerge:
         self._upload = upload
         self._rules = rules
         self._taken: set[int] = set()
+        self._undated: set[int] = set()
+        self._given_date: list[int] = []
         self.counts: Counter[str] = Counter()
 
     def add(self, batch: Sequence[PreparedDialog]) -> None:
@@ -35,7 +37,7 @@ class FileMerge:
             else:
                 del bodies[twin]
                 replaced[twin] = None
-                self.counts["unchanged"] += 1
+                self.counts["updated" if self._give_date(twin, incoming) else "unchanged"] += 1
         new = []
         for incoming in rest:
             bodies = stored.get(incoming.row["match_key"], {})
@@ -48,15 +50,17 @@ class FileMerge:
 
     def _namesakes(self, batch: Sequence[PreparedDialog]) -> dict[str, dict[int, str]]:
         query = (
-            select(DialogRow.match_key, DialogRow.id, DialogTextRow.body)
+            select(DialogRow.match_key, DialogRow.id, DialogRow.dated, DialogTextRow.body)
             .join(DialogTextRow)
             .where(DialogRow.source_id == self._upload.source_id)
             .where(col(DialogRow.match_key).in_({dialog.row["match_key"] for dialog in batch}))
         )
         found: dict[str, dict[int, str]] = defaultdict(dict)
-        for key, number, body in self._session.exec(query):
+        for key, number, dated, body in self._session.exec(query):
             if number not in self._taken:
                 found[key][number] = body
+                if not dated:
+                    self._undated.add(number)
         return found
 
     def _merge(
@@ -71,8 +75,18 @@ class FileMerge:
         old, body = namesakes[number], bodies.pop(number)
         kept = _fuller_copy(old, new)
         replaced[number] = None if kept == old else body
+        is_dated_now = self._give_date(number, incoming)
         updated = kept != old and replace_dialog(self._session, number, old, kept, self._rules)
-        self.counts["updated" if updated else "unchanged"] += 1
+        self.counts["updated" if updated or is_dated_now else "unchanged"] += 1
+        return True
+
+    def _give_date(self, number: int, incoming: PreparedDialog) -> bool:
+        """Only an undated dialog takes the date of a later copy."""
+        if number not in self._undated or not incoming.row["dated"]:
+            return False
+        start = {"started_at": incoming.row["started_at"], "dated": True}
+        self._session.exec(update(DialogRow).filter_by(id=number).values(start))
+        self._given_date.append(number)
         return True
 
     def _link(self, replaced: dict[int, str | None]) -> None:
@@ -88,6 +102,11 @@ class FileMerge:
             where=col(UploadDialogRow.replaced_body).is_(None),
         )
         self._session.connection().execute(first_change, rows)
+        if self._given_date:
+            links = update(UploadDialogRow).filter_by(upload_id=self._upload.id)
+            dated = col(UploadDialogRow.dialog_id).in_(self._given_date)
+            self._session.exec(links.where(dated).values(gave_date=True))
+            self._given_date.clear()
 
 
 def _one_begins_the_other(old: Dialog, new: Dialog) -> bool:

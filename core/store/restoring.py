@@ -27,7 +27,7 @@ from core.store.tables.state import RevisionRow
 from core.translations import _
 
 # These describe running processes and browsers, which a backup cannot bring back.
-_LIVE = ("presence", "sign_in")
+_LIVE = ("presence", "sign_in", "wrong_password")
 # Last month's backup must not let in a colleague or a token that has been removed since.
 _ACCESS = ("account", "api_token")
 _BATCH = 2000

@@ -62,10 +62,10 @@ def save_retention_days(days: int | None) -> None:
 
 
 def older_than(days: int) -> Numbers:
-    """The samples are invented, so they may stay."""
+    """An undated dialog's age counts from its arrival. The samples are invented, so they stay."""
     sources = tuple(source.id for source in list_sources() if not source.is_sample)
-    last = _first_day_kept(days) - timedelta(days=1)
-    return find_dialogs(DialogFilter(source_ids=sources, until=last, excluded=None)).numbers
+    dialogs = find_dialogs(DialogFilter(source_ids=sources, excluded=None))
+    return dialogs.numbers[~dialogs.within(_first_day_kept(days), None)]
 
 
 def apply_retention() -> int:

@@ -10,7 +10,7 @@ from itertools import islice
 
 from sqlalchemy import update
 from sqlalchemy.orm import aliased
-from sqlmodel import Session, col, delete, exists, select
+from sqlmodel import Session, col, delete, exists, func, or_, select
 
 from core.domain.dialogs import Dialog, SourceKind
 from core.domain.filters import ExclusionRules
@@ -22,6 +22,7 @@ from core.store.exclusions import exclusion_rules
 from core.store.overlap import FileMerge
 from core.store.preferences import time_zone
 from core.store.sources import as_source, ensure_source, find_source
+from core.store.tables import now
 from core.store.tables.dialogs import (
     DialogRow,
     DialogTextRow,
@@ -38,25 +39,27 @@ def save_upload(
     files: Iterable[tuple[str, Iterable[Dialog]]],
     *,
     skipped: Sequence[Skipped] = (),
-    undated: date | None = None,
+    undated: date | datetime | None = None,
     kind: SourceKind = SourceKind.LIVE,
     is_sample: bool = False,
     author: str | None = None,
 ) -> Upload:
     """Stores each named file's dialogs, or nothing if reading them fails.
 
-    `skipped` is read after the dialogs, so it may grow meanwhile. `undated` (default: today) is
-    the day of dialogs that have no time. `kind` matters only to a new source.
+    `skipped` is read after the dialogs, so it may grow meanwhile. Dialogs that have no time
+    take the date `undated`, if one is given. `kind` matters only to a new source.
     """
-    zone = time_zone()
-    noon = int(datetime.combine(undated or datetime.now(zone).date(), time(12), zone).timestamp())
+    zone, moment = time_zone(), undated or now()
+    if not isinstance(moment, datetime):
+        moment = datetime.combine(moment, time(12), zone)
+    fallback = int(moment.timestamp()), undated is not None
     known = find_source(source_name)
     rules = exclusion_rules(known.id) if known else ExclusionRules()
     # Spooled to disk: memory stays flat, and the transaction does not span parsing.
     with tempfile.TemporaryFile() as spool:
         batches_per_file: list[tuple[str, int]] = []
         for name, dialogs in files:
-            prepared = (prepare(dialog.in_utc(zone), rules, noon) for dialog in dialogs)
+            prepared = (prepare(dialog.in_utc(zone), rules, *fallback) for dialog in dialogs)
             count = 0
             while batch := list(islice(prepared, _BATCH)):
                 pickle.dump(batch, spool)
@@ -102,8 +105,9 @@ def undo_upload(upload_id: int) -> None:
     only_here = select(UploadDialogRow.dialog_id).where(
         UploadDialogRow.upload_id == upload_id, ~elsewhere
     )
-    changed = select(UploadDialogRow.dialog_id, UploadDialogRow.replaced_body).where(
-        UploadDialogRow.upload_id == upload_id, col(UploadDialogRow.replaced_body).is_not(None)
+    changed = select(UploadDialogRow).where(
+        UploadDialogRow.upload_id == upload_id,
+        or_(col(UploadDialogRow.replaced_body).is_not(None), col(UploadDialogRow.gave_date)),
     )
     with writing() as session:
         upload = session.get(UploadRow, upload_id)
@@ -112,27 +116,29 @@ def undo_upload(upload_id: int) -> None:
         source = session.get_one(SourceRow, upload.source_id)
         rules = ExclusionRules.model_validate_json(source.exclusion_rules)
         session.exec(delete(DialogRow).where(col(DialogRow.id).in_(only_here)))
-        for number, body in session.exec(changed).all():
-            _take_back(session, upload_id, number, str(body), rules)
+        for link in session.exec(changed).all():
+            _take_back(session, link, rules)
         session.delete(upload)
         revisions.touch(session, revisions.DIALOGS)
 
 
-def _take_back(
-    session: Session, upload_id: int, number: int, earlier_body: str, rules: ExclusionRules
-) -> None:
+def _take_back(session: Session, link: UploadDialogRow, rules: ExclusionRules) -> None:
+    number = link.dialog_id
     of_dialog = col(UploadDialogRow.dialog_id) == number
-    later = select(UploadDialogRow.upload_id).where(
-        of_dialog, UploadDialogRow.upload_id > upload_id
-    )
-    if next_upload := session.exec(later.order_by("upload_id")).first():
+    later = select(UploadDialogRow).where(of_dialog, UploadDialogRow.upload_id > link.upload_id)
+    if next_link := session.exec(later.order_by("upload_id")).first():
         # A later upload holds the dialog too, so undoing that one will be what brings this back.
-        its_link = (of_dialog, col(UploadDialogRow.upload_id) == next_upload)
-        session.exec(update(UploadDialogRow).where(*its_link).values(replaced_body=earlier_body))
+        next_link.replaced_body = link.replaced_body or next_link.replaced_body
+        next_link.gave_date |= link.gave_date
         return
-    body = session.exec(select(DialogTextRow.body).where(DialogTextRow.dialog_id == number)).one()
-    current, earlier = Dialog.model_validate_json(body), Dialog.model_validate_json(earlier_body)
-    replace_dialog(session, number, current, earlier, rules)
+    if link.gave_date:
+        first_upload = select(func.min(UploadRow.created_at)).join(UploadDialogRow).where(of_dialog)
+        arrival = {"started_at": int(session.exec(first_upload).one().timestamp()), "dated": False}
+        session.exec(update(DialogRow).filter_by(id=number).values(arrival))
+    if link.replaced_body:
+        current = Dialog.model_validate_json(session.get_one(DialogTextRow, number).body)
+        earlier = Dialog.model_validate_json(link.replaced_body)
+        replace_dialog(session, number, current, earlier, rules)
 
 
 def _as_upload(row: UploadRow, source: SourceRow) -> Upload:

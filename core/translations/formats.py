@@ -4,7 +4,7 @@ from datetime import date, datetime, timedelta, tzinfo
 
 from babel import dates, lists, numbers
 
-from core.translations import current_language
+from core.translations import _, current_language
 
 UNKNOWN = "–"
 
@@ -32,19 +32,21 @@ def money(dollars: float) -> str:
     return "$" + numbers.format_decimal(dollars, "#,##0.00", locale=_locale())
 
 
-def day(value: date) -> str:
-    return dates.format_date(value, "d MMM y", locale=_locale())
+def day(value: date | None) -> str:
+    return dates.format_date(value, "d MMM y", locale=_locale()) if value else _("No date")
 
 
-def short_day(value: date) -> str:
-    return dates.format_date(value, "d MMM", locale=_locale())
+def short_day(value: date | None) -> str:
+    return dates.format_date(value, "d MMM", locale=_locale()) if value else UNKNOWN
 
 
 def month(value: date) -> str:
     return dates.format_date(value, "LLL y", locale=_locale())
 
 
-def moment(value: datetime, zone: tzinfo) -> str:
+def moment(value: datetime | None, zone: tzinfo) -> str:
+    if value is None:
+        return day(None)
     return dates.format_datetime(value.astimezone(zone), "d MMM y, HH:mm", locale=_locale())
 
 

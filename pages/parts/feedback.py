@@ -55,8 +55,8 @@ def confirm(question: str, consequence: str, action: str, act: Callable[[], obje
     ask()
 
 
-def empty_state(sentence: str, page: st.Page, action: str) -> None:
+def empty_state(sentence: str, page: st.Page, action: str, **parameters: str) -> None:
     with st.container(border=True):
         st.markdown(plain(sentence))
         if st.button(action, type="primary", icon=":material/arrow_forward:"):
-            st.switch_page(page)
+            st.switch_page(page, query_params=parameters)

@@ -37,7 +37,7 @@ def simulated_matrix(version, pass_rates, weekly, random):
     return Matrix(
         version=version,
         judge=JUDGE,
-        dialogs=DialogIndex(rows, rows * 0, times, rows * 0, nowhere[:, 0], nowhere[:, 0]),
+        dialogs=DialogIndex(rows, rows * 0, times, rows * 0, rows < 0, rows < 0, dated=rows >= 0),
         outcomes=outcomes,
         by_judge=outcomes,
         labelled=nowhere,

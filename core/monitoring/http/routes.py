@@ -5,6 +5,7 @@ import logging
 import math
 import time
 from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -116,8 +117,9 @@ async def _store_dialogs(request: Request, token: ApiToken, settings: ApiSetting
     sent = await _read(request, DialogsRequest, DIALOGS_MEGABYTES)
     dialogs = (body.dialog() for body in sent.dialogs)
     # On threads apart from the live check's, which uploads waiting to write would otherwise fill.
+    # A dialog that is sent live with no time has just taken place.
     upload = await run_in_threadpool(
-        save_upload, sent.source, [("API", dialogs)], author=token.name
+        save_upload, sent.source, [("API", dialogs)], undated=datetime.now(UTC), author=token.name
     )
     stored = DialogsResponse(
         source=upload.source.name,

@@ -28,6 +28,7 @@ class DialogRow(SQLModel, table=True):
     file_id: str | None = None
     match_key: str
     started_at: int = Field(sa_type=BigInteger, description="Seconds since 1970, UTC")
+    dated: bool = Field(description="If not, `started_at` is when the dialog arrived")
     messages_fingerprint: str
     speakers: int = Field(description="A bit for each role that speaks")
     has_context: bool
@@ -74,6 +75,7 @@ class UploadRow(SQLModel, table=True):
     new: int = 0
     updated: int = 0
     unchanged: int = 0
+    kept_out: int = 0
     skipped: str
     author: str | None = None
     created_at: datetime = Field(default_factory=now)
@@ -87,3 +89,4 @@ class UploadDialogRow(SQLModel, table=True):
         foreign_key="dialog.id", ondelete="CASCADE", primary_key=True, index=True
     )
     replaced_body: str | None = Field(default=None, description="What an undo brings back")
+    gave_date: bool = Field(default=False, description="An undo leaves the dialog undated")

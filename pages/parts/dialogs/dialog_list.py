@@ -26,6 +26,9 @@ def dialog_list(sources: list[Source]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         found = find_dialogs(pick_filter(everything))
         shown = found[found.excluded == _pick_excluded(found.excluded)]
+        if shown.undated_count:
+            undated = _("With no date: {count}").format(count=formats.number(shown.undated_count))
+            st.caption(undated, width="content")
     if not len(shown):
         st.info(_("No dialogs match. Clear a filter, or upload more chats."))
         return

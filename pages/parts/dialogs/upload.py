@@ -1,6 +1,6 @@
 """Uploading chats: choose files, see how they read, correct that, import."""
 
-from datetime import date, datetime
+from datetime import date
 from itertools import islice
 
 import streamlit as st
@@ -20,6 +20,7 @@ from core.translations import _, formats, ngettext
 from pages.parts.chat import show_chat, show_details
 from pages.parts.dialogs.upload_corrections import Corrections
 from pages.parts.feedback import refusals_shown
+from pages.parts.filters import date_format
 from pages.parts.navigation import screen
 from pages.parts.run.offer import offer_usual_runs
 from pages.parts.scope import remember_scope
@@ -100,13 +101,15 @@ def _import_bar(pending: PendingUpload) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         source, kind = _pick_source()
         undated: date | None = None
-        if is_ready and pending.undated_count():
+        if is_ready and (without := pending.undated_count()):
             undated = st.date_input(
-                _("Date for dialogs with none"),
-                datetime.now(time_zone()).date(),
-                format="DD.MM.YYYY",
+                _("Date for dialogs with none ({count})").format(count=formats.number(without)),
+                None,
+                date(1970, 1, 1),
+                format=date_format(),
+                help=_("If you leave it empty, they count in totals but not in trends."),
                 key="upload_undated",
-                width=220,
+                width=260,
             )
         label = ngettext("Import {count} dialog", "Import {count} dialogs", count)
         is_pressed = st.button(

@@ -75,7 +75,7 @@ def latest_rates(scope: Scope, overview: Overview) -> None:
     ]
     rows = []
     for one in overview.criteria.values():
-        measure, rate = one.measure, one.latest.rate if period else one.overall
+        measure, rate = one.measure, one.rate if period else one.overall
         earlier = formats.percent(one.previous.rate.value) if one.previous and period else ""
         tone = tone_of(rate.value, measure.target)
         rows.append(

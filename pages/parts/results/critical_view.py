@@ -5,7 +5,7 @@ import streamlit as st
 
 from core.analysis.critical import OPEN, STATUSES, Status, ToDoList, set_status, to_do_list
 from core.analysis.matrix import Matrix
-from core.analysis.periods import day_of
+from core.analysis.periods import start_day
 from core.analysis.selection import Cells, cells_in_order
 from core.store.dialogs import dialog_titles
 from core.store.preferences import time_zone
@@ -109,7 +109,7 @@ def _rows(matrix: Matrix, page: ToDoList) -> list[list[Cell]]:
         verdict, label = results[criterion.key].verdict, results[criterion.key].label
         reason = (label and label.note) or (verdict.reason if verdict else "")
         quote = formats.quoted(verdict.quote.text) if verdict and verdict.quote else ""
-        day = day_of(matrix.dialogs.started_at[page.rows[i]], zone)
+        day = start_day(matrix.dialogs, page.rows[i], zone)
         link = {"dialog": str(numbers[i]), "cell": criterion.key}
         rows.append(
             [

@@ -20,7 +20,7 @@ _WEAKEST = 3
 
 def show_score(overview: Overview) -> None:
     score = overview.score
-    latest, target = score.latest.rate, score.measure.target
+    latest, target = score.rate, score.measure.target
     step = score.against_previous
     colour = {Change.BETTER: "green", Change.WORSE: "red"}.get(score.change, "gray")
     with st.container(horizontal=True):
@@ -55,16 +55,18 @@ def findings(scope: Scope, matrix: Matrix, overview: Overview | None) -> list[Ce
 
 def _score(scope: Scope, overview: Overview) -> Cell:
     score = overview.score
-    sentence = f"{_against_target(score)} {_against_previous(score)}"
-    link = link_to_dialogs(scope, overview.period.narrow(scope.filter))
-    value, target = score.latest.rate.value or 0, score.measure.target
+    sentence, wanted = _against_target(score), scope.filter
+    if period := overview.period:
+        sentence, wanted = f"{sentence} {_against_previous(score)}", period.narrow(wanted)
+    link = link_to_dialogs(scope, wanted)
+    value, target = score.rate.value or 0, score.measure.target
     if score.change is Change.WORSE or value < (target or 0):
         return linked(sentence, "flag", "poor", link)
     return linked(sentence, "speed", "muted" if target is None else "good", link)
 
 
 def _against_target(score: Standing) -> str:
-    value, target = score.latest.rate.value or 0, score.measure.target
+    value, target = score.rate.value or 0, score.measure.target
     if target is None:
         sentence = _("The score is {score}.")
     elif value >= target:
@@ -79,7 +81,7 @@ def _against_target(score: Standing) -> str:
 def _against_previous(score: Standing) -> str:
     if score.previous is None:
         return _("There is no earlier period to compare with yet.")
-    if score.latest.uneven:
+    if score.latest and score.latest.uneven:
         sentence = _("Before ({period}) it was {score}, but not all criteria are judged in both.")
     elif not score.comparable:
         sentence = _("Before ({period}) it was {score}, but the criteria have changed since.")
@@ -112,7 +114,7 @@ def _weakest(scope: Scope, overview: Overview) -> Iterator[Cell]:
     for measure, rate in overview.weakest[:_WEAKEST]:
         sentence = (
             _("“{name}” failed in {failed} of {counted}: a pass rate of {rate}.")
-            if period
+            if period == overview.period
             else _(
                 "Over all time, “{name}” failed in {failed} of {counted}: a pass rate of {rate}."
             )

@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.analysis.figures import FAIL
 from core.analysis.matrix import Matrix
-from core.analysis.periods import day_of
+from core.analysis.periods import start_day
 from core.analysis.rates import Rate
 from core.analysis.selection import Cells, Order, cells_in_order, in_order, with_outcome
 from core.analysis.trust import Trust, TrustState, criterion_trust
@@ -206,7 +206,7 @@ def _rows(page: Matrix, chosen: str | None) -> list[list[Cell]]:
         if (dialog := dialogs.get(number)) is None:
             continue
         link = {"dialog": str(number), "cell": chosen}
-        day, opening = day_of(page.dialogs.started_at[row], zone), opening_words(dialog)
+        day, opening = start_day(page.dialogs, row, zone), opening_words(dialog)
         cells = [
             Cell(text=dialog.title, hint=f"{dialog.title}\n{opening}", link=link),
             Cell(text=formats.short_day(day), hint=formats.day(day), tone="muted"),

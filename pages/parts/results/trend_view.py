@@ -9,12 +9,14 @@ from core.analysis.judge_changes import judge_changes, judged_by_others
 from core.analysis.matrix import Matrix
 from core.analysis.measures import Kind, Measure
 from core.analysis.periods import Step, usual_step
-from core.analysis.trends import Point, Series, Trend, trend_of
+from core.analysis.trends import Point, Series, Trend, dated_only, trend_of
 from core.domain.filters import DialogFilter
 from core.store.chart_notes import chart_notes
 from core.translations import _, formats
 from core.translations.vocabulary import judge_name
 from pages.parts.address import pick_one, url_choice
+from pages.parts.feedback import empty_state
+from pages.parts.navigation import screen
 from pages.parts.results.charts import show_trend
 from pages.parts.results.grid import Cell, Column, show_grid
 from pages.parts.results.links import link_to_dialogs, linked, show_sentences
@@ -37,6 +39,18 @@ _LATEST_FLAGS = 3
 
 
 def trend_view(scope: Scope, wanted: DialogFilter, matrix: Matrix) -> None:
+    matrix = dated_only(matrix)
+    if not len(matrix):
+        empty_state(
+            _(
+                "A trend needs dates. Upload the same file again and pick its date, or export "
+                "the chats with their times."
+            ),
+            screen("dialogs"),
+            _("Upload chats"),
+            view="upload",
+        )
+        return
     others = judged_by_others(matrix)
     offer_rejudging(scope, wanted, matrix, others)
     line, changes = st.columns([2, 1])
