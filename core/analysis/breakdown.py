@@ -40,6 +40,8 @@ class Breakdown:
     of_people: bool
     slices: list[Slice]
     everyone: Rate
+    # Of people only: failures that cannot be laid on any one of a chat's several agents.
+    unattributed: int = 0
 
 
 def breakdown_fields(matrix: Matrix) -> list[str]:
@@ -55,8 +57,9 @@ def breakdown_fields(matrix: Matrix) -> list[str]:
 
 def break_down(matrix: Matrix, field: str) -> Breakdown:
     of_people = names_people(field, matrix.dialogs.numbers)
+    unattributed = 0
     if of_people:
-        matrix, column = by_person(matrix, field)
+        matrix, column, unattributed = by_person(matrix, field)
     else:
         column = field_column(field, matrix.dialogs.numbers)
     codes, size = column.codes, len(column.values)
@@ -85,4 +88,4 @@ def break_down(matrix: Matrix, field: str) -> Breakdown:
         for code in np.flatnonzero(dialogs).tolist()
     ]
     slices.sort(key=lambda one: (one.too_few, -one.dialogs if one.too_few else one.score.value))
-    return Breakdown(field, of_people, slices, everyone)
+    return Breakdown(field, of_people, slices, everyone, unattributed)

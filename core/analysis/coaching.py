@@ -52,7 +52,7 @@ class CoachingSheet:
 def coaching_sheet(
     matrix: Matrix, person: str, field: str = ComputedField.ASSIGNEE
 ) -> CoachingSheet:
-    team, people = by_person(matrix, field)
+    team, people, _unattributed = by_person(matrix, field)
     theirs = people.is_one_of([person])
     own = team[theirs]
     times = team.dialogs.started_at

@@ -70,7 +70,7 @@ def compare(before: Matrix, after: Matrix) -> Comparison:
 
 def compare_people(matrix: Matrix, field: str, one: str, other: str) -> Comparison:
     """Each is answerable only for their own failures."""
-    team, people = by_person(matrix, field)
+    team, people, _unattributed = by_person(matrix, field)
     before, after = (team[people.is_one_of([name])] for name in (one, other))
     return Comparison(_rows(before, after, paired=False), pairs=0, fixed=[], broken=[], shared=0)
 

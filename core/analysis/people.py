@@ -1,6 +1,7 @@
 """Results as they count for each agent, who is never blamed for the bot or a colleague."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,60 +10,116 @@ from core.analysis.matrix import Matrix
 from core.domain.checklists import About
 from core.domain.dialogs import Role
 from core.domain.fields import ComputedField
-from core.store.arrays import Numbers, positions_in
+from core.store.arrays import Mask, Numbers
 from core.store.fields import FieldColumn, field_column, spellings
 from core.store.quoted import quoted_in_failures
+from core.store.writers import agent_names, writers_of
 
 _NOBODY = 0
+_BOT = -1
+
+
+class ByPerson(NamedTuple):
+    """A row of `matrix` for each dialog and agent who wrote in it; `people` says whose it is."""
+
+    matrix: Matrix
+    people: FieldColumn
+    # Failures in chats of several agents that point at no one's message.
+    unattributed: int
 
 
 def names_people(field: str, numbers: Numbers) -> bool:
-    """True of the assignee, and of a file's own column that mostly holds assignees' names."""
+    """True of the assignee, and of a file's own column that mostly holds agents' names."""
     if field == ComputedField.ASSIGNEE:
         return True
     column = field_column(field, numbers)
-    people = field_column(ComputedField.ASSIGNEE, numbers).present_values()
-    return bool(column.is_one_of(people).sum() * 2 > np.count_nonzero(column.codes))
+    return bool(column.is_one_of(agent_names(numbers)).sum() * 2 > np.count_nonzero(column.codes))
 
 
-def by_person(matrix: Matrix, field: str = ComputedField.ASSIGNEE) -> tuple[Matrix, FieldColumn]:
-    """A row for each dialog and person answerable for it, and whose each row is.
+def by_person(matrix: Matrix, field: str = ComputedField.ASSIGNEE) -> ByPerson:
+    """Everyone who wrote in a dialog shares its passes.
 
-    A failure belongs to the author of the quoted message, else to the assignee; for anyone else
-    it is not applicable, as are criteria about the bot or the customer. A quoted colleague shares
-    the dialog's passes, so that they are not scored on a failure alone.
+    A failure belongs to the authors of the messages that it quotes. If it quotes no reply, it
+    belongs to the dialog's only agent. For anyone else it is not applicable, as are criteria about
+    the bot or the customer. `field` names who stands in for messages that have no author.
     """
-    assigned = field_column(field, matrix.dialogs.numbers)
-    left_to_the_bot = matrix.dialogs.speaks(Role.BOT) & ~matrix.dialogs.speaks(Role.AGENT)
-    assignees = np.where(left_to_the_bot, _NOBODY, assigned.codes)
-    code_of = {name: code for code, name in enumerate(assigned.values)}
-    personal = np.array([c.about in (About.AGENT, About.DIALOG) for c in matrix.criteria], bool)
-    owners = np.repeat(assignees.astype(np.int32)[:, None], len(matrix.criteria), axis=1)
-    for column in np.flatnonzero(personal).tolist():
-        rows, authors = _quoted_failures(matrix, column, code_of)
-        owners[rows, column] = authors
-    rows, columns = np.nonzero((owners != assignees[:, None]) & (owners != _NOBODY))
-    guest_rows, guests = np.divmod(
-        np.unique(rows * len(code_of) + owners[rows, columns]), len(code_of)
-    )
-    rows = np.concatenate([np.flatnonzero(assignees), guest_rows])
-    people = np.concatenate([assignees[assignees != _NOBODY], guests])
-    shared = matrix[rows]
-    not_theirs = ~personal | ((shared.outcomes == FAIL) & (owners[rows] != people[:, None]))
-    outcomes = np.where(not_theirs, np.int8(NOT_APPLICABLE), shared.outcomes)
-    return replace(shared, outcomes=outcomes), FieldColumn(people, list(code_of))
+    agents = _Agents(matrix, field)
+    rows, people = agents.rows, agents.people
+    outcomes = matrix.outcomes[rows]
+    unattributed = 0
+    for column, criterion in enumerate(matrix.criteria):
+        if criterion.about not in (About.AGENT, About.DIALOG):
+            outcomes[:, column] = NOT_APPLICABLE
+            continue
+        theirs, quotes_a_reply = agents.quoted(column)
+        unquoted = (matrix.outcomes[:, column] == FAIL) & ~quotes_a_reply
+        theirs |= (unquoted & (agents.counts == 1))[rows]
+        outcomes[(outcomes[:, column] == FAIL) & ~theirs, column] = NOT_APPLICABLE
+        unattributed += int((unquoted & (agents.counts > 1)).sum())
+    names = FieldColumn(people, list(agents.code_of))
+    return ByPerson(replace(matrix[rows], outcomes=outcomes), names, unattributed)
 
 
-def _quoted_failures(
-    matrix: Matrix, column: int, code_of: dict[str, int]
-) -> tuple[Numbers, Numbers]:
-    """Rows whose failure has a quote, and its author's code. New names are added to `code_of`."""
-    quoted = quoted_in_failures(matrix.version, matrix.judge, matrix.criteria[column])
-    merged = spellings()
-    names = (merged.get(author, author) if author else "" for author in quoted.authors)
-    codes = np.array([code_of.setdefault(name, len(code_of)) for name in names], dtype=np.int64)
-    # Where a person overruled a pass, the judge's quote shows nothing about the failure.
-    failed = (matrix.outcomes[:, column] == FAIL) & (matrix.by_judge[:, column] == FAIL)
-    rows = np.flatnonzero(failed)
-    positions, present = positions_in(quoted.numbers, matrix.dialogs.numbers[rows])
-    return rows[present], codes[quoted.codes[positions]]
+def of_person(matrix: Matrix, person: str, field: str = ComputedField.ASSIGNEE) -> Matrix:
+    """The dialogs behind one agent's figures, with the results that count for them."""
+    team, people, _unattributed = by_person(matrix, field)
+    return team[people.is_one_of([person])]
+
+
+def agents_in(matrix: Matrix, field: str = ComputedField.ASSIGNEE) -> tuple[Numbers, FieldColumn]:
+    """Whom `by_person` scores, and on which rows of the matrix, without reading any verdict."""
+    agents = _Agents(matrix, field)
+    return agents.rows, FieldColumn(agents.people, list(agents.code_of))
+
+
+class _Agents:
+    """Agent `people[i]` wrote in row `rows[i]` of the matrix. `counts` are agents by row."""
+
+    def __init__(self, matrix: Matrix, field: str) -> None:
+        self._matrix = matrix
+        numbers = matrix.dialogs.numbers
+        assigned, writers = field_column(field, numbers), writers_of(numbers)
+        self.code_of = {name: code for code, name in enumerate(assigned.values)}
+        teams = [[self._code(name) for name in team or [""]] for team in writers.teams]
+        # Each dialog's team, spread out to a row for each of its members.
+        sizes = np.array([len(team) for team in teams])
+        self.counts = sizes[writers.codes] * matrix.dialogs.speaks(Role.AGENT)
+        rows = np.repeat(np.arange(len(numbers)), self.counts)
+        place_in_team = np.arange(len(rows)) - (np.cumsum(self.counts) - self.counts)[rows]
+        team_starts = (np.cumsum(sizes) - sizes)[writers.codes]
+        people = np.concatenate(teams)[team_starts[rows] + place_in_team]
+        # An assignee who is named on some messages is not the author of the nameless ones.
+        self._stand_ins = assigned.codes.copy()
+        self._stand_ins[rows[people == assigned.codes[rows]]] = _NOBODY
+        people = np.where(people == _NOBODY, self._stand_ins[rows], people)
+        self.rows, self.people = rows[people != _NOBODY], people[people != _NOBODY]
+
+    def quoted(self, column: int) -> tuple[Mask, Mask]:
+        """Which of `people` the judge's failure quotes, and in which rows it quotes any reply."""
+        matrix, merged = self._matrix, spellings()
+        quoted = quoted_in_failures(matrix.version, matrix.judge, matrix.criteria[column])
+        codes = [
+            _BOT if name is None else self.code_of.get(merged.get(name, name), _BOT)
+            for name in quoted.authors
+        ]
+        row_of = np.full(max(quoted.numbers.max(initial=0), self._last_number) + 1, -1)
+        # Where a person overruled a pass, the judge's quote shows nothing about the failure.
+        failed = np.flatnonzero(matrix.by_judge[:, column] == FAIL)
+        row_of[matrix.dialogs.numbers[failed]] = failed
+        rows, authors = row_of[quoted.numbers], np.array(codes, dtype=np.int64)[quoted.codes]
+        rows, authors = rows[rows >= 0], authors[rows >= 0]
+        authors = np.where(authors == _NOBODY, self._stand_ins[rows], authors)
+        quotes_a_reply = np.zeros(len(matrix), dtype=bool)
+        quotes_a_reply[rows] = True
+        size = len(self.code_of)
+        blamed = (rows * size + authors)[authors != _BOT]
+        theirs = quotes_a_reply[self.rows]
+        theirs[theirs] = np.isin((self.rows * size + self.people)[theirs], blamed)
+        return theirs, quotes_a_reply
+
+    @property
+    def _last_number(self) -> int:
+        return int(self._matrix.dialogs.numbers.max(initial=0))
+
+    def _code(self, name: str) -> int:
+        return self.code_of.setdefault(name, len(self.code_of))

@@ -1,5 +1,6 @@
 """Fields that Chatcheck works out from the messages, beside those that the file brought."""
 
+import json
 from enum import StrEnum
 
 from core.domain.dialogs import Dialog, Role
@@ -10,6 +11,10 @@ class ComputedField(StrEnum):
     HANDLING = "@handling"
     FIRST_REPLY = "@first_reply"
     LONGEST_WAIT = "@longest_wait"
+
+
+# Stored like a field, but a JSON list and never shown: see `agents_who_wrote`.
+WRITERS = "@writers"
 
 
 class Handling(StrEnum):
@@ -36,6 +41,11 @@ def assignee(dialog: Dialog) -> str | None:
     return dialog.assignee or next(authors, None)
 
 
+def agents_who_wrote(dialog: Dialog) -> list[str]:
+    """Sorted. The empty name stands for agents' messages that have no author."""
+    return sorted({m.author or "" for m in dialog.messages if m.role is Role.AGENT})
+
+
 def waits(dialog: Dialog) -> list[float]:
     """Seconds from each of the customer's turns to the reply that followed it."""
     found = []
@@ -55,6 +65,8 @@ def all_fields(dialog: Dialog) -> dict[str, str]:
     fields[ComputedField.HANDLING] = handling(dialog)
     if person := assignee(dialog):
         fields[ComputedField.ASSIGNEE] = person
+    if any(writers := agents_who_wrote(dialog)):
+        fields[WRITERS] = json.dumps(writers, ensure_ascii=False)
     # A row per question and answer gives both one time, which says nothing about the wait.
     if any(seconds := waits(dialog)):
         fields[ComputedField.FIRST_REPLY] = _band(seconds[0])

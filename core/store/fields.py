@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from sqlmodel import col, delete, select
 
-from core.domain.fields import WAIT_BANDS, ComputedField
+from core.domain.fields import WAIT_BANDS, WRITERS, ComputedField
 from core.store import revisions
 from core.store.arrays import Mask, Numbers, fetch_grouped, fetch_numbers, positions_in
 from core.store.database import put, reading, writing
@@ -73,7 +73,7 @@ def _stamp() -> str:
 def _holders(stamp: str) -> dict[str, Numbers]:
     name, dialog = col(DialogFieldRow.name), col(DialogFieldRow.dialog_id)
     with reading() as session:
-        names = session.exec(select(name).distinct()).all()
+        names = session.exec(select(name).where(name != WRITERS).distinct()).all()
         return {one: fetch_numbers(session, [dialog], name == one).ravel() for one in names}
 
 

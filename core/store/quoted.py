@@ -1,25 +1,32 @@
 """Whose message the judge quoted, which decides whom a failure belongs to."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
-from sqlmodel import col, or_, select
+from pydantic_core import from_json
+from sqlmodel import Session, col, or_, select
 
 from core.domain.checklists import ChecklistVersion, Criterion
 from core.domain.dialogs import Role
+from core.domain.verdicts import ClaimStatus
 from core.store import answer_codes, revisions
 from core.store.arrays import Numbers, fetch_grouped
 from core.store.cutoffs import cutoffs_of
 from core.store.database import reading
 from core.store.dialog_rows import SPEAKER_BITS
-from core.store.tables.dialogs import DialogRow
+from core.store.tables.dialogs import DialogRow, DialogTextRow
 from core.store.tables.results import BasisRow, JudgeRow, ResultRow, VerdictRow
 
 
 @dataclass(frozen=True)
 class Quoted:
-    """Dialog `numbers[i]` (ascending) has a quote from `authors[codes[i]]`; None is the bot."""
+    """Dialog `numbers[i]` has a quote from `authors[codes[i]]`, and a fact check may have several.
+
+    None is the bot, and the empty name an agent whose message has no author.
+    """
 
     numbers: Numbers
     codes: Numbers
@@ -27,19 +34,18 @@ class Quoted:
 
 
 def quoted_in_failures(version: ChecklistVersion, judge: str, criterion: Criterion) -> Quoted:
-    """Quotes of the bot or a named agent. It covers every failure, and may hold some passes."""
+    """Quotes of the bot or an agent. It covers every failure, and may hold some passes."""
     with reading() as session:
         stamps = tuple(revisions.stamp(session, s) for s in (revisions.DIALOGS, revisions.RESULTS))
-    failing = answer_codes.CODES[criterion.passing_verdict.opposite]
-    criterion_id = version.criterion_ids[criterion.key]
-    return _quoted(judge, criterion_id, criterion.fingerprint, failing, stamps)
+    return _quoted(judge, version.criterion_ids[criterion.key], criterion, stamps)
 
 
 @lru_cache(maxsize=64)
-def _quoted(
-    judge: str, criterion_id: int, wording: str, failing: int, stamps: tuple[str, ...]
-) -> Quoted:
-    other_wordings = select(BasisRow.id).where(BasisRow.wording_fingerprint != wording)
+def _quoted(judge: str, criterion_id: int, criterion: Criterion, stamps: tuple[str, ...]) -> Quoted:
+    failing = answer_codes.CODES[criterion.passing_verdict.opposite]
+    other_wordings = select(BasisRow.id).where(
+        BasisRow.wording_fingerprint != criterion.fingerprint
+    )
     # Where no agent wrote, a quote changes nothing.
     with_agents = select(DialogRow.id).where(
         DialogRow.id == ResultRow.dialog_id,
@@ -59,7 +65,27 @@ def _quoted(
             )
         query = query.where(ResultRow.judge_id == judge_id, with_agents.exists())
         numbers, places, speakers = fetch_grouped(session, query, ResultRow.dialog_id)
-    named = [role == Role.BOT or bool(role == Role.AGENT and author) for role, author in speakers]
-    kept = np.array(named, dtype=bool)[places]
-    authors = [author if role == Role.AGENT else None for role, author in speakers]
+        claims = list(_failing_claims(session, query)) if criterion.check_facts else []
+    if claims:
+        numbers = np.concatenate([numbers, [number for number, _speaker in claims]])
+        places = np.concatenate([places, len(speakers) + np.arange(len(claims))])
+        speakers += [speaker for _number, speaker in claims]
+    kept = np.array([role in (Role.BOT, Role.AGENT) for role, _ in speakers], dtype=bool)[places]
+    authors = [author or "" if role == Role.AGENT else None for role, author in speakers]
     return Quoted(numbers[kept], places[kept], authors)
+
+
+def _failing_claims(session: Session, verdicts: Any) -> Iterator[tuple[int, tuple[Any, ...]]]:
+    """A dialog's number, and the role and author of each message that holds a failing claim."""
+    failing = [status.value for status in ClaimStatus if status.fails]
+    query = (
+        verdicts.with_only_columns(ResultRow.dialog_id, VerdictRow.body, DialogTextRow.body)
+        .join(DialogTextRow, DialogTextRow.dialog_id == ResultRow.dialog_id)
+        .where(or_(*(col(VerdictRow.body).contains(f'"{status}"') for status in failing)))
+    )
+    for number, verdict, dialog in session.connection().execute(query):
+        messages = from_json(dialog)["messages"]
+        for claim in from_json(verdict).get("claims", ()):
+            if claim["status"] in failing and (quote := claim.get("quote")):
+                message = messages[quote["message"]]
+                yield number, (message["role"], message.get("author"))

@@ -7,7 +7,7 @@ from html import escape
 import streamlit as st
 
 from core.domain.dialogs import Dialog, Message, Role
-from core.domain.fields import all_fields
+from core.domain.fields import WRITERS, all_fields
 from core.domain.verdicts import Quote
 from core.store.preferences import time_zone
 from core.translations import _, formats
@@ -33,7 +33,7 @@ def show_chat(messages: Sequence[Message], quotes: Sequence[Quote] = ()) -> None
 
 def show_details(dialog: Dialog) -> None:
     """The dialog's fields, ticket link, context and expected answer."""
-    fields = all_fields(dialog).items()
+    fields = [(name, value) for name, value in all_fields(dialog).items() if name != WRITERS]
     parts = (f"{field_name(n)}: {shortened(field_value(n, value))}" for n, value in fields)
     st.caption(plain(" · ".join(parts)))
     if dialog.link and dialog.link.lower().startswith(("https://", "http://")):

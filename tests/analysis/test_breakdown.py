@@ -36,14 +36,14 @@ def failures_by_person(version, key="polite", field="@assignee"):
 @pytest.mark.parametrize(
     ("quoted", "expected"),
     [
-        (ANNA, {"Anna Berg": 1}),
+        (ANNA, {"Anna Berg": 1, "Boris Lee": 0}),
         (BORIS, {"Anna Berg": 0, "Boris Lee": 1}),
-        (BOT, {"Anna Berg": 0}),
-        (CUSTOMER, {"Anna Berg": 1}),
-        (None, {"Anna Berg": 1}),
+        (BOT, {"Anna Berg": 0, "Boris Lee": 0}),
+        (CUSTOMER, {"Anna Berg": 0, "Boris Lee": 0}),
+        (None, {"Anna Berg": 0, "Boris Lee": 0}),
     ],
 )
-def test_a_failure_belongs_to_the_quoted_author_else_to_the_assignee(quoted, expected):
+def test_a_failure_in_a_shared_chat_belongs_to_the_quoted_author_alone(quoted, expected):
     version = store_checklist(criterion("polite"))
     stored = store_dialogs([shared_chat()])
     store_results(version, stored, lambda d, _c: "no" if quoted is None else quoting(d, quoted))
@@ -63,7 +63,7 @@ def test_the_quote_of_an_overruled_pass_blames_nobody():
         dialog_number=stored[0].number, criterion="polite", answer="no", origin="correction"
     )
     save_labels(version, [label])
-    assert failures_by_person(version) == {"Anna Berg": 1}
+    assert failures_by_person(version) == {"Anna Berg": 0, "Boris Lee": 0}
 
 
 def test_a_person_is_not_scored_on_the_bot_or_the_customer():
@@ -74,7 +74,7 @@ def test_a_person_is_not_scored_on_the_bot_or_the_customer():
     )
     stored = store_dialogs([shared_chat(), dialog("bot alone", assignee="Anna Berg")])
     store_results(version, stored, lambda d, c: "yes" if (d.id, c.key) == ("1", "polite") else "no")
-    (anna,) = break_down(stored_matrix(version), "@assignee").slices
+    anna, _boris = break_down(stored_matrix(version), "@assignee").slices
     assert (anna.dialogs, anna.score.value, anna.critical_failures) == (1, 1, 0)
     assert anna.tallies["facts"] == anna.tallies["calm"] == Tally(not_applicable=1)
 

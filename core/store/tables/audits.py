@@ -1,5 +1,6 @@
 from datetime import datetime
 
+from sqlalchemy import false
 from sqlmodel import Field, SQLModel
 
 from core.store.tables import NEVER_REUSE_IDS, now
@@ -60,3 +61,14 @@ class GuidanceRoundRow(SQLModel, table=True):
     question: str
     taught: str
     tested: str
+    retried: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
+
+
+class GuidanceTryRow(SQLModel, table=True):
+    """Lines that were tested since the criterion's last accepted suggestion."""
+
+    __tablename__ = "guidance_try"
+
+    criterion_id: int = Field(foreign_key="criterion.id", ondelete="CASCADE", primary_key=True)
+    lines_fingerprint: str = Field(primary_key=True)
+    question: str

@@ -1,6 +1,6 @@
 from datetime import datetime
 
-from sqlalchemy import Index, SmallInteger, UniqueConstraint
+from sqlalchemy import Index, SmallInteger, UniqueConstraint, false
 from sqlmodel import Field, SQLModel
 
 from core.store.tables import CLUSTERED, NEVER_REUSE_IDS, now
@@ -99,3 +99,5 @@ class LabelRow(SQLModel, table=True):
     note: str = ""
     author: str | None = None
     created_at: datetime = Field(default_factory=now)
+    # An audit's answer that was taken back is in no score, but still checks the judge.
+    withdrawn: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
