@@ -167,6 +167,7 @@ class Columns:
             for name in self.free(among)
             if self.share(name, lambda cell: re.search(r"\d[-./: ]\w+[-./: ]\d|\d:\d\d", cell))
             > 0.5
+            and words.listed("other_dates").isdisjoint(words.tokens(name))
         ]
         if self.pick_time(meaning, names):
             self.assumed += self.of(meaning)

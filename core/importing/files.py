@@ -4,7 +4,7 @@ import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime, time
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -40,6 +40,9 @@ def read_dialogs(file: Path | InputFile, mapping_file: Path | None = None) -> Re
     with collector_paused():
         for reading in _readings([file], corrections, result.warnings.append, result.skipped):
             result.dialogs += dialogs_of(reading)
+    if corrections.undated:
+        noon = {"started_at": datetime.combine(corrections.undated, time(12))}
+        result.dialogs = [d if d.started_at else d.model_copy(update=noon) for d in result.dialogs]
     return result
 
 

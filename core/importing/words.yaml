@@ -146,6 +146,11 @@ containers: data attributes metadata meta message kwargs payload properties tick
 
 totals: total totals grandtotal sum count итого всего итог общийитог
 
+# A column of dates whose heading has one of these words does not say when the chat took place.
+other_dates: birth birthday birthdate dob born due deadline expiry expires expiration renewal
+  delivery order purchase payment signup registered registration export exported
+  рождения срок дедлайн доставки заказа покупки оплаты регистрации выгрузки
+
 # Words before a colon that begin a line of a message and are nobody's name.
 not_speakers: address phone tel email mail note notes important ps warning tip error order subject
   date time name number total price step example link url status reason code comment question answer
