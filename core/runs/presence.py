@@ -14,6 +14,7 @@ from uuid import uuid4
 from filelock import FileLock, Timeout
 
 from core.settings.environment import data_folder
+from core.settings.privacy import OWNER_ONLY_FILE, OWNER_ONLY_FOLDER
 from core.store import claims
 from core.store.claims import Presence
 
@@ -30,9 +31,10 @@ def present(kind: str, run_id: int | None = None) -> Iterator[str]:
     """Yields an id that counts as alive until the block ends or the process dies."""
     presence, ended = f"{kind}-{uuid4().hex}", threading.Event()
     path = _lock_path(presence)
+    path.parent.mkdir(OWNER_ONLY_FOLDER, exist_ok=True)
     heart = threading.Thread(target=_beat, args=(presence, ended), name="heartbeat", daemon=True)
     try:
-        with FileLock(path, thread_local=False):
+        with FileLock(path, mode=OWNER_ONLY_FILE, thread_local=False):
             claims.announce_presence(presence, run_id)
             heart.start()
             try:
@@ -62,7 +64,7 @@ def _is_alive(presence: Presence) -> bool:
     if not path.exists():
         return presence.silent_seconds < DEAD_AFTER_SECONDS
     try:
-        with FileLock(path, timeout=0):
+        with FileLock(path, mode=OWNER_ONLY_FILE, timeout=0):
             return False
     except Timeout:
         return True

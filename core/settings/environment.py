@@ -1,5 +1,6 @@
 """What the `CHATCHECK_*` variables set."""
 
+from functools import cache
 from pathlib import Path
 
 import platformdirs
@@ -7,6 +8,7 @@ from pydantic import Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from core.domain.base import RefusedError
+from core.settings.privacy import OWNER_ONLY_FOLDER, make_private
 from core.translations import _
 
 # The checkout, or the installed package: it holds app.py, pages/ and checklists/.
@@ -25,6 +27,7 @@ class Environment(BaseSettings):
 
 
 _current: Environment | None = None
+_make_private_once = cache(make_private)
 
 
 def environment() -> Environment:
@@ -41,16 +44,18 @@ def environment() -> Environment:
 def reread_environment() -> None:
     global _current
     _current = None
+    _make_private_once.cache_clear()
 
 
 def data_folder() -> Path:
     folder = environment().home.expanduser().absolute()
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder.mkdir(mode=OWNER_ONLY_FOLDER, parents=True, exist_ok=True)
     except OSError as error:
         raise RefusedError(
             _("The data folder {folder} cannot be made; set CHATCHECK_HOME to another one.").format(
                 folder=folder
             )
         ) from error
+    _make_private_once(folder)
     return folder

@@ -7,6 +7,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from core.settings.environment import data_folder
+from core.settings.privacy import OWNER_ONLY_FILE
 
 
 def read_secret(name: str) -> str | None:
@@ -15,7 +16,7 @@ def read_secret(name: str) -> str | None:
 
 def save_secret(name: str, value: str | None) -> None:
     """None forgets the secret."""
-    with FileLock(_path().with_suffix(".lock")):
+    with FileLock(_path().with_suffix(".lock"), mode=OWNER_ONLY_FILE):
         secrets = {key: kept for key, kept in _read_all().items() if key != name}
         if value is not None:
             secrets[name] = value

@@ -3,7 +3,7 @@
 import tempfile
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,6 +15,7 @@ from sqlmodel import Session, SQLModel, create_engine
 
 from core.domain.base import RefusedError
 from core.settings.environment import data_folder, environment
+from core.settings.privacy import create_private
 from core.store.schema import bring_up_to_date
 from core.translations import _
 
@@ -88,6 +89,9 @@ def open_database(url: URL) -> Engine:
         hide_parameters=True,
     )
     if is_sqlite:
+        # If it cannot be made, opening it says why.
+        with suppress(OSError):
+            create_private(Path(url.database or ""))
         event.listen(opened, "connect", _prepare_sqlite)
         event.listen(opened, "begin", _begin_sqlite)
     try:

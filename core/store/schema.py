@@ -7,6 +7,7 @@ from sqlalchemy import Connection, Engine, inspect, text
 
 from core.domain.base import RefusedError
 from core.settings.environment import data_folder
+from core.settings.privacy import OWNER_ONLY_FILE
 from core.store.tables import all_tables
 from core.translations import _
 
@@ -50,7 +51,7 @@ def _migrate(engine: Engine) -> None:
     from filelock import FileLock
 
     # The app and a command may both find the database empty.
-    with FileLock(data_folder() / "migration.lock"):
+    with FileLock(data_folder() / "migration.lock", mode=OWNER_ONLY_FILE):
         if engine.dialect.name == "sqlite":
             with closing(engine.raw_connection()) as raw:
                 raw.cursor().execute("PRAGMA journal_mode=WAL")
