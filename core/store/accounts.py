@@ -13,7 +13,7 @@ from core.domain.base import RefusedError, fingerprint
 from core.domain.filters import searchable
 from core.store.database import exclude_writers, reading, writing
 from core.store.tables import now
-from core.store.tables.accounts import AccountRow, SignInRow
+from core.store.tables.accounts import AccountRow, SignInRow, WrongPasswordRow
 from core.translations import _
 
 SIGN_IN_LASTS = timedelta(days=30)
@@ -68,12 +68,13 @@ def add_account(name: str, password: str, *, is_administrator: bool = False) -> 
 
 
 def set_password(account: Account, password: str, *, sparing: str = "") -> None:
-    """Signs the account out everywhere, apart from the browser whose ticket is `sparing`."""
+    """Unlocks the account and signs it out, apart from the browser whose ticket is `sparing`."""
     password_hash = _hash(password, account.name)
     with writing() as session:
         if row := session.get(AccountRow, account.id):
             row.password_hash = password_hash
             _sign_out_everywhere(session, account, sparing)
+            session.exec(delete(WrongPasswordRow).filter_by(account_id=account.id))
 
 
 def set_administrator(account: Account, is_administrator: bool) -> None:

@@ -5,12 +5,11 @@ from starlette.responses import PlainTextResponse
 from starlette.testclient import TestClient
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from core.monitoring.team import attempts
-from core.monitoring.team.attempts import Attempts
 from core.monitoring.team.guard import TICKET_HEADER, Guard
 from core.monitoring.team.reach import serves_team
 from core.settings.environment import reread_environment
 from core.store import accounts
+from core.store.database import close_database
 from tests.support.accounts import PASSWORD
 
 pytestmark = pytest.mark.usefixtures("quick_hashes")
@@ -117,15 +116,14 @@ def test_after_five_wrong_passwords_even_the_right_one_must_wait(team):
     assert "Try again in 15 minutes" in sign_in(team).text
 
 
-def test_the_limits_cover_many_names_and_many_addresses_and_run_out():
-    now = [0]
-    limit = Attempts(lambda: now[0])
-    assert [limit.begin(f"name {n}", "here") for n in range(31)] == [0] * 30 + [900]
-    assert [limit.begin("anna", f"place {n}") for n in range(101)] == [0] * 100 + [900]
-    now[0] = attempts.WINDOW_SECONDS
-    for _colleague in range(200):
-        assert limit.begin("anna", "here") == 0
-        limit.succeed("anna", "here")
+def test_wrong_passwords_outlast_a_restart_until_the_password_is_reset(team):
+    for _try in range(5):
+        sign_in(team, password="no")
+    close_database()
+    restarted = visitor()
+    assert sign_in(restarted).status_code == 429
+    accounts.set_password(accounts.account_named("Anna"), "green kettle sings")
+    assert sign_in(restarted, password="green kettle sings").status_code == 303
 
 
 def test_an_open_websocket_is_cut_at_its_next_message_once_signed_out(team):

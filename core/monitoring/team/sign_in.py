@@ -12,10 +12,10 @@ from starlette.requests import ClientDisconnect, HTTPConnection, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from core.domain.checklists import Language
-from core.monitoring.team.attempts import Attempts
 from core.monitoring.team.reach import no_accounts_advice
 from core.settings.environment import PROJECT_FOLDER
 from core.store import accounts
+from core.store.wrong_passwords import begin_attempt, forgive_attempts
 from core.translations import LANGUAGES, _, current_language, ngettext, pgettext
 
 SIGN_IN_PATH = "/sign-in"
@@ -42,7 +42,6 @@ def language_of(visit: HTTPConnection) -> Language:
 
 class SignInDesk:
     def __init__(self) -> None:
-        self._attempts = Attempts()
         # Each check of a password takes 64 MB.
         self._checks = asyncio.Semaphore(2)
 
@@ -64,8 +63,11 @@ class SignInDesk:
     async def _check(self, request: Request) -> Response:
         form = await _read_form(request)
         name, password = form.get("name", ""), form.get("password", "")
-        who = (accounts.folded_name(name), request.client.host if request.client else "")
-        if wait := self._attempts.begin(*who):
+        who = (name, request.client.host if request.client else "")
+        async with self._checks:
+            wait = await asyncio.to_thread(begin_attempt, *who)
+            ticket = None if wait else await asyncio.to_thread(accounts.sign_in, name, password)
+        if wait:
             minutes = math.ceil(wait / 60)
             sentence = ngettext(
                 "Too many attempts. Try again in {count} minute.",
@@ -75,11 +77,9 @@ class SignInDesk:
             refusal = _page(request, sentence.format(count=minutes), name, 429)
             refusal.headers["Retry-After"] = str(math.ceil(wait))
             return refusal
-        async with self._checks:
-            ticket = await asyncio.to_thread(accounts.sign_in, name, password)
         if ticket is None:
             return _page(request, _("The name or the password is wrong."), name, 401)
-        self._attempts.succeed(*who)
+        await asyncio.to_thread(forgive_attempts, *who)
         response = RedirectResponse(_destination(request), 303)
         response.set_cookie(
             TICKET_COOKIE,

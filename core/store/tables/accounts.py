@@ -25,3 +25,16 @@ class SignInRow(SQLModel, table=True):
     digest: str = Field(primary_key=True)
     account_id: int = Field(foreign_key="account.id", ondelete="CASCADE", index=True)
     expires_at: datetime
+
+
+class WrongPasswordRow(SQLModel, table=True):
+    """One recent wrong try: for an account, or else for a name that is no account's."""
+
+    __tablename__ = "wrong_password"
+
+    id: int = Field(default=None, primary_key=True)
+    # No foreign key, or a restore that rewrites the accounts would take these rows along.
+    account_id: int | None = Field(default=None, index=True)
+    name_digest: str | None = Field(default=None, index=True)
+    address_digest: str = Field(index=True)
+    at: datetime = Field(index=True)
