@@ -37,3 +37,7 @@ class Draft:
     start: datetime | None = None
     # Staff that the transcript itself names, as in "Agent Marcus B".
     staff: Sequence[str] = ()
+
+    @property
+    def is_undated(self) -> bool:
+        return not self.start and not any(line.time for line in self.lines)

@@ -65,16 +65,14 @@ class ExportReading:
     # By sheet. Several sheets are read when they have the same columns.
     readings: dict[str, Reading]
     warnings: list[str]
+    # By sheet, why it was not read.
+    unread_sheets: dict[str, str]
 
     @property
     def main(self) -> Reading:
         """The reading to show: the one that needs the user, or else the first."""
         readings = self.readings.values()
         return next((r for r in readings if self._question(r)), next(iter(readings)))
-
-    @property
-    def dialog_count(self) -> int:
-        return sum(len(reading.drafts) for reading in self.readings.values())
 
     @property
     def obstacle(self) -> RefusedError | None:
@@ -120,6 +118,8 @@ class _Candidate:
     is_remembered: bool
     guessed: tuple[LayoutName, Columns, bool]
     hidden: bool
+    # The sheet whose columns were added to this one's.
+    details_sheet: str | None
 
     def merit(self) -> tuple[bool, bool, bool, int, int]:
         _layout, columns, fits = self.guessed
@@ -150,9 +150,26 @@ def read_export(export: Export, corrections: Mapping, recall: Recall) -> ExportR
                 names=remarks.quoted(passed_over)
             )
         )
+    used = {*readings, *(one.details_sheet for one in alike)}
+    unread = {
+        other.sheet: _why_unread(other, best)
+        for other in candidates
+        # A single column with no dialogs in it is a note, such as the template's guide.
+        if other.sheet not in used and (other.guessed[2] or len(other.guessed[1].table.columns) > 1)
+    }
     return ExportReading(
-        export.name, best.signature, best.mapping, best.is_remembered, readings, warnings
+        export.name, best.signature, best.mapping, best.is_remembered, readings, warnings, unread
     )
+
+
+def _why_unread(sheet: _Candidate, read: _Candidate) -> str:
+    if sheet.hidden:
+        return _("The sheet is hidden")
+    if read.mapping.sheet == read.sheet:
+        return _("Another sheet was chosen for files with these columns")
+    if sheet.guessed[2]:
+        return _("Its columns differ from those of the sheet that was read; upload it separately")
+    return _("No messages were found on the sheet")
 
 
 def _refuse_missing_columns(corrections: Mapping, columns: Columns) -> None:
@@ -182,6 +199,9 @@ def _candidates(export: Export, corrections: Mapping, recall: Recall) -> Iterato
         mapping = (saved or Mapping()).corrected(corrections)
         header_row = mapping.header_row if len(sheet.rows) >= (mapping.header_row or 0) else None
         table = export.table(place, header_row)
-        others = (export.table(other) for other in range(len(sheets)) if other != place)
-        guessed = guess_layout(with_dialog_details(table, others), mapping)
-        yield _Candidate(sheet.name, signature, mapping, bool(saved), guessed, sheet.hidden)
+        others = ((names[n], export.table(n)) for n in range(len(sheets)) if n != place)
+        table, details = with_dialog_details(table, others)
+        guessed = guess_layout(table, mapping)
+        yield _Candidate(
+            sheet.name, signature, mapping, bool(saved), guessed, sheet.hidden, details
+        )

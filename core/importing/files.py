@@ -16,11 +16,11 @@ from core.importing.exports import Export, ExportReading, parse, read_export
 from core.importing.inputs import InputFile, open_file, unpacked
 from core.importing.mapping import Mapping, read_mapping_file
 from core.importing.records import table_of_json
-from core.importing.sheets import empty_file
+from core.importing.split_dialogs import UploadedDialogs
 from core.store.mappings import find_mapping
 from core.store.uploads import save_upload
 
-# Called with the dialogs prepared so far and the number found so far.
+# Called with the dialogs prepared so far and the number in all.
 Progress = Callable[[int, int], None]
 DEFAULT_SOURCE = "Chats"
 _PROGRESS_EVERY = 200
@@ -38,8 +38,9 @@ def read_dialogs(file: Path | InputFile, mapping_file: Path | None = None) -> Re
     corrections = read_mapping_file(mapping_file) if mapping_file else Mapping()
     result = ReadDialogs()
     with collector_paused():
-        for reading in _readings([file], corrections, result.warnings.append, result.skipped):
-            result.dialogs += dialogs_of(reading)
+        readings = list(_readings([file], corrections, result.warnings.append, result.skipped))
+        dialogs = UploadedDialogs(readings)
+        result.dialogs = [d for number in range(len(readings)) for d in dialogs.of_file(number)]
     if corrections.undated:
         noon = {"started_at": datetime.combine(corrections.undated, time(12))}
         result.dialogs = [d if d.started_at else d.model_copy(update=noon) for d in result.dialogs]
@@ -54,7 +55,7 @@ def read_records(records: Iterable[dict[str, Any]]) -> ReadDialogs:
     reading = read_export(Export("", records=table), Mapping(), lambda _signature: None)
     if obstacle := reading.obstacle:
         raise obstacle
-    return ReadDialogs(list(dialogs_of(reading)), reading.warnings, skipped_in(reading))
+    return ReadDialogs(list(reading.main.dialogs()), reading.warnings, skipped_in(reading))
 
 
 def import_files(
@@ -70,9 +71,11 @@ def import_files(
     """Stores the dialogs of all the files in one commit, or nothing if one of them is refused."""
     corrections = read_mapping_file(mapping_file) if mapping_file else Mapping()
     skipped: list[Skipped] = []
-    readings = _readings(files, corrections, on_warning, skipped)
-    return store_readings(
-        readings,
+    with collector_paused():
+        readings = list(_readings(files, corrections, on_warning, skipped))
+        dialogs = UploadedDialogs(readings)
+    return store_dialogs(
+        dialogs,
         source_name,
         skipped=skipped,
         undated=corrections.undated,
@@ -82,8 +85,8 @@ def import_files(
     )
 
 
-def store_readings(
-    readings: Iterable[ExportReading],
+def store_dialogs(
+    dialogs: UploadedDialogs,
     source_name: str,
     *,
     skipped: list[Skipped],
@@ -92,31 +95,30 @@ def store_readings(
     kind: SourceKind,
     author: str | None,
 ) -> Upload:
-    done = found = 0
+    done, found = 0, len(dialogs)
 
-    def counted(reading: ExportReading) -> Iterator[Dialog]:
-        nonlocal done, found
-        found += reading.dialog_count
-        for dialog in dialogs_of(reading):
+    def counted(file: int) -> Iterator[Dialog]:
+        nonlocal done
+        for dialog in dialogs.of_file(file):
             yield dialog
             done += 1
             if on_progress and (done % _PROGRESS_EVERY == 0 or done == found):
                 on_progress(done, found)
 
-    named = ((reading.name, counted(reading)) for reading in readings)
+    named = ((name, counted(file)) for file, name in enumerate(dialogs.file_names))
     with collector_paused():
         return save_upload(
             source_name, named, skipped=skipped, undated=undated, kind=kind, author=author
         )
 
 
-def dialogs_of(reading: ExportReading) -> Iterator[Dialog]:
-    return (dialog for one in reading.readings.values() for dialog in one.dialogs())
-
-
 def skipped_in(reading: ExportReading) -> list[Skipped]:
     several = len(reading.readings) > 1
-    return [
+    sheets = [
+        Skipped(file=f"{reading.name}: {sheet}", row=None, cause=cause)
+        for sheet, cause in reading.unread_sheets.items()
+    ]
+    return sheets + [
         Skipped(file=f"{reading.name}: {sheet}" if several else reading.name, row=row, cause=cause)
         for sheet, one in reading.readings.items()
         for row, cause in one.skipped
@@ -164,14 +166,18 @@ def _readings(
             passed_over: list[Skipped] = []
             is_read = False
             for member in members:
-                reading = _read_member(member, corrections, recall)
+                reading = (
+                    member
+                    if isinstance(member, Skipped)
+                    else _read_member(member, corrections, recall)
+                )
                 if isinstance(reading, Skipped):
                     passed_over.append(reading)
                     continue
                 is_read = True
-                is_one_of_many = member.is_from_archive or len(files) > 1
+                is_one_of_many = reading.name != file.name or len(files) > 1
                 for warning in reading.warnings:
-                    warn(f"{member.name}: {warning}" if is_one_of_many else warning)
+                    warn(f"{reading.name}: {warning}" if is_one_of_many else warning)
                 skipped += skipped_in(reading)
                 yield reading
             if not is_read:
@@ -184,8 +190,6 @@ def _read_member(
 ) -> ExportReading | Skipped:
     """In an archive, a file that holds no messages is skipped; any other fault refuses it all."""
     with naming(member.name if member.is_from_archive else None):
-        if member.is_from_archive and not member.data.strip():
-            return Skipped(file=member.name, row=None, cause=str(empty_file()))
         reading = read_export(parse(member), corrections, recall)
         if member.is_from_archive and not reading.main.fits:
             return Skipped(file=member.name, row=None, cause=str(reading.obstacle))

@@ -8,12 +8,15 @@ from io import BytesIO
 from pathlib import Path, PurePosixPath
 
 from core.domain.base import RefusedError
+from core.domain.uploads import Skipped
 from core.importing import limits
 from core.importing.formats.workbooks import damaged
+from core.importing.sheets import empty_file
 from core.translations import _, formats
 
 SUFFIXES = ("xlsx", "xlsm", "xlsb", "xls", "ods", "csv", "tsv", "txt", "json", "jsonl", "ndjson")
 SUFFIXES_WITH_ARCHIVES = (*SUFFIXES, "html", "htm", "xml", "zip")
+SYSTEM_FILES = ("thumbs.db", "desktop.ini")
 
 
 @dataclass(frozen=True)
@@ -34,8 +37,8 @@ def open_file(path: Path) -> InputFile:
         ) from error
 
 
-def unpacked(file: InputFile) -> Iterator[InputFile]:
-    """The file itself or, for a zip archive, the files in it, one at a time."""
+def unpacked(file: InputFile) -> Iterator[InputFile | Skipped]:
+    """The file itself or, for a zip archive, each file in it or why that is left out."""
     limits.check_file_size(len(file.data))
     if not file.data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         yield file
@@ -46,13 +49,20 @@ def unpacked(file: InputFile) -> Iterator[InputFile]:
                 yield file
                 return
             for member in _members(archive):
-                yield InputFile(_name(member), archive.read(member), is_from_archive=True)
+                if (data := archive.read(member)).strip():
+                    yield InputFile(_name(member), data, is_from_archive=True)
+                else:
+                    yield Skipped(file=_name(member), row=None, cause=str(empty_file()))
+            cause = _("Only Excel, CSV, JSON and text files are read from an archive")
+            for member in archive.infolist():
+                if not _is_litter(member) and not _is_export(member):
+                    yield Skipped(file=_name(member), row=None, cause=cause)
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
         raise damaged() from error
 
 
 def _members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
-    members = [member for member in archive.infolist() if _is_export(member.filename)]
+    members = [member for member in archive.infolist() if _is_export(member)]
     limits.check_unpacked_size(sum(member.file_size for member in members))
     limits.check_file_size(max((member.file_size for member in members), default=0))
     if len(members) > limits.FILES_IN_ARCHIVE:
@@ -72,10 +82,14 @@ def _members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
     return members
 
 
-def _is_export(name: str) -> bool:
-    path = PurePosixPath(name)
-    is_litter = path.name.startswith((".", "~$")) or "__MACOSX" in path.parts
-    return path.suffix[1:].lower() in SUFFIXES and not is_litter
+def _is_export(member: zipfile.ZipInfo) -> bool:
+    return PurePosixPath(member.filename).suffix[1:].lower() in SUFFIXES and not _is_litter(member)
+
+
+def _is_litter(member: zipfile.ZipInfo) -> bool:
+    path = PurePosixPath(member.filename)
+    is_own = path.name.startswith((".", "~$")) or path.name.lower() in SYSTEM_FILES
+    return is_own or member.is_dir() or "__MACOSX" in path.parts
 
 
 def _name(member: zipfile.ZipInfo) -> str:

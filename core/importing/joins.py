@@ -12,9 +12,13 @@ from core.importing.tables import Table
 _MISTAKABLE = ("text", "role", "author", "author_id", "loose_author", "time", "question", "answer")
 
 
-def with_dialog_details(table: Table, others: Iterable[Table]) -> Table:
-    """Adds the columns of a sheet that has exactly one row for each of this table's dialogs."""
-    for other in others:
+def with_dialog_details(
+    table: Table, others: Iterable[tuple[str, Table]]
+) -> tuple[Table, str | None]:
+    """Adds the columns of a sheet that has exactly one row for each dialog, and names it."""
+    for sheet, other in others:
+        if other.signature() == table.signature():
+            continue
         ids, (key, listed) = _ids(table)[1], _ids(other)
         row_of = {dialog: row for row, dialog in enumerate(listed) if dialog}
         wanted = set(ids) - {""}
@@ -32,8 +36,8 @@ def with_dialog_details(table: Table, others: Iterable[Table]) -> Table:
             if words.squash(name) not in taken
             and all(words.heading_rank(name, kind) is None for kind in _MISTAKABLE)
         }
-        return replace(table, columns=table.columns | added)
-    return table
+        return replace(table, columns=table.columns | added), sheet
+    return table, None
 
 
 def _ids(table: Table) -> tuple[str, Sequence[str]]:

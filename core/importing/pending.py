@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from datetime import date
 from functools import cache
+from itertools import islice
 
 from core.domain.base import RefusedError
-from core.domain.dialogs import SourceKind
+from core.domain.dialogs import Dialog, SourceKind
 from core.domain.uploads import Skipped, Upload
 from core.importing.exports import Export, ExportReading, parse, read_export
 from core.importing.files import (
@@ -14,11 +15,12 @@ from core.importing.files import (
     naming,
     recall_mapping,
     skipped_in,
-    store_readings,
+    store_dialogs,
 )
 from core.importing.inputs import InputFile, unpacked
 from core.importing.mapping import Mapping
 from core.importing.sheets import empty_file
+from core.importing.split_dialogs import UploadedDialogs
 from core.store.mappings import forget_mapping, save_mapping
 
 
@@ -27,18 +29,17 @@ class PendingUpload:
         self.exports: list[Export] = []
         self.readings: list[ExportReading] = []
         self._optional: set[int] = set()
-        self._empty: list[Skipped] = []
+        self._passed_over: list[Skipped] = []
         self._corrections: dict[int, Mapping] = {}
         self._starting_afresh: set[str] = set()
+        self._dialogs: UploadedDialogs | None = None
         recall = cache(recall_mapping)
         with collector_paused():
             for file in files:
                 with naming(file.name):
                     for member in unpacked(file):
-                        if member.is_from_archive and not member.data.strip():
-                            self._empty.append(
-                                Skipped(file=member.name, row=None, cause=str(empty_file()))
-                            )
+                        if isinstance(member, Skipped):
+                            self._passed_over.append(member)
                             continue
                         with naming(member.name if member.is_from_archive else None):
                             self.exports.append(parse(member))
@@ -56,16 +57,25 @@ class PendingUpload:
     def first_obstacle(self) -> int | None:
         return next((place for place in self.included() if self.readings[place].obstacle), None)
 
+    def dialogs(self) -> UploadedDialogs:
+        if self._dialogs is None:
+            with collector_paused():
+                self._dialogs = UploadedDialogs([self.readings[p] for p in self.included()])
+        return self._dialogs
+
+    def first_dialogs(self, place: int, count: int) -> list[Dialog]:
+        """Those of one file, each with its pieces from the other files."""
+        return list(islice(self.dialogs().seen_from(self.included().index(place)), count))
+
     def dialog_count(self) -> int:
-        return sum(self.readings[place].dialog_count for place in self.included())
+        return len(self.dialogs())
 
     def undated_count(self) -> int:
-        readings = (self.readings[place].readings.values() for place in self.included())
-        return sum(one.undated for sheets in readings for one in sheets)
+        return self.dialogs().undated_count()
 
     def skipped(self) -> list[Skipped]:
         included = set(self.included())
-        skipped = list(self._empty)
+        skipped = list(self._passed_over)
         for place, reading in enumerate(self.readings):
             whole = Skipped(file=reading.name, row=None, cause=str(reading.obstacle))
             skipped += skipped_in(reading) if place in included else [whole]
@@ -106,8 +116,8 @@ class PendingUpload:
     ) -> Upload:
         if (place := self.first_obstacle()) is not None:
             raise RefusedError(f"{self.readings[place].name}: {self.readings[place].obstacle}")
-        upload = store_readings(
-            [self.readings[place] for place in self.included()],
+        upload = store_dialogs(
+            self.dialogs(),
             source_name,
             skipped=self.skipped(),
             undated=undated,
@@ -133,3 +143,4 @@ class PendingUpload:
         with collector_paused():
             self.readings[place] = read_export(self.exports[place], corrections, recall)
         self._corrections[place] = corrections
+        self._dialogs = None

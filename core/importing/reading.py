@@ -43,13 +43,9 @@ class Reading:
     def unknown_speakers(self) -> list[Speaker]:
         return [speaker for speaker in self.speakers if speaker.role is None]
 
-    @property
-    def undated(self) -> int:
-        return sum(not d.start and not any(line.time for line in d.lines) for d in self.drafts)
-
     def dialogs(self) -> Iterator[Dialog]:
         """Built one at a time. A speaker who is still unknown shows as `system`."""
-        return map(_DialogBuilder(self.columns).build, self.drafts)
+        return map(DialogBuilder(self.columns).build, self.drafts)
 
 
 def guess_layout(table: Table, mapping: Mapping) -> tuple[LayoutName, Columns, bool]:
@@ -109,7 +105,7 @@ def _leave_out(drafts: Sequence[Draft], rows: Rows) -> None:
         draft.lines = [line for line in draft.lines if line.voice not in unwanted]
 
 
-class _DialogBuilder:
+class DialogBuilder:
     def __init__(self, columns: Columns) -> None:
         self._fields = [
             (name.removeprefix("fields."), columns.table.columns[name])

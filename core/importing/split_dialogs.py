@@ -1,0 +1,218 @@
+"""The dialogs of one upload, with those that are split between its files or sheets made whole."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import tzinfo
+from functools import cached_property
+
+from core.domain.dialogs import Dialog, Role
+from core.importing.drafts import Draft
+from core.importing.exports import ExportReading
+from core.importing.mapping import Meaning
+from core.importing.pieces import IdEvidence, Piece, continued, overlapped
+from core.importing.reading import DialogBuilder, Reading
+from core.store.preferences import time_zone
+
+# Each piece is tried with this many before it, so a thousand files with a chat "1" stay quick.
+_NEIGHBOURS = 5
+_UNIQUE_ID = re.compile(r"\d{5}|[0-9a-f]{8}", re.IGNORECASE)
+_DIGITS = re.compile(r"(\d{1,30})")
+
+
+@dataclass
+class _Table:
+    place: int
+    file: int
+    name: str
+    reading: Reading
+
+    @cached_property
+    def by_id(self) -> dict[str, Draft]:
+        """Dialogs that share an id within one table were kept apart for a reason."""
+        counts = Counter(draft.id for draft in self.reading.drafts)
+        return {d.id: d for d in self.reading.drafts if d.id and counts[d.id] == 1}
+
+    @cached_property
+    def builder(self) -> DialogBuilder:
+        return DialogBuilder(self.reading.columns)
+
+    @cached_property
+    def last(self) -> Draft:
+        return max(self.reading.drafts, key=lambda draft: max(draft.rows))
+
+    @cached_property
+    def counts_from(self) -> str | None:
+        """Its lowest id, if that is such as 1, chat-001 or 1001."""
+        lowest = min(self.by_id, key=lambda dialog_id: (len(dialog_id), dialog_id))
+        numbers = _DIGITS.findall(lowest)
+        return lowest if 0 < len(numbers) <= 3 and int(numbers[-1]) % 100 <= 1 else None
+
+    def piece(self, dialog_id: str, zone: tzinfo) -> Piece:
+        draft, columns = self.by_id[dialog_id], self.reading.columns
+        dialog = self.builder.build(draft)
+        preface = len(dialog.messages) - len(draft.lines)
+        numbers = [
+            int(cell)
+            for name in columns.of(Meaning.POSITION)[:1]
+            for row in draft.rows
+            if (cell := columns.table.columns[name][row]).isdecimal() and len(cell) < 10
+        ]
+        speakers = {(line.voice, line.role) for line in draft.lines}
+        customers = [
+            *(columns.table.columns[n][draft.rows[0]] for n in columns.of(Meaning.CUSTOMER)),
+            *(voice.author for voice, _role in speakers if voice.role is Role.CUSTOMER),
+        ]
+        return Piece(
+            dialog,
+            dialog.messages[:preface],
+            dialog.messages[preface:],
+            (self.place,),
+            zone,
+            opens_table=draft is self.reading.drafts[0],
+            closes_table=draft is self.last,
+            positions=(min(numbers), max(numbers)) if numbers else None,
+            customers=frozenset(filter(None, customers)),
+            inferred=frozenset(v.author for v, _role in speakers if v.author and not v.role),
+        )
+
+
+class UploadedDialogs:
+    """A joined dialog stands where the first of its pieces stood."""
+
+    def __init__(self, files: Sequence[ExportReading]) -> None:
+        self.file_names = [file.name for file in files]
+        self._tables: list[_Table] = []
+        self._tables_of: dict[int, list[_Table]] = defaultdict(list)
+        for number, file in enumerate(files):
+            for sheet, reading in file.readings.items():
+                table = _Table(len(self._tables), number, f"{file.name} {sheet}", reading)
+                self._tables.append(table)
+                self._tables_of[number].append(table)
+        # By table and id, for ids in several tables: the whole dialog and the table it stands in.
+        self._whole: dict[tuple[int, str | None], tuple[Dialog, int]] = {}
+        self._pieces: dict[str, dict[int, Piece]] = {}
+        self._shared: dict[tuple[int, int], set[str]] = {}
+        self._related: dict[tuple[int, int], bool] = {}
+        if len(self._tables) > 1:
+            self._join_all()
+
+    def __len__(self) -> int:
+        absorbed = sum(home != place for (place, _id), (_dialog, home) in self._whole.items())
+        return sum(len(table.reading.drafts) for table in self._tables) - absorbed
+
+    def undated_count(self) -> int:
+        return sum(
+            found[1] == table.place and not found[0].started_at
+            if (found := self._whole.get((table.place, draft.id)))
+            else draft.is_undated
+            for table in self._tables
+            for draft in table.reading.drafts
+        )
+
+    def of_file(self, number: int) -> Iterator[Dialog]:
+        """Over all the files, each dialog comes once."""
+        return (dialog for dialog, stands_here in self._walk(number) if stands_here)
+
+    def seen_from(self, number: int) -> Iterator[Dialog]:
+        """Every dialog that has a piece in this file."""
+        return (dialog for dialog, _stands_here in self._walk(number))
+
+    def _walk(self, number: int) -> Iterator[tuple[Dialog, bool]]:
+        for table in self._tables_of[number]:
+            for draft in table.reading.drafts:
+                if found := self._whole.get((table.place, draft.id)):
+                    yield found[0], found[1] == table.place
+                else:
+                    yield table.builder.build(draft), True
+
+    def _join_all(self) -> None:
+        holders: dict[str, list[_Table]] = defaultdict(list)
+        for table in self._tables:
+            for dialog_id in table.by_id:
+                holders[dialog_id].append(table)
+        zone = time_zone()
+        self._pieces = {
+            dialog_id: {table.place: table.piece(dialog_id, zone) for table in tables}
+            for dialog_id, tables in holders.items()
+            if len(tables) > 1
+        }
+        for dialog_id, pieces in self._pieces.items():
+            for chat in self._chats(dialog_id, list(pieces.values())):
+                whole = (chat.whole(), min(chat.tables))
+                self._whole |= {(place, dialog_id): whole for place in chat.tables}
+        self._pieces.clear()
+
+    def _chats(self, dialog_id: str, pieces: list[Piece]) -> list[Piece]:
+        # Shared messages first: with no times, only they can put the pieces in order.
+        for by_overlap in (True, False):
+            chats: list[Piece] = []
+            for piece in self._in_order(pieces):
+                for place in reversed(range(len(chats))[-_NEIGHBOURS:]):
+                    earlier = chats[place]
+                    if by_overlap:
+                        joined = overlapped(earlier, piece)
+                    elif self._are_related(earlier.tables[-1], piece.tables[0]):
+                        joined = continued(
+                            earlier, piece, self._evidence(dialog_id, earlier, piece)
+                        )
+                    else:
+                        continue
+                    if joined:
+                        piece = joined
+                        del chats[place]
+                chats.append(piece)
+            pieces = chats
+        return pieces
+
+    def _in_order(self, pieces: list[Piece]) -> list[Piece]:
+        """By time, then by what a cut leaves behind. The order of the upload says nothing."""
+        if len(pieces) == 1:
+            return pieces
+        names = {piece.tables[0]: self._tables[piece.tables[0]].name for piece in pieces}
+        is_series = len({_DIGITS.sub("", name) for name in names.values()}) == 1
+        is_one_file = len({self._tables[place].file for place in names}) == 1
+        is_dated = all(piece.dialog.started_at for piece in pieces)
+
+        def key(piece: Piece) -> tuple[object, ...]:
+            parts = _DIGITS.split(names[piece.tables[0]])
+            return (
+                piece.span if is_dated else None,
+                piece.positions or (),
+                piece.opens_table - piece.closes_table,
+                not is_series and piece.opener is not Role.CUSTOMER,
+                [part.zfill(30) for part in parts] if is_series or not is_one_file else [],
+            )
+
+        return sorted(pieces, key=key)
+
+    def _shared_ids(self, first: int, second: int) -> set[str]:
+        if (first, second) not in self._shared:
+            ids = self._tables[first].by_id.keys() & self._tables[second].by_id.keys()
+            self._shared[first, second] = ids
+        return self._shared[first, second]
+
+    def _evidence(self, dialog_id: str, first: Piece, second: Piece) -> IdEvidence:
+        one, other = self._tables[first.tables[-1]], self._tables[second.tables[0]]
+        shared = len(self._shared_ids(one.place, other.place))
+        is_unique = bool(_UNIQUE_ID.search(dialog_id))
+        count_alike = one.counts_from is not None and one.counts_from == other.counts_from
+        share_most = shared * 2 > min(len(one.by_id), len(other.by_id))
+        is_renumbered = share_most and (count_alike or (shared > 1 and not is_unique))
+        return IdEvidence(is_renumbered, is_unique, shared == 1)
+
+    def _are_related(self, first: int, second: int) -> bool:
+        """Where most namesakes are different chats, the few that adjoin do so by chance."""
+        pair = (min(first, second), max(first, second))
+        if pair not in self._related:
+            votes = []
+            for dialog_id in sorted(self._shared_ids(*pair))[:50]:
+                one, other = self._in_order([self._pieces[dialog_id][place] for place in pair])
+                evidence = self._evidence(dialog_id, one, other)
+                votes.append(
+                    not evidence.is_renumbered
+                    or bool(overlapped(one, other) or continued(one, other, evidence))
+                )
+            self._related[pair] = sum(votes) * 2 > len(votes)
+        return self._related[pair]
