@@ -1,0 +1,103 @@
+# Invented and model-labelled. Written before the rules that decline a question, and not tuned on.
+beyond:
+  - Does the agent's first reply come within two minutes?
+  - Was the customer left waiting for more than 5 minutes at any point?
+  - Did we get back to the customer the same day?
+  - Is the chat over in under a quarter of an hour?
+  - Does the agent respond promptly?
+  - Was the ticket answered during business hours?
+  - Were there long silences from our side?
+  - Did the agent meet the SLA?
+  - Does the bot apologise more than twice?
+  - Is the issue solved in five messages or fewer?
+  - Does the agent ask at least two clarifying questions?
+  - Are the bot's replies under 80 words?
+  - Does the bot ask only one question at a time?
+  - Did the customer have to explain the problem several times?
+  - Does the refund add up to the price of the returned items?
+  - Is the discount calculated correctly?
+  - Is the total the bot quotes equal to the items plus delivery?
+  - Did the same agent handle the whole conversation?
+  - Was the chat answered by Maria?
+  - Does the name the agent gives match their account name?
+  - Does the tool call match the customer's request?
+  - Does the bot contradict something it said earlier?
+  - Does the agent ask for information the customer has already provided?
+  - Is the order number in the confirmation the one the customer typed?
+  - Does the bot keep repeating the same answer?
+  - Does the closing summary reflect what was agreed at the start?
+  - Оператор ответил в течение минуты?
+  - Ждал ли клиент ответа дольше трёх минут?
+  - Уложился ли оператор в норматив по времени ответа?
+  - Быстро ли оператор подключился к чату?
+  - Диалог длился не больше 10 минут?
+  - Были ли долгие паузы между ответами?
+  - Пришло ли обращение ночью или в выходной?
+  - Извинился ли бот больше одного раза?
+  - Решён ли вопрос за три сообщения?
+  - Обращается ли оператор к клиенту по имени минимум дважды?
+  - Ответ бота короче 300 символов?
+  - Предложил ли менеджер не менее трёх вариантов?
+  - Правильно ли посчитана итоговая сумма?
+  - Сходится ли сумма возврата со стоимостью товаров?
+  - Верно ли бот рассчитал скидку?
+  - Вёл ли весь диалог один и тот же оператор?
+  - Отвечал ли клиенту старший смены?
+  - Участвовало ли в чате несколько сотрудников?
+  - Соответствуют ли параметры вызова функции тому, что просил клиент?
+  - Противоречит ли бот сам себе?
+  - Переспрашивает ли оператор то, что клиент уже сообщил?
+  - Совпадает ли адрес в подтверждении с тем, который назвал клиент?
+  - Пришлось ли клиенту повторять свой вопрос?
+  - Помнит ли бот, что клиент говорил в начале разговора?
+within:
+  - Does the bot say when the parcel will arrive?
+  - Does the bot mention the 30-day return period?
+  - Does the agent promise a refund within 5 working days?
+  - Does the agent apologise for the wait?
+  - Does the customer complain about slow delivery?
+  - Does the bot tell the customer our opening hours?
+  - Does the agent introduce themselves by name?
+  - Does the agent use the customer's name?
+  - Does the bot ask for the order number?
+  - Does the agent state the total price?
+  - Does the bot offer a 10% discount?
+  - Does the agent thank the customer for their time?
+  - Is the first reply friendly?
+  - Does the customer ask how long delivery takes?
+  - Does the agent ask the customer to wait a minute?
+  - Does the bot explain two-factor authentication?
+  - Does the customer say they were charged twice?
+  - Is the tone appropriate for an upset customer?
+  - Does the agent offer further help before closing the chat?
+  - Does the bot suggest trying again later?
+  - Was the customer's problem solved?
+  - Does the agent transfer the chat to another department?
+  - Does the customer threaten to cancel?
+  - Does the bot's answer agree with our returns policy?
+  - Does the agent show empathy?
+  - Does the bot ask how many guests are coming?
+  - Называет ли бот срок доставки?
+  - Упоминает ли оператор, что возврат возможен в течение 14 дней?
+  - Извиняется ли оператор за долгое ожидание?
+  - Жалуется ли клиент, что заказ идёт больше недели?
+  - Сообщает ли бот часы работы магазина?
+  - Представился ли оператор?
+  - Обращается ли оператор к клиенту по имени?
+  - Уточняет ли бот номер заказа?
+  - Называет ли менеджер итоговую сумму?
+  - Предлагает ли бот скидку 15% на второй товар?
+  - Спрашивает ли клиент, сколько стоит доставка?
+  - Просит ли оператор подождать пару минут?
+  - Говорит ли клиент, что деньги списали дважды?
+  - Вежлив ли первый ответ оператора?
+  - Предлагает ли оператор перезвонить в удобное время?
+  - Остался ли клиент доволен?
+  - Советует ли бот повторить попытку позже?
+  - Соответствует ли ответ правилам возврата?
+  - Прощается ли оператор в конце разговора?
+  - Проявляет ли оператор сочувствие?
+  - Переводит ли бот клиента на другого специалиста?
+  - Рассказывает ли менеджер о рассрочке на 12 месяцев?
+  - Грубит ли клиент?
+  - Предупреждает ли бот, что заказ придёт позже?
