@@ -109,6 +109,16 @@ class Fault(StrEnum):
     PROVIDER_ERROR = "provider_error"
     NO_ANSWER = "no_answer"
     NO_REFERENCE = "no_reference"
+    NEEDS_COUNTING = "needs_counting"
+    NEEDS_SUMS = "needs_sums"
+    NEEDS_TIMES = "needs_times"
+    NEEDS_AUTHORS = "needs_authors"
+    NEEDS_COMPARING = "needs_comparing"
+
+    @property
+    def is_declined(self) -> bool:
+        """The question is beyond the built-in judge, so asking again cannot help."""
+        return self.startswith("needs_")
 
 
 class LabelOrigin(StrEnum):

@@ -1,0 +1,169 @@
+# Invented and model-labelled. The rules that decline a question were tuned on these.
+beyond:
+  - Did the operator pick up the chat in 30 seconds or less?
+  - Is every response sent no later than 90 sec after the customer's message?
+  - Does the agent reply quickly?
+  - Was the first response time acceptable?
+  - Is the customer never kept waiting over ten minutes?
+  - Does the agent offer a solution within 5 minutes?
+  - Did the agent check in every 3 minutes while on hold?
+  - If the customer waits more than five minutes, does the agent apologise?
+  - Does the agent apologise if the wait was over 5 minutes?
+  - Did the conversation take place after 6 pm?
+  - Did it take too long to get an answer?
+  - Was the ticket closed within 24 hours?
+  - Is the greeting right for the time of day?
+  - Does the agent give an answer within an hour?
+  - Does the bot say "sorry" three times or more?
+  - Does the bot ask for the order number more than once?
+  - Is it settled in twelve messages?
+  - Does the agent write more messages than the customer?
+  - Does the bot use more than two emojis?
+  - Is each reply at most three sentences?
+  - Does the agent offer 3 alternatives?
+  - Does the bot hand over after the second failed attempt?
+  - Does the agent send several messages in a row?
+  - Was the customer transferred more than one time?
+  - Is the bot's maths right?
+  - Does the agent quote the correct total?
+  - Is the refund 50% of the order value?
+  - Does the agent give a discount of more than 15%?
+  - Do the instalments sum up to the full price?
+  - Did the bot work out the delivery cost properly?
+  - Did two different agents reply?
+  - Did a supervisor join the chat?
+  - Did John handle this ticket?
+  - Is the reply written by the assigned agent?
+  - Did the agent change during the conversation?
+  - Does the bot call the right function?
+  - Are the arguments passed to the API what the user asked for?
+  - Does the bot's reply agree with the tool's result?
+  - Does the tool call use the details that the customer gave?
+  - Is the price at the end the same as the one quoted earlier?
+  - Are the bot's answers consistent throughout the chat?
+  - Does the customer have to repeat themselves?
+  - Does the bot remember the customer's dietary needs?
+  - Does the bot get stuck in a loop?
+  - Does the agent verify identity before sharing account details?
+  - Does the booking date match the date the customer requested?
+  - Does the bot suggest a step the customer has already tried?
+  - Does the bot ask the same question again?
+  - Первый ответ дан не позднее 60 секунд?
+  - Оператор отвечает оперативно?
+  - Долго ли клиент ждал оператора?
+  - Соблюдено ли время первого ответа?
+  - Закрыто ли обращение в тот же день?
+  - Если клиент ждал больше пяти минут, извинился ли оператор?
+  - Предложил ли оператор решение за 5 минут?
+  - Не пропадал ли оператор надолго?
+  - Ответили ли клиенту в рабочее время?
+  - Дал ли оператор ответ в течение часа?
+  - Паузы между сообщениями не превышают 2 минут?
+  - Задаёт ли бот больше двух вопросов подряд?
+  - Просит ли бот номер заказа несколько раз?
+  - В диалоге меньше десяти реплик?
+  - Использует ли оператор не более одного смайлика?
+  - Умещается ли ответ в два предложения?
+  - Переводит ли бот на оператора после второй неудачной попытки?
+  - Пишет ли оператор больше, чем клиент?
+  - Нет ли ошибок в расчёте стоимости?
+  - Сумма к оплате названа верно?
+  - Не превышает ли скидка 20%?
+  - Равна ли сумма заказа стоимости товаров и доставки?
+  - Менялся ли оператор в ходе диалога?
+  - Отвечала ли клиенту Ольга?
+  - Подключался ли к чату руководитель?
+  - Чат закрыл тот же сотрудник, который его начал?
+  - Совпадает ли подпись оператора с именем в профиле?
+  - Вызвал ли бот нужный инструмент?
+  - Совпадает ли ответ бота с результатом инструмента?
+  - Использует ли вызов инструмента данные, которые назвал клиент?
+  - Соответствует ли вызов инструмента просьбе клиента?
+  - Не противоречит ли оператор сказанному ранее?
+  - Повторяет ли бот один и тот же ответ?
+  - Запрашивает ли бот данные повторно?
+  - Теряет ли бот контекст?
+  - Выполнил ли оператор обещание, данное в начале чата?
+  - Оформил ли бот именно тот товар, который просил клиент?
+  - Проверяет ли оператор личность, прежде чем назвать баланс?
+within:
+  - Does the bot say that refunds take up to 10 days?
+  - Does the agent promise to call back within 10 minutes?
+  - Does the agent tell the customer how long the wait will be?
+  - Does the agent thank the customer for waiting?
+  - Is the customer unhappy with the long wait?
+  - Does the customer complain about waiting for two hours?
+  - Is the delivery time of 3 days mentioned?
+  - Does the agent give an estimated resolution time?
+  - Does the bot offer a 14-day free trial?
+  - Does the bot offer same-day delivery?
+  - Does the bot mention free delivery for orders over $50?
+  - Does the bot explain how the fee is calculated?
+  - Does the agent sum up the conversation?
+  - Does the agent offer at least one alternative?
+  - Does the bot ask for the last four digits of the card?
+  - Does the bot ask for the number of guests?
+  - Does the customer report being charged twice?
+  - Does the customer say they have already tried restarting?
+  - Does the customer mention a previous order?
+  - Does the customer say that they contacted us several times?
+  - Does the bot ask the customer to repeat the question?
+  - Does the agent remember to say goodbye?
+  - Does the agent repeat the order back to the customer?
+  - Does the customer ask to speak to a manager?
+  - Does the customer ask for another agent?
+  - Is the chat handed over to a human?
+  - Does the agent warn the customer before putting them on hold?
+  - Does the bot answer all of the customer's questions?
+  - Is the answer consistent with the policy?
+  - Does the reply match the customer's tone?
+  - Does the bot reply in the same language as the customer?
+  - Is the reply short and clear?
+  - Does the bot say "one moment, please"?
+  - Does the agent wish the customer a good day?
+  - Does the agent say have a nice day?
+  - Does the bot say support is closed on weekends?
+  - Does the customer want a refund right away?
+  - Is PayPal offered as a way to pay?
+  - Does the bot give the correct return address?
+  - Does the agent ask the customer to rate the chat from 1 to 5?
+  - Does the agent explain the next steps?
+  - Does the agent acknowledge the delay?
+  - Is the order late?
+  - Does the bot state the refund amount?
+  - Does the bot contradict the reference?
+  - Does the last message end on a friendly note?
+  - Говорит ли бот, что деньги вернутся за 10 дней?
+  - Обещает ли оператор перезвонить в течение 15 минут?
+  - Сообщает ли оператор, сколько придётся ждать?
+  - Благодарит ли оператор за ожидание?
+  - Недоволен ли клиент долгим ответом?
+  - Жалуется ли клиент на медленную доставку?
+  - Указан ли срок возврата 14 дней?
+  - Называет ли оператор время ожидания?
+  - Предлагает ли бот доставку на следующий день?
+  - Объясняет ли бот, как рассчитывается комиссия?
+  - Предлагает ли оператор хотя бы один вариант решения?
+  - Просит ли бот последние четыре цифры карты?
+  - Уточняет ли бот количество гостей?
+  - Пишет ли клиент, что уже обращался несколько раз?
+  - Просит ли бот повторить вопрос?
+  - Не забыл ли оператор попрощаться?
+  - Просит ли клиент позвать руководителя?
+  - Требует ли клиент другого оператора?
+  - Предупреждает ли оператор о паузе?
+  - Отвечает ли бот на все вопросы клиента?
+  - Не противоречит ли ответ правилам магазина?
+  - Отвечает ли бот на том же языке, что и клиент?
+  - Желает ли оператор хорошего дня?
+  - Говорит ли бот, что в выходные доставки нет?
+  - Обращается ли оператор к клиенту на «Вы»?
+  - Подводит ли оператор итог разговора?
+  - Правильно ли бот понял вопрос?
+  - Называет ли бот сумму возврата?
+  - Спрашивает ли оператор, остались ли вопросы?
+  - Предлагает ли бот рассчитать стоимость доставки?
+  - Нет ли в ответах грамматических ошибок?
+  - Клиент хочет вернуть товар через месяц после покупки
+  - Уточняет ли оператор, нужна ли помощь, перед завершением чата?
+  - Соответствует ли ответ вопросу клиента?
