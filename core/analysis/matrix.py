@@ -1,5 +1,6 @@
 """Dialogs × criteria for one checklist version and one judge: what every figure starts from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cached_property
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from core.analysis import figures
 from core.analysis.figures import OUTCOMES, Outcomes, Scores, Tally
 from core.domain.checklists import Answer, Checklist, ChecklistVersion, Criterion
+from core.domain.declining import why_declined
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Outcome, outcome_of
 from core.store import answer_codes
@@ -90,6 +92,7 @@ class Matrix:
 def load_matrix(version: ChecklistVersion, judge: str, wanted: DialogFilter) -> Matrix:
     dialogs = find_dialogs(wanted)
     stored = result_arrays(version, judge, dialogs.numbers)
+    _withdraw_declined(stored, version.checklist.criteria, judge, dialogs)
     by_judge = np.empty(stored.answers.shape, dtype=np.int8)
     outdated = np.zeros(stored.answers.shape, dtype=bool)
     policies = policies_in_force(version.checklist, dialogs)
@@ -110,6 +113,32 @@ def load_matrix(version: ChecklistVersion, judge: str, wanted: DialogFilter) -> 
         basis_ids=stored.basis_ids,
         bases=stored.bases,
     )
+
+
+def declined_cells(criteria: Sequence[Criterion], judge: str, dialogs: DialogIndex) -> Mask:
+    """Where the criterion's speaker is absent, it is not applicable without any judge."""
+    declined = np.zeros((len(dialogs), len(criteria)), dtype=bool)
+    for column, criterion in enumerate(criteria):
+        if why_declined(judge, criterion):
+            role = criterion.about.role
+            declined[:, column] = dialogs.speaks(role) if role else True
+    return declined
+
+
+def _withdraw_declined(
+    stored: ResultArrays, criteria: Sequence[Criterion], judge: str, dialogs: DialogIndex
+) -> None:
+    """A verdict does not count if the judge declines its wording or the present one."""
+    is_stored = stored.answers != answer_codes.MISSING
+    for column, criterion in enumerate(criteria):
+        if earlier := [
+            number
+            for number, basis in stored.bases.items()
+            if basis.is_declined and basis.wording_fingerprint != criterion.fingerprint
+        ]:
+            rows = np.isin(stored.basis_ids[:, column], earlier)
+            stored.answers[rows, column] = answer_codes.MISSING
+    stored.answers[is_stored & declined_cells(criteria, judge, dialogs)] = answer_codes.ERROR
 
 
 def _read_answers(stored: ResultArrays, column: int, criterion: Criterion) -> Outcomes:

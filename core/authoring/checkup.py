@@ -1,6 +1,6 @@
 """Advice on criteria that are likely to give vague or misleading verdicts. It forbids nothing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import lru_cache
@@ -10,10 +10,11 @@ from core.analysis.figures import Tally
 from core.analysis.matrix import load_matrix
 from core.authoring import phrasing
 from core.domain.checklists import Answer, ChecklistEntry, ChecklistVersion, Criterion, Language
+from core.domain.declining import why_declined
 from core.domain.filters import DialogFilter
 from core.store.sources import default_sources, list_sources
 from core.translations import _, current_language, formats
-from core.translations.vocabulary import answer_name
+from core.translations.vocabulary import answer_name, fault_cause
 
 # Fewer dialogs than this say little about a criterion.
 _ENOUGH_DIALOGS = 20
@@ -21,6 +22,7 @@ _ENOUGH_COUNTED = 10
 
 
 class Flaw(Enum):
+    DECLINED = auto()
     NOT_YES_OR_NO = auto()
     TWO_IN_ONE = auto()
     VAGUE = auto()
@@ -41,10 +43,11 @@ class Hint:
     fix_name: str = ""
 
 
-def check_up(criteria: Sequence[Criterion]) -> dict[str, list[Hint]]:
-    """By key. Of two near-duplicates, the later one gets the hint."""
+def check_up(criteria: Sequence[Criterion], judges: Collection[str] = ()) -> dict[str, list[Hint]]:
+    """By key, for these judges. Of two near-duplicates, the later one gets the hint."""
     return {
         criterion.key: [
+            *_declined_hints(criterion, judges),
             *_wording_hints(criterion, current_language()),
             *_duplicate_hints(criterion, criteria[:place]),
         ]
@@ -82,6 +85,12 @@ def result_hints(tally: Tally) -> list[Hint]:
         ).format(count=formats.number(tally.failed), total=formats.number(tally.counted))
         hints.append(Hint(Flaw.NEARLY_ALWAYS_FAILS, _("Fails nearly always"), advice))
     return hints
+
+
+def _declined_hints(criterion: Criterion, judges: Collection[str]) -> Iterator[Hint]:
+    for judge in judges:
+        if fault := why_declined(judge, criterion):
+            yield Hint(Flaw.DECLINED, _("Will not be judged"), fault_cause(fault))
 
 
 @lru_cache(maxsize=1024)

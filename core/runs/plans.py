@@ -117,8 +117,8 @@ def plan_run(
     wanted = _wanted_cells(request, matrix)
     waste = find_waste(matrix)
     missing = wanted if request.fresh else wanted & matrix.needs_judging(judge.prompt_version)
-    # Until there is a reference, trying a fact check again could change nothing.
-    hopeless = waste.no_reference & (matrix.errors | matrix.outdated)
+    # Asking again cannot help a declined question, nor a fact check until there is a reference.
+    hopeless = (waste.no_reference | waste.declined) & (matrix.errors | matrix.outdated)
     return Plan(request, judge, matrix, wanted, missing & ~hopeless, waste)
 
 

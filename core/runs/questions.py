@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import tzinfo
 
 from core.domain.checklists import Answer, Checklist, Criterion, Reference, Wording
+from core.domain.declining import why_declined
 from core.domain.dialogs import Dialog, Role, StoredDialog, messages_fingerprint
 from core.domain.verdicts import Fault, Usage, Verdict, verdict_key
 from core.judges.protocol import Case, Judge
@@ -84,8 +85,9 @@ def sort_questions(
     for questions in asked:
         open_questions.append([])
         for question in questions:
-            cached = cache.get(question.key)
-            answer = cached if cached and cached.id > fresh_after else _plain_answer(question)
+            cached, plain = cache.get(question.key), _plain_answer(question, judge)
+            is_declined = isinstance(plain, Fault) and plain.is_declined
+            answer = cached if cached and cached.id > fresh_after and not is_declined else plain
             if answer is None:
                 open_questions[-1].append(question)
             else:
@@ -120,12 +122,14 @@ def _questions_of(job: Job, checklist: Checklist, judge: Judge, zone: tzinfo) ->
     ]
 
 
-def _plain_answer(question: Question) -> Verdict | Fault | None:
+def _plain_answer(question: Question, judge: Judge) -> Verdict | Fault | None:
     criterion = question.criterion
     role = criterion.about.role
     if role and all(message.role is not role for message in question.job.dialog.messages):
         with using_language(criterion.language):
             return Verdict(answer=Answer.NOT_APPLICABLE, reason=_(_NEVER_SPEAKS[role]))
+    if declined := why_declined(judge.name, criterion):
+        return declined
     if criterion.check_facts and question.reference.is_empty:
         return Fault.NO_REFERENCE
     return None

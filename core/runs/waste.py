@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.analysis.matrix import Matrix, policies_in_force
+from core.analysis.matrix import Matrix, declined_cells, policies_in_force
 from core.domain.checklists import Criterion
 from core.domain.dialogs import Role
 from core.store.arrays import Mask
 from core.store.checklists import find_checklist, load_version
 from core.store.sources import list_sources
 from core.translations import N_, _, formats
+from core.translations.vocabulary import declined_lines
 
 _NEVER_SPEAKS = {
     Role.BOT: N_(
@@ -43,23 +44,30 @@ _UNUSED_REFERENCE = N_(
 
 @dataclass(frozen=True)
 class Waste:
-    """`no_speaker` and `no_reference` are dialogs × criteria; `has_reference` is per dialog."""
+    """The masks are dialogs × criteria, except `has_reference`, which is per dialog."""
 
+    judge: str
     criteria: tuple[Criterion, ...]
     no_speaker: Mask
     no_reference: Mask
+    declined: Mask
     has_reference: Mask
 
     @property
     def unasked(self) -> Mask:
-        return self.no_speaker | self.no_reference
+        return self.no_speaker | self.no_reference | self.declined
 
     def warnings(self, wanted: Mask) -> list[str]:
-        names = defaultdict(list)
+        names, declined = defaultdict(list), []
         for column, criterion in enumerate(self.criteria):
-            if wanted[:, column].any() and (sentence := self._warning(column, wanted[:, column])):
+            rows = wanted[:, column]
+            if self.declined[rows, column].any():
+                declined.append(criterion)
+            elif rows.any() and (sentence := self._warning(column, rows)):
                 names[sentence].append(formats.quoted(criterion.short_name))
-        return [_(text).format(criteria=formats.listing(named)) for text, named in names.items()]
+        return declined_lines(self.judge, declined) + [
+            _(text).format(criteria=formats.listing(named)) for text, named in names.items()
+        ]
 
     def _warning(self, column: int, rows: Mask) -> str | None:
         criterion, any_reference = self.criteria[column], self.has_reference[rows].any()
@@ -82,7 +90,8 @@ def find_waste(matrix: Matrix) -> Waste:
             no_speaker[:, column] = ~dialogs.speaks(role)
         if criterion.check_facts:
             no_reference[:, column] = ~has_reference & ~no_speaker[:, column]
-    return Waste(matrix.criteria, no_speaker, no_reference, has_reference)
+    declined = declined_cells(matrix.criteria, matrix.judge, dialogs)
+    return Waste(matrix.judge, matrix.criteria, no_speaker, no_reference, declined, has_reference)
 
 
 def invented_policy_warnings(matrix: Matrix) -> list[str]:

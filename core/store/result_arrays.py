@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from sqlalchemy import BigInteger, case, cast
 from sqlmodel import col, select
 
-from core.domain.checklists import Answer, ChecklistVersion
+from core.domain.checklists import Answer, ChecklistVersion, Wording
+from core.domain.declining import why_declined
 from core.store import answer_codes, revisions
 from core.store.arrays import Numbers, fetch_numbers, positions_in
 from core.store.cutoffs import cutoffs_of
@@ -25,6 +26,8 @@ class Basis:
     wording_fingerprint: str
     policy_fingerprint: str
     prompt_version: str
+    # The judge declines this wording, so what it once answered does not count.
+    is_declined: bool = False
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,12 @@ def result_arrays(version: ChecklistVersion, judge: str, numbers: Numbers) -> Re
     # Read after the results, so that every basis they name is already there.
     identity = (BasisRow.wording_fingerprint, BasisRow.policy_fingerprint, BasisRow.prompt_version)
     with reading() as session:
-        bases = {row[0]: Basis(*row[1:]) for row in session.exec(select(BasisRow.id, *identity))}
+        bases = {
+            number: Basis(wording, policy, prompt, _is_declined(judge, definition))
+            for number, definition, wording, policy, prompt in session.exec(
+                select(BasisRow.id, BasisRow.wording, *identity)  # type: ignore[call-overload]
+            )
+        }
         passing = {
             (key, row.wording_fingerprint): Answer(row.passing_verdict)
             for key, row in session.exec(wordings)
@@ -72,6 +80,11 @@ def judges_with_results(checklist_id: int) -> list[str]:
     )
     with reading() as session:
         return list(session.exec(select(JudgeRow.name).where(any_result.exists()).order_by("name")))
+
+
+@lru_cache(maxsize=4096)
+def _is_declined(judge: str, definition: str) -> bool:
+    return why_declined(judge, Wording.model_validate_json(definition)) is not None
 
 
 @lru_cache(maxsize=3)

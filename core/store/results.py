@@ -6,11 +6,14 @@ from typing import Any
 
 from sqlmodel import col, select
 
-from core.domain.checklists import ChecklistVersion, Wording
+from core.domain.checklists import ChecklistVersion, Criterion, Wording
+from core.domain.declining import why_declined
 from core.domain.verdicts import Fault, Label, Result, Verdict
 from core.store.cutoffs import cutoffs_of
 from core.store.database import in_batches, reading
+from core.store.dialog_rows import SPEAKER_BITS
 from core.store.labels import current_labels
+from core.store.tables.dialogs import DialogRow
 from core.store.tables.results import BasisRow, JudgeRow, ResultRow, VerdictRow
 
 
@@ -32,9 +35,11 @@ def load_results(
             BasisRow.wording_fingerprint,
             VerdictRow.body,
             VerdictRow.created_at,
+            DialogRow.speakers,
         )
         .select_from(ResultRow)
         .join(BasisRow)
+        .join(DialogRow, DialogRow.id == ResultRow.dialog_id)
         .outerjoin(VerdictRow, VerdictRow.id == ResultRow.verdict_id)
         .where(col(ResultRow.criterion_id).in_(ids.values()))
     )
@@ -48,21 +53,35 @@ def load_results(
         labels = current_labels(version, batch)
         for number in batch:
             yield {
-                key: _as_result(
+                criterion.key: _as_result(
                     number,
-                    key,
-                    rows.get((number, criterion_id)),
-                    labels.get((number, key)),
+                    criterion,
+                    judge,
+                    rows.get((number, ids[criterion.key])),
+                    labels.get((number, criterion.key)),
                     cutoffs,
                 )
-                for key, criterion_id in ids.items()
+                for criterion in version.checklist.criteria
             }
 
 
 def _as_result(
-    number: int, key: str, row: Any, label: Label | None, cutoffs: dict[tuple[int, str], float]
+    number: int,
+    criterion: Criterion,
+    judge: str,
+    row: Any,
+    label: Label | None,
+    cutoffs: dict[tuple[int, str], float],
 ) -> Result:
+    """As in the matrix, a verdict on a question that the judge declines is left out."""
+    key, role = criterion.key, criterion.about.role
     if row is None:
+        return Result(dialog_number=number, criterion=key, label=label)
+    declined = why_declined(judge, criterion)
+    if declined and (role is None or row.speakers & SPEAKER_BITS[role]):
+        return Result(dialog_number=number, criterion=key, fault=declined, label=label)
+    wording = _wording(row.wording)
+    if why_declined(judge, wording) and row.wording_fingerprint != criterion.fingerprint:
         return Result(dialog_number=number, criterion=key, label=label)
     verdict = Verdict.model_validate_json(row.body) if row.body else None
     cutoff = cutoffs.get((row.criterion_id, row.wording_fingerprint))
@@ -70,7 +89,7 @@ def _as_result(
         dialog_number=number,
         criterion=key,
         verdict=verdict and verdict.with_cutoff(cutoff),
-        wording=_wording(row.wording),
+        wording=wording,
         judged_at=row.created_at,
         fault=Fault(row.fault) if row.fault else None,
         fault_detail=row.fault_detail or "",

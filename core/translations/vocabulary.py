@@ -1,10 +1,13 @@
 """The vocabulary's codes as words, the same on every screen and sheet."""
 
-from core.domain.checklists import About, Answer
+from collections.abc import Iterable
+
+from core.domain.checklists import About, Answer, Criterion
+from core.domain.declining import why_declined
 from core.domain.dialogs import Role
 from core.domain.fields import ComputedField, Handling
 from core.domain.verdicts import ClaimStatus, Fault, Outcome, Remark
-from core.translations import _
+from core.translations import _, formats
 
 OUTCOME_SIGNS = {
     Outcome.PASS: "✓",
@@ -54,6 +57,9 @@ def claim_status_name(status: ClaimStatus) -> str:
 
 
 def fault_cause(fault: Fault | None) -> str:
+    if fault and fault.is_declined:
+        way_out = _("Choose a hosted judge, or ask about what one message says.")
+        return f"{_builtin_limit(fault)} {way_out}"
     return {
         None: _("The judge has not been asked yet."),
         Fault.REFUSED: _("The judge refused to answer."),
@@ -66,10 +72,32 @@ def fault_cause(fault: Fault | None) -> str:
     }[fault]
 
 
+def _builtin_limit(fault: Fault) -> str:
+    return {
+        Fault.NEEDS_COUNTING: _("The built-in judge cannot count."),
+        Fault.NEEDS_SUMS: _("The built-in judge cannot do sums or compare amounts."),
+        Fault.NEEDS_TIMES: _("The built-in judge does not see when messages were sent."),
+        Fault.NEEDS_AUTHORS: _("The built-in judge does not see which person wrote a message."),
+        Fault.NEEDS_COMPARING: _("The built-in judge cannot compare distant messages."),
+    }[fault]
+
+
+def declined_lines(judge: str, criteria: Iterable[Criterion]) -> list[str]:
+    """For each criterion that the judge declines: its name, the cause and the way out."""
+    return [
+        _("{criterion} will not be judged. {cause}").format(
+            criterion=formats.quoted(criterion.title or criterion.question),
+            cause=fault_cause(fault),
+        )
+        for criterion in criteria
+        if (fault := why_declined(judge, criterion))
+    ]
+
+
 def remark_text(remark: Remark) -> str:
     return {
         Remark.ECONOMY: _("Asked together with other criteria (economy mode)."),
-        Remark.MASKED: _("Contact details were hidden from the judge."),
+        Remark.MASKED: _("Personal details were hidden from the judge."),
         Remark.JUDGED_IN_PARTS: _("The dialog is long, so it was judged in parts."),
         Remark.PASSAGES_ONLY: _("The reference is long, so only its relevant passages were used."),
         Remark.QUOTE_NOT_FOUND: _("The judge's quote is not in the dialog, so it is not shown."),

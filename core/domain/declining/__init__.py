@@ -2,9 +2,8 @@
 
 from functools import lru_cache
 
-from core.domain.checklists import Wording, language_of
+from core.domain.checklists import Wording
 from core.domain.connections import BUILTIN
-from core.domain.declining import english, russian
 from core.domain.declining.cues import need_of
 from core.domain.verdicts import Fault
 
@@ -13,10 +12,9 @@ def why_declined(judge: str, wording: Wording) -> Fault | None:
     """What the question or its condition needs that this judge lacks; None if it is answered."""
     if judge != BUILTIN:
         return None
-    return _need(wording.question, wording.check_facts) or _need(wording.applies_when, False)
+    return _need(wording.question, wording.applies_when, wording.check_facts)
 
 
 @lru_cache(maxsize=4096)
-def _need(text: str, is_fact_check: bool) -> Fault | None:
-    grammar = russian.GRAMMAR if language_of(text) == "ru" else english.GRAMMAR
-    return need_of(text, grammar, is_fact_check)
+def _need(question: str, condition: str, is_fact_check: bool) -> Fault | None:
+    return need_of(question, is_fact_check) or need_of(condition, False)

@@ -1,90 +1,94 @@
 """Finding what a question needs, while passing over what it only says that someone talks about.
 
 "Does the agent reply within an hour?" needs a clock, and "Does the agent promise to reply within
-an hour?" does not. So what is said is cut from the question before a cue is looked for.
+an hour?" does not. So each cue must stand outside what is said, which is cut off in three steps:
+
+    clause  "says that it was paid twice"; but "says sorry twice" needs counting
+    topic   "offers to call within a minute"; but "offers help within a minute" needs times
+    object  "mentions the response time"
+
+A language's file holds regular expressions for whole words in lower case. In them `<name>` is one
+of the file's `words`, ` ~ ` is a gap of a few words, and a line break is nothing.
 """
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from enum import IntEnum
+from functools import cache
+from pathlib import Path
+from typing import Literal
 
+import yaml
+
+from core.domain.base import Frozen
+from core.domain.checklists import Language, language_of
 from core.domain.verdicts import Fault
+
+Said = Literal["clause", "topic", "object"]
 
 _QUOTED = re.compile(r"[\"“«][^\"“”«»]{0,300}[\"”»]|(?<!\w)['‘][^'‘’]{1,300}['’](?!\w)")
 _SENTENCE_END = re.compile(r"[?!;]|\.(?:\s|$)")
+_GAP = r",? (?:\S+ ){0,7}?"
+# No word is this long, and patterns would take a while over one that is.
+_OVERLONG_WORD = re.compile(r"\S{40,}")
 
 
-class Cut(IntEnum):
-    """How much of what is said a cue must stand outside of. Each cuts more than the one before."""
-
-    # "says that it was paid twice"; but "says sorry twice" counts.
-    CLAUSE = 0
-    # "offers to call within a minute"; but "offers help within a minute" is timed.
-    TOPIC = 1
-    # "mentions the response time".
-    OBJECT = 2
-
-
-@dataclass(frozen=True)
-class Cue:
-    """Patterns are read in lower case, with numbers in digits and `~` for a few other words."""
-
+class _Cue(Frozen):
     need: Fault
-    cut: Cut
-    patterns: Sequence[str]
-    # A fact check does compare replies with the results of tools.
+    outside: Said
+    patterns: list[str]
     met_by_fact_check: bool = False
 
 
-@dataclass(frozen=True)
-class Grammar:
-    """Each of `said` ends where what is said begins, one for each `Cut`."""
-
+class _Grammar(Frozen):
+    words: dict[str, str]
     one: str
     other_numbers: str
     condition: str
-    said: tuple[str, str, str]
-    # Case matters here: it tells a person's name from another word.
-    named_author: str
-    cues: Sequence[Cue]
-    # Wordings that put what is said before the verb, and the same the usual way round.
-    inversions: Sequence[tuple[str, str]] = ()
+    passive: str = ""
+    said: dict[Said, list[str]]
+    named_author: list[str]
+    cues: list[_Cue]
+
+    def expanded(self, pattern: str) -> str:
+        pattern = pattern.replace("\n", "").replace(" ~ ", _GAP)
+        return re.sub(r"<(\w+)>", lambda name: f"(?:{self.expanded(self.words[name[1]])})", pattern)
+
+    def whole_words(self, *patterns: str) -> str:
+        return rf"(?<![\w-])(?:{self.expanded('|'.join(patterns))})(?![\w-])"
 
 
-def need_of(text: str, grammar: Grammar, is_fact_check: bool) -> Fault | None:
-    text = " ".join(_QUOTED.sub("it", text).replace("’", "'").replace("ё", "е").split())
+def need_of(text: str, is_fact_check: bool) -> Fault | None:
+    grammar = _grammar(language_of(text))
+    text = _OVERLONG_WORD.sub("it", _QUOTED.sub("it", text))
+    text = " ".join(text.replace("’", "'").replace("ё", "е").split())
     for clause in _clauses(text, grammar):
-        views = _without_what_is_said(clause, grammar)
+        outside = _without_what_is_said(clause, grammar)
         for cue in grammar.cues:
-            if not (is_fact_check and cue.met_by_fact_check) and _shows(cue, views[cue.cut]):
+            is_met = is_fact_check and cue.met_by_fact_check
+            if not is_met and re.search(grammar.whole_words(*cue.patterns), outside[cue.outside]):
                 return cue.need
-    return Fault.NEEDS_AUTHORS if re.search(grammar.named_author, text) else None
+    is_named = re.search(grammar.expanded("|".join(grammar.named_author)), text)
+    return Fault.NEEDS_AUTHORS if is_named else None
 
 
-def _clauses(text: str, grammar: Grammar) -> list[str]:
+@cache
+def _grammar(language: Language) -> _Grammar:
+    text = Path(__file__).with_name(f"{language}.yaml").read_text(encoding="utf-8")
+    return _Grammar(**yaml.load(text, yaml.BaseLoader))
+
+
+def _clauses(text: str, grammar: _Grammar) -> list[str]:
     """A condition is no part of what is said, so it is read by itself."""
-    plain = re.sub(rf"\b(?:{grammar.one})\b", "1", text.lower())
-    plain = re.sub(rf"\b(?:{grammar.other_numbers})\b", "2", plain)
-    return [
-        clause.strip()
-        for sentence in _SENTENCE_END.split(plain)
-        for clause in re.split(grammar.condition, sentence.strip())
-        if clause
-    ]
+    plain = re.sub(rf"\b(?:{grammar.expanded(grammar.one)})\b", "1", text.lower())
+    plain = re.sub(rf"\b(?:{grammar.expanded(grammar.other_numbers)})\b", "2", plain)
+    plain = re.sub(grammar.expanded(grammar.condition), ";", plain)
+    return [clause.strip() for clause in _SENTENCE_END.split(plain) if clause]
 
 
-def _without_what_is_said(clause: str, grammar: Grammar) -> list[str]:
-    for inverted, usual in grammar.inversions:
-        clause = re.sub(inverted, usual, clause)
-    views = []
-    for said in grammar.said:
-        found = re.search(rf"\b(?:{said})(?!\w)", clause)
-        clause = clause[: found.end()] if found else clause
-        views.append(clause)
-    return views
-
-
-def _shows(cue: Cue, text: str) -> bool:
-    either = "|".join(cue.patterns).replace(" ~ ", r",? (?:\S+ ){0,7}?")
-    return bool(re.search(rf"(?<![\w-])(?:{either})(?![\w-])", text))
+def _without_what_is_said(clause: str, grammar: _Grammar) -> dict[Said, str]:
+    if grammar.passive:
+        clause = re.sub(grammar.expanded(grammar.passive), r"\3 \2", clause)
+    outside = {}
+    for said, beginnings in grammar.said.items():
+        found = re.search(grammar.whole_words(*beginnings), clause)
+        clause = outside[said] = clause[: found.end()] if found else clause
+    return outside

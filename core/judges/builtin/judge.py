@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from core.domain.checklists import Wording
+from core.domain.declining import why_declined
 from core.domain.verdicts import Usage, Verdict
 from core.judges.builtin.download import REPOSITORY, REVISION
-from core.judges.protocol import Case, Estimate, Reply
+from core.judges.protocol import Case, Estimate, NotJudgedError, Reply
 from core.translations import using_language
 
 if TYPE_CHECKING:
@@ -51,6 +52,9 @@ class BuiltinJudge:
         return Estimate(Usage(), alone * self.capacity / self._cores)
 
     async def answer(self, case: Case, wordings: Sequence[Wording]) -> Reply:
+        for wording in wordings:
+            if fault := why_declined(self.name, wording):
+                raise NotJudgedError(fault)
         async with self._loading:
             model = self._model = self._model or await asyncio.to_thread(self._load)
         verdicts = await asyncio.gather(*(self._answer(model, case, w) for w in wordings))

@@ -8,7 +8,10 @@ from core.authoring.checkup import Hint, check_up, current_tallies, result_hints
 from core.domain.checklists import Criterion
 from core.domain.dialogs import Role
 from core.domain.filters import DialogFilter
+from core.judges.connections import default_judge
+from core.monitoring.http.settings import api_settings
 from core.store.dialog_index import DialogIndex, find_dialogs
+from core.store.monitors import list_monitors
 from core.store.sources import default_sources, list_sources
 from core.translations import _, ngettext
 from pages.parts.checklists.criterion import edit_criterion
@@ -64,7 +67,7 @@ def _add_typed(editor: Editor, text: str) -> None:
             len(added),
         )
         announce(sentence.format(count=len(added)))
-    needs_a_look = len(added) == 1 and check_up(criteria)[added[0].key]
+    needs_a_look = len(added) == 1 and check_up(criteria, _judges(editor))[added[0].key]
     editor.open_criterion = added[0].key if needs_a_look else None
 
 
@@ -124,8 +127,16 @@ def _ask_for_reference(editor: Editor) -> None:
         st.button(_("Add the reference"), size="small", on_click=show_tab, args=("reference",))
 
 
+def _judges(editor: Editor) -> set[str]:
+    """Those that will be asked this checklist's questions: in runs, live checks and monitors."""
+    saved_id = editor.entry.id if editor.entry else None
+    monitoring = [m.plan.judge for m in list_monitors() if saved_id and m.checklist_id == saved_id]
+    usual = editor.usual_judge or default_judge()
+    return {usual, api_settings().judge or usual, *monitoring}
+
+
 def _hints(editor: Editor) -> dict[str, list[Hint]]:
-    hints = check_up(editor.checklist.criteria)
+    hints = check_up(editor.checklist.criteria, _judges(editor))
     if (base := editor.editing.base) and (entry := editor.entry):
         tallies = _recent_tallies((base.checklist_id, base.created_at, entry.used_at), editor)
         judged = {(c.key, c.fingerprint, c.good_answer) for c in base.checklist.criteria}

@@ -17,6 +17,7 @@ from core.runs.comparison import (
 from core.runs.status import price_words
 from core.translations import _, formats
 from core.translations.vocabulary import judge_name
+from pages.parts.declined import warn_of_declined
 from pages.parts.feedback import refusals_shown
 from pages.parts.model_download import ensure_model
 from pages.parts.navigation import screen
@@ -50,6 +51,8 @@ def show_judge_comparison(scope: Scope, matrix: Matrix) -> None:
     place = f"judge_scores_{scope.parameters}_{scope.version.number}_{len(labelled.dialogs)}"
     with refusals_shown():
         st.caption(plain(_forecast(labelled, chosen)))
+    for judge in chosen:
+        warn_of_declined(judge, matrix.criteria)
     if started:
         with refusals_shown():
             st.session_state[place] = _compare(labelled, chosen, titles)

@@ -68,7 +68,7 @@ def show_what_is_sent(plan: Plan) -> None:
             st.caption(_("Nothing will be sent."))
             return
         if not plan.request.mask:
-            st.warning(_("Contact details and card numbers will be sent as they are."))
+            st.warning(_("Names and other personal details will be sent as they are."))
         place = st.selectbox(
             _("Dialog"), range(len(previews)), format_func=lambda n: previews[n].title, width=300
         )

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from core.domain.monitoring import ApiToken
-from core.judges.connections import available_judges
+from core.judges.connections import available_judges, default_judge
 from core.monitoring.alerts.wording import app_address
 from core.monitoring.http.settings import (
     LONGEST_DEADLINE_SECONDS,
@@ -16,9 +16,11 @@ from core.monitoring.http.settings import (
     save_api_settings,
     usual_fallback_reply,
 )
+from core.store.checklists import list_checklists, load_version
 from core.store.preferences import time_zone
 from core.store.tokens import create_token, list_tokens, revoke_token
 from core.translations import _, current_language, formats
+from pages.parts.declined import warn_of_declined
 from pages.parts.feedback import confirm
 from pages.parts.text import plain
 from pages.parts.viewer import is_administrator, viewer_name
@@ -103,10 +105,13 @@ def _live_check_form() -> None:
     judges |= {choice.name: choice.title for choice in available_judges()}
     judges.setdefault(saved.judge or "", saved.judge or "")
     decisions = {Decision.BLOCK: _("Block the reply"), Decision.ALLOW: _("Allow the reply")}
-    with st.form("live_check"):
-        judge = st.selectbox(
-            _("Judge"), list(judges), list(judges).index(saved.judge or ""), judges.__getitem__
-        )
+    frame = st.container(border=True)
+    # Outside the form, so that the warnings follow the choice before it is saved.
+    judge = frame.selectbox(
+        _("Judge"), list(judges), list(judges).index(saved.judge or ""), judges.__getitem__
+    )
+    warnings = frame.container()
+    with frame.form("live_check", border=False):
         with st.container(horizontal=True):
             threshold = st.number_input(
                 _("Block below a score of, %"),
@@ -152,3 +157,16 @@ def _live_check_form() -> None:
                 )
             )
             st.success(_("Saved."))
+    with warnings:
+        _warn_of_declined(judge, when_unjudged)
+
+
+def _warn_of_declined(judge: str, when_unjudged: Decision) -> None:
+    effect = {
+        Decision.BLOCK: _("With the checklist “{name}”, the live check would block every reply."),
+        Decision.ALLOW: _("With the checklist “{name}”, the live check would skip some criteria."),
+    }[when_unjudged]
+    for entry in list_checklists():
+        criteria = load_version(entry.id).checklist.criteria
+        asked = judge or entry.judge or default_judge()
+        warn_of_declined(asked, criteria, effect.format(name=entry.name))

@@ -11,9 +11,10 @@ from core.monitoring.langfuse.client import CLOUD
 from core.monitoring.schedule import check_now
 from core.monitoring.setup import save_monitor
 from core.settings.environment import data_folder
-from core.store.checklists import list_checklists
+from core.store.checklists import list_checklists, load_version
 from core.store.sources import list_sources
 from core.translations import _, current_language, ngettext
+from pages.parts.declined import warn_of_declined
 from pages.parts.feedback import announce, refusals_shown
 from pages.parts.judge_picker import pick_judge
 from pages.parts.model_download import ensure_model
@@ -71,6 +72,8 @@ def monitor_form(edited: Monitor | None) -> None:
         with judge_column:
             last_used = plan.judge or entries[checklist_id].judge
             judge = pick_judge(f"{key}_judge", last_used, note_place=below)
+        with below:
+            warn_of_declined(judge, load_version(checklist_id).checklist.criteria)
         chosen = origin.plan | _pace_fields(plan, key)
         with st.container(horizontal=True):
             saved = st.button(_("Save") if edited else _("Start monitoring"), type="primary")
