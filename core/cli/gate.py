@@ -96,6 +96,7 @@ def gate(
             budget=budget,
             criteria_for=lambda place: list(compress(checklist.criteria, wanted[place])),
             on_progress=show,
+            on_wait=output.say_waiting,
         )
     faults = {result.fault for results in trial.results for result in results.values()}
     for line in [*notes, *sorted(fault_cause(fault) for fault in faults if fault)]:

@@ -141,10 +141,13 @@ def _run(plan: Plan) -> Run:
         _load_sdk(plan.judge)
         if sys.stderr.isatty():
             say(status.plan_sentence(plan))
-    has_waited = False
+    has_waited, waiting_until = False, None
 
     def follow(run: Run) -> None:
-        nonlocal has_waited
+        nonlocal has_waited, waiting_until
+        if run.waiting_until and run.waiting_until != waiting_until:
+            waiting_until = run.waiting_until
+            output.say_waiting(waiting_until)
         if run.state is RunState.WAITING and not has_waited:
             has_waited = True
             say(_("Another run is using this judge; waiting for it to finish."))

@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from datetime import datetime
 from typing import Any
 
 from core.analysis.figures import Tally
@@ -13,7 +14,7 @@ from core.domain.connections import BUILTIN
 from core.domain.verdicts import Fault, Outcome, Verdict
 from core.judges.protocol import Judge
 from core.runs.plans import Plan
-from core.runs.status import plan_sentence
+from core.runs.status import plan_sentence, wait_sentence
 from core.translations import _, formats
 from core.translations.vocabulary import fault_cause, outcome_name
 
@@ -25,6 +26,10 @@ _LOG_EVERY_SECONDS = 10
 
 def say(sentence: str) -> None:
     print(printable(sentence), file=sys.stderr)
+
+
+def say_waiting(until: datetime) -> None:
+    say(wait_sentence(until))
 
 
 def printable(text: str) -> str:

@@ -1,5 +1,6 @@
 """Requests to fill in results, and how far each has come."""
 
+from collections.abc import Callable
 from datetime import datetime
 from enum import StrEnum
 
@@ -8,6 +9,9 @@ from pydantic import Field
 from core.domain.base import Frozen
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Fault, Usage
+
+# Picks a worker's share of a budget, given the most it may take and what others have reserved.
+ChooseShare = Callable[[float, float], float]
 
 
 class Sample(Frozen):
@@ -90,6 +94,10 @@ class Run(Frozen):
     reused: int
     faults: dict[Fault, int]
     usage: Usage
+    # With the worst case of each request that is on its way or that got no reply.
+    budget_used: float
+    # When the provider takes requests again, if it has asked the run to wait.
+    waiting_until: datetime | None
     created_at: datetime
     resumed_at: datetime | None
     done_before_resuming: int
@@ -104,8 +112,16 @@ class Run(Frozen):
         return sum(self.faults.values())
 
     @property
+    def most_spent(self) -> float:
+        return max(self.budget_used, self.usage.cost or 0)
+
+    @property
     def share_done(self) -> float:
         return min(1.0, self.done / self.total) if self.total else 1.0
+
+    def waits_until(self, now: datetime) -> datetime | None:
+        until = self.waiting_until
+        return until if self.is_active and until and until > now else None
 
     def seconds_left(self, now: datetime) -> float | None:
         """At the pace since it was last started or resumed."""

@@ -61,7 +61,7 @@ class AnthropicProvider:
             return _read(json.loads(body.content))
         except (ValueError, LookupError, TypeError, AttributeError):
             raw = self._endpoint.without_key(body.text)[:300]
-            raise TransientError(Fault.UNREADABLE_REPLY, raw) from None
+            raise TransientError(Fault.UNREADABLE_REPLY, raw, may_be_charged=True) from None
 
     async def aclose(self) -> None:
         await self._client.close()

@@ -52,11 +52,17 @@ class Completion:
 
 
 class TransientError(NotJudgedError):
-    """A failure that the same request may not meet again."""
+    """A failure that the same request may not meet again.
 
-    def __init__(self, fault: Fault, detail: str = "", retry_after: float = 0) -> None:
+    It `may_be_charged` if the model may have done the work, although no usage came back.
+    """
+
+    def __init__(
+        self, fault: Fault, detail: str = "", retry_after: float = 0, may_be_charged: bool = False
+    ) -> None:
         super().__init__(fault, detail)
         self.retry_after = retry_after
+        self.may_be_charged = may_be_charged
 
 
 class UnreachableError(TransientError):

@@ -1,18 +1,24 @@
 """What a provider's error means: try again, give up on one question, or stop the run."""
 
 import re
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from email.utils import mktime_tz, parsedate_tz
+from functools import cached_property
 from urllib.parse import urlsplit
 
+from core.domain.base import fingerprint
 from core.domain.connections import Connection
 from core.domain.verdicts import Fault
 from core.judges.completion import TransientError, UnreachableError
 from core.judges.presets import PRESETS, address_of
 from core.judges.protocol import JudgeUnavailableError, NotJudgedError
-from core.translations import _
+from core.judges.retry_after import seconds_asked
+from core.translations import _, formats
+
+# A longer wait is a mistake or a spent quota, and a person should look at either.
+_LONGEST_WAIT_SECONDS = 24 * 3600
+# A gateway gave up on a model that may well have gone on.
+_GATEWAY_TIME_OUTS = (504, 524)
 
 _NO_BALANCE = re.compile(
     r"insufficient[_ ](quota|balance|credits)|credit[_ ]balance|spend_limit|billing_"
@@ -42,6 +48,11 @@ class Endpoint:
     def host(self) -> str:
         return urlsplit(address_of(self.connection)).netloc.rpartition("@")[2]
 
+    @cached_property
+    def account(self) -> str:
+        """What a provider's limits apply to. It is stored, so it is too short to reveal the key."""
+        return fingerprint(address_of(self.connection), self.connection.model, self.key)[:8]
+
     @property
     def has_key(self) -> bool:
         """Or needs none: a server at an address of one's own may ask for no key."""
@@ -61,10 +72,16 @@ class Endpoint:
         detail = self.without_key(f"HTTP {status}: {_message_in(body)}")[:300]
         if status == 413 or _TOO_LONG.search(said):
             return NotJudgedError(Fault.TOO_LONG, detail)
-        if status == 429:
-            return TransientError(Fault.RATE_LIMITED, detail, _retry_after(headers))
-        if status >= 500 or status in (408, 409):
-            return TransientError(Fault.PROVIDER_ERROR, detail, _retry_after(headers))
+        if status >= 500 or status in (408, 409, 429):
+            if (wait := seconds_asked(headers)) > _LONGEST_WAIT_SECONDS:
+                return JudgeUnavailableError(
+                    _(
+                        "{host} asks to wait for more than a day; check the account's limits "
+                        "or choose another judge."
+                    ).format(host=self.host)
+                )
+            fault = Fault.RATE_LIMITED if status == 429 else Fault.PROVIDER_ERROR
+            return TransientError(fault, detail, wait, status in _GATEWAY_TIME_OUTS)
         fault = Fault.REFUSED if _REFUSED.search(said) else Fault.PROVIDER_ERROR
         return NotJudgedError(fault, detail)
 
@@ -79,7 +96,7 @@ class Endpoint:
             ):
                 return UnreachableError(Fault.NO_ANSWER, type(cause).__name__)
             cause = cause.__cause__
-        return TransientError(Fault.NO_ANSWER, type(error).__name__)
+        return TransientError(Fault.NO_ANSWER, type(error).__name__, may_be_charged=True)
 
     def unreachable(self) -> JudgeUnavailableError:
         return JudgeUnavailableError(
@@ -87,6 +104,13 @@ class Endpoint:
                 "Nothing answers at {host}; check the judge's address and your internet "
                 "connection, or start the server if it is your own."
             ).format(host=self.host)
+        )
+
+    def asks_to_wait(self, seconds: float) -> JudgeUnavailableError:
+        return JudgeUnavailableError(
+            _("{host} asks to wait before the next request; try again in about {time}.").format(
+                host=self.host, time=formats.duration(max(seconds, 2))
+            )
         )
 
     @staticmethod
@@ -136,13 +160,3 @@ def _message_in(body: object) -> str:
     if isinstance(body, dict):
         return _message_in(body.get("error") or body.get("message") or str(body))
     return str(body)
-
-
-def _retry_after(headers: Mapping[str, str]) -> float:
-    try:
-        if "retry-after-ms" in headers:
-            return float(headers["retry-after-ms"]) / 1000
-        return float(headers.get("retry-after", 0))
-    except ValueError:
-        moment = parsedate_tz(headers.get("retry-after", ""))
-        return mktime_tz(moment) - time.time() if moment else 0

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from typing import Any
 
 import openai
@@ -77,10 +78,10 @@ class OpenAIProvider:
         except openai.APIConnectionError as error:
             raise self._endpoint.error_without_reply(error) from None
         try:
-            return self._read(json.loads(response.content), request)
+            return self._read(json.loads(response.content), response.headers, request)
         except (ValueError, LookupError, TypeError, AttributeError):
             raw = self._endpoint.without_key(response.text)[:300]
-            raise TransientError(Fault.UNREADABLE_REPLY, raw) from None
+            raise TransientError(Fault.UNREADABLE_REPLY, raw, may_be_charged=True) from None
 
     async def aclose(self) -> None:
         await self._client.close()
@@ -131,13 +132,15 @@ class OpenAIProvider:
                 return True
         return False
 
-    def _read(self, reply: dict[str, Any], request: Request) -> Completion:
+    def _read(
+        self, reply: dict[str, Any], headers: Mapping[str, str], request: Request
+    ) -> Completion:
         choice = (reply.get("choices") or [{}])[0]
         # OpenRouter reports an upstream failure inside a successful response.
         if error := reply.get("error") or choice.get("error"):
             code = str(error.get("code")) if isinstance(error, dict) else ""
             status = int(code) if re.fullmatch(r"[45]\d\d", code) else 502
-            raise self._endpoint.error_for(status, error, {})
+            raise self._endpoint.error_for(status, error, headers)
         message, ending = choice["message"], choice.get("finish_reason")
         tokens = _tokens_in(reply.get("usage") or {})
         fault = None

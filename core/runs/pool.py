@@ -1,19 +1,24 @@
 """The one judging loop: it keeps the judge busy and commits each verdict as it arrives."""
 
 import asyncio
+import itertools
 import logging
 import math
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Protocol, TypeVar
 
 from core.domain.checklists import Checklist
-from core.domain.runs import Halt
+from core.domain.runs import ChooseShare, Halt
 from core.domain.verdicts import Fault, Usage, Verdict
+from core.judges.budget import Budget, OutOfBudgetError
+from core.judges.call_scope import SILENT_WAIT_SECONDS, CallScope, call_scope
 from core.judges.protocol import Judge, JudgeUnavailableError, NotJudgedError
 from core.runs.questions import Call, Job, Question, Settled, calls_for, sort_questions
+from core.runs.waiting import Waits
 from core.store.preferences import time_zone
 
 Made = TypeVar("Made")
@@ -31,14 +36,20 @@ class Desk(Protocol):
     @property
     def goes_on(self) -> bool: ...
 
-    def affords(self, cost: float, in_flight: float) -> bool:
-        """Whether a call of about this cost may join others of that cost in all."""
+    def take_share(self, spent: float, choose: ChooseShare) -> None:
+        """Records how much of the budget this loop may use, what it has `spent` included."""
 
     def take(self, count: int) -> Sequence[Job]:
         """Up to `count` more jobs; none once there are no more."""
 
     def keep(self, answers: Sequence[Settled]) -> None:
         """Commits the answers. With none, it may still learn that the run is to stop."""
+
+    def add_usage(self, usage: Usage) -> None:
+        """Counts what was paid for calls that ended with no answer."""
+
+    def say_waiting(self, until: datetime) -> None:
+        """Called when the provider keeps the whole loop waiting."""
 
 
 @dataclass(frozen=True)
@@ -48,12 +59,22 @@ class Manner:
     budgeted: bool = False
     # Off, all of a dialog's questions go at once: sooner done, but each pays for the dialog.
     caching: bool = True
+    # A call that the provider would keep waiting for longer ends the loop, saying how long.
+    longest_wait: float = SILENT_WAIT_SECONDS
+    # Whether a provider's waits are stored, and those stored by others are obeyed.
+    shares_waits: bool = False
 
 
 @dataclass(frozen=True)
 class _Ready:
     call: Call
     followers: Sequence[Call] = ()
+
+
+@dataclass(frozen=True)
+class _Going:
+    scope: CallScope
+    estimated_cost: float
 
 
 async def judge_all(
@@ -66,6 +87,7 @@ async def judge_all(
     """Returns `Halt.BUDGET` if the money ran out. Raises JudgeUnavailableError.
 
     However it stops, short of being cancelled, the requests in flight are awaited and kept.
+    Calls that are only waiting are dropped, and their questions stay open.
     """
     return await _Pool(judge, checklist, desk, manner).run(on_progress)
 
@@ -78,7 +100,7 @@ class _Pool:
         self._ready: deque[_Ready] = deque()
         self._followers = 0
         # A call keeps its place until its verdict is committed: a crash can lose no more.
-        self._calls: dict[asyncio.Task[None], float] = {}
+        self._calls: dict[asyncio.Task[None], _Going] = {}
         self._answered: list[asyncio.Task[None]] = []
         self._unsaved: list[Settled] = []
         # By key being asked: other questions that the same answer will settle.
@@ -87,10 +109,16 @@ class _Pool:
         self._has_more = True
         self._unavailable: JudgeUnavailableError | None = None
         self._arrived = asyncio.Event()
+        self._budget = Budget(self._take_share, self._arrived.set) if manner.budgeted else None
+        self._is_out_of_budget = False
+        self._turns = itertools.count()
+        self._waits = Waits(manner.shares_waits, desk.say_waiting)
+        self._paid_in_vain: list[Usage] = []
 
     async def run(self, on_progress: Callable[[], object]) -> Halt | None:
         try:
             while True:
+                await self._keep_books()
                 if count := self._jobs_wanted():
                     await self._read(count)
                     self._start_calls()
@@ -108,15 +136,32 @@ class _Pool:
             for call in self._calls:
                 call.cancel()
             await asyncio.gather(*self._calls, return_exceptions=True)
-            if self._unsaved:
+            if self._unsaved or self._paid_in_vain:
                 await self._commit()
+            if self._budget:
+                await self._budget.balance()
+            await self._waits.follow([])
         if self._unavailable:
             raise self._unavailable
-        return Halt.BUDGET if self._ready and self._desk.goes_on else None
+        is_short = self._ready or self._is_out_of_budget
+        return Halt.BUDGET if is_short and self._desk.goes_on else None
 
     @property
     def _goes_on(self) -> bool:
-        return self._desk.goes_on and self._unavailable is None
+        return self._desk.goes_on and self._unavailable is None and not self._is_out_of_budget
+
+    async def _keep_books(self) -> None:
+        if not self._goes_on:
+            for call, going in self._calls.items():
+                if going.scope.can_be_dropped:
+                    call.cancel()
+        await self._waits.follow([going.scope for going in self._calls.values()])
+        if self._budget and self._budget.is_due:
+            await self._budget.balance()
+            self._start_calls()
+
+    async def _take_share(self, spent: float, choose: ChooseShare) -> None:
+        await _off_the_loop(lambda: self._desk.take_share(spent, choose))
 
     def _jobs_wanted(self) -> int:
         """Reads about two rounds ahead: never a stall, and little is kept from other workers."""
@@ -167,24 +212,37 @@ class _Pool:
     def _start_calls(self) -> None:
         while self._ready and len(self._calls) < self._judge.capacity and self._goes_on:
             cost = 0.0
-            if self._manner.budgeted:
+            if self._budget:
+                # A call that is unlikely to be finished is not begun: its parts would be wasted.
                 call = self._ready[0].call
                 cost = self._judge.estimate(call.case, call.wordings).usage.cost or 0
-                if not self._desk.affords(cost, sum(self._calls.values())):
+                promised = sum(going.estimated_cost for going in self._calls.values())
+                if cost and promised + cost > self._budget.left:
                     self._has_more = self._has_more and bool(self._calls)
                     return
-            self._calls[asyncio.create_task(self._ask(self._ready.popleft()))] = cost
+            scope = CallScope(
+                self._budget, next(self._turns), self._manner.longest_wait, self._waits.closed_until
+            )
+            task = asyncio.create_task(self._ask(self._ready.popleft(), scope))
+            self._calls[task] = _Going(scope, cost)
 
-    async def _ask(self, ready: _Ready) -> None:
+    async def _ask(self, ready: _Ready, scope: CallScope) -> None:
+        call_scope.set(scope)
+        answers: list[Settled] = []
         try:
-            answers = await _answers_to(self._judge, ready.call)
-            self._unsaved += answers
+            answers = await _answers_to(self._judge, ready.call, scope)
         except JudgeUnavailableError as error:
             self._unavailable = self._unavailable or error
-        self._followers -= len(ready.followers)
-        self._ready.extend(map(_Ready, ready.followers))
-        self._answered.append(asyncio.current_task())  # type: ignore[arg-type]
-        self._arrived.set()
+        except OutOfBudgetError:
+            self._is_out_of_budget = True
+        finally:
+            self._unsaved += answers
+            if not answers and scope.paid.input_tokens:
+                self._paid_in_vain.append(scope.paid)
+            self._followers -= len(ready.followers)
+            self._ready.extend(map(_Ready, ready.followers))
+            self._answered.append(asyncio.current_task())  # type: ignore[arg-type]
+            self._arrived.set()
 
     async def _commit(self) -> None:
         self._arrived.clear()
@@ -196,11 +254,14 @@ class _Pool:
             for twin in self._twins.pop(settled.question.key, ())
         ]
         await _off_the_loop(lambda: self._desk.keep(answers))
+        if self._paid_in_vain:
+            usage, self._paid_in_vain = sum(self._paid_in_vain, Usage()), []
+            await _off_the_loop(lambda: self._desk.add_usage(usage))
         for call in answered:
             del self._calls[call]
 
 
-async def _answers_to(judge: Judge, call: Call) -> list[Settled]:
+async def _answers_to(judge: Judge, call: Call, scope: CallScope) -> list[Settled]:
     detail = ""
     answers: list[Verdict | Fault]
     try:
@@ -208,13 +269,13 @@ async def _answers_to(judge: Judge, call: Call) -> list[Settled]:
         answers, usage = list(reply.verdicts), reply.usage
     except NotJudgedError as error:
         answers, usage, detail = [error.fault] * len(call.questions), error.usage, error.detail
-    except JudgeUnavailableError:
+    except (JudgeUnavailableError, OutOfBudgetError):
         raise
     except Exception as error:
         # One dialog that trips the judge up must not hold back all the others.
         _log.exception("The judge failed on a dialog")
         answers = [Fault.PROVIDER_ERROR] * len(call.questions)
-        usage, detail = Usage(), type(error).__name__
+        usage, detail = scope.paid, type(error).__name__
     # What a call used is kept with its first verdict, so that sums come out right.
     return [
         Settled(question, answer, detail, None if place else usage, asked=True)

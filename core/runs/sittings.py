@@ -1,23 +1,27 @@
 """One process's work on one run: the same in the app, in a worker and in a command."""
 
 import asyncio
+import math
 import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import aclosing, suppress
-from dataclasses import replace
+from datetime import datetime
+from uuid import uuid4
 
 from core.domain.checklists import ChecklistVersion
-from core.domain.runs import Run
-from core.domain.verdicts import Fault
+from core.domain.runs import ChooseShare, Run
+from core.domain.verdicts import Fault, Usage
 from core.judges.protocol import Judge
 from core.runs.pool import Manner, judge_all
 from core.runs.questions import Job, Settled
 from core.store import claims
 from core.store.claims import Task
 from core.store.dialogs import load_dialogs
-from core.store.runs import halt_run
+from core.store.runs import add_usage, halt_run
+from core.store.spending import take_share
 from core.store.verdicts import Entry
+from core.store.waits import save_waiting_until
 
 # How long a process that is shutting down waits for replies that it has already paid for.
 GRACE_SECONDS = 5
@@ -35,8 +39,17 @@ def sit(
 ) -> None:
     """Judges until no dialog is left to claim or the run halts. The run must have the turn."""
     request = run.request
+    if run.waiting_until:
+        # It is said again if it still holds: the key may be another by now.
+        save_waiting_until(run.id, None)
     desk = _RunDesk(presence, run, version, judge, closing or threading.Event())
-    manner = Manner(request.economy, run.fresh_after, budgeted=request.budget is not None)
+    manner = Manner(
+        request.economy,
+        run.fresh_after,
+        budgeted=request.budget is not None,
+        longest_wait=math.inf,
+        shares_waits=True,
+    )
 
     async def work() -> None:
         async with aclosing(judge), asyncio.timeout(None) as deadline:
@@ -67,17 +80,22 @@ class _RunDesk:
         self._ids = version.criterion_ids
         self._criteria = {self._ids[one.key]: one for one in version.checklist.criteria}
         self._tasks: dict[int, Task] = {}
-        self._standing = claims.standing_of(presence, run.id)
+        self._share_holder = uuid4().hex
+        self._is_wanted = claims.standing_of(presence, run.id).goes_on
         self._heard_at = time.monotonic()
 
     @property
     def goes_on(self) -> bool:
-        return self._standing.goes_on and not self._closing.is_set()
+        return self._is_wanted and not self._closing.is_set()
 
-    def affords(self, cost: float, in_flight: float) -> bool:
-        # Other workers' calls are not seen from here, so each is taken to have as many going.
-        promised = self._standing.spent + in_flight * self._standing.workers
-        return promised + cost <= (self._run.request.budget or 0)
+    def take_share(self, spent: float, choose: ChooseShare) -> None:
+        take_share(self._run.id, self._share_holder, self._run.request.budget or 0, spent, choose)
+
+    def add_usage(self, usage: Usage) -> None:
+        add_usage(self._run.id, usage)
+
+    def say_waiting(self, until: datetime) -> None:
+        save_waiting_until(self._run.id, until)
 
     def take(self, count: int) -> Sequence[Job]:
         jobs: list[Job] = []
@@ -126,5 +144,5 @@ class _RunDesk:
 
     def _hear(self, standing: claims.Standing) -> None:
         # Once told to stop it stays so: a resumed run may come with another budget or key.
-        self._standing = replace(standing, goes_on=standing.goes_on and self._standing.goes_on)
+        self._is_wanted = self._is_wanted and standing.goes_on
         self._heard_at = time.monotonic()

@@ -1,14 +1,22 @@
 """Plans and runs in words, the same on the screen and on the command line."""
 
+from datetime import UTC, datetime
+
 from core.domain.runs import Halt, Run, RunState
 from core.runs.plans import Plan
+from core.store.preferences import time_zone
 from core.translations import _, formats, pgettext
 from core.translations.vocabulary import fault_cause
+
+# A share of the budget.
+_WORTH_EXPLAINING = 0.02
 
 
 def state_name(run: Run) -> str:
     if run.state is RunState.DONE and run.errors:
         return _("Finished with errors")
+    if run.waits_until(datetime.now(UTC)):
+        return pgettext("run", "Waiting")
     return {
         RunState.WAITING: pgettext("run", "Waiting"),
         RunState.RUNNING: pgettext("run", "Running"),
@@ -28,9 +36,7 @@ def halt_cause(run: Run) -> str:
     return {
         None: "",
         Halt.PERSON: _("It was paused by hand."),
-        Halt.BUDGET: _("The budget of {budget} does not cover the rest; raise it to go on.").format(
-            budget=formats.money(run.request.budget or 0)
-        ),
+        Halt.BUDGET: _budget_cause(run),
         Halt.INTERRUPTED: _("The command was interrupted; run it again to go on."),
         Halt.RESTORED: _(
             "The backup that was restored was taken during this run; resume it to go on."
@@ -40,6 +46,27 @@ def halt_cause(run: Run) -> str:
             "The verdicts so far are saved; try again."
         ),
     }[run.halt]
+
+
+def _budget_cause(run: Run) -> str:
+    budget = run.request.budget or 0
+    cause = _("The budget of {budget} does not cover the rest; raise it to go on.").format(
+        budget=formats.money(budget)
+    )
+    unconfirmed = run.most_spent - (run.usage.cost or 0)
+    if unconfirmed <= budget * _WORTH_EXPLAINING:
+        return cause
+    why = _("It counts {amount} for requests that got no reply but may have been charged.")
+    return f"{cause} {why.format(amount=formats.money(unconfirmed))}"
+
+
+def wait_sentence(until: datetime) -> str:
+    zone = time_zone()
+    local = until.astimezone(zone)
+    is_today = local.date() == datetime.now(zone).date()
+    return _("The provider asked to wait until {time}. Judging will then go on by itself.").format(
+        time=f"{local:%H:%M:%S}" if is_today else formats.moment(until, zone)
+    )
 
 
 def fault_lines(run: Run) -> list[str]:

@@ -1,14 +1,17 @@
 """Judging dialogs and checklists that need not be stored. It fills the cache but no result."""
 
 import asyncio
+import math
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import aclosing, suppress
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from core.domain.checklists import Checklist, Criterion
 from core.domain.dialogs import Dialog
-from core.domain.runs import Halt
+from core.domain.runs import ChooseShare, Halt
 from core.domain.verdicts import Fault, Outcome, Usage, Verdict
+from core.judges.call_scope import SILENT_WAIT_SECONDS
 from core.judges.connections import open_judge
 from core.judges.protocol import Judge
 from core.runs.estimates import Forecast, forecast, require_price
@@ -17,6 +20,8 @@ from core.runs.questions import Job, Settled
 from core.store.preferences import time_zone
 from core.store.runs import latest_verdict_id
 from core.store.verdicts import CachedVerdict, record
+
+OnWait = Callable[[datetime], object]
 
 
 @dataclass(frozen=True)
@@ -63,12 +68,16 @@ async def trial(
     timeout: float | None = None,
     criteria_for: Callable[[int], Sequence[Criterion]] | None = None,
     on_progress: Callable[[int, int], object] | None = None,
+    on_wait: OnWait | None = None,
 ) -> Trial:
     """Waits for no run, and leaves the judge open. Raises JudgeUnavailableError.
 
     `caching=False` sends all of a dialog's questions at once, and `remember=False` writes nothing.
     At the `timeout` it returns the answers so far. `criteria_for(position)` narrows what is asked
     of each dialog. `on_progress(done, total)` is called on the event loop.
+
+    A long wait that the provider asks for is sat out only within a `timeout`, or if `on_wait` is
+    there to say until when. Otherwise the error says how long it is.
     """
     clock = asyncio.get_running_loop().time
     began = clock()
@@ -76,9 +85,15 @@ async def trial(
     def set_up() -> tuple[_TrialDesk, Manner]:
         if budget is not None:
             require_price(judge)
-        desk = _TrialDesk(judge, _jobs(checklist, dialogs, criteria_for), budget, remember)
-        fresh_after = latest_verdict_id() if fresh else 0
-        return desk, Manner(economy, fresh_after, budget is not None, caching)
+        desk = _TrialDesk(judge, _jobs(checklist, dialogs, criteria_for), budget, remember, on_wait)
+        return desk, Manner(
+            economy,
+            fresh_after=latest_verdict_id() if fresh else 0,
+            budgeted=budget is not None,
+            caching=caching,
+            longest_wait=math.inf if on_wait or timeout is not None else SILENT_WAIT_SECONDS,
+            shares_waits=remember,
+        )
 
     desk, manner = await asyncio.to_thread(set_up)
     total = sum(len(job.criteria) for job in desk.jobs)
@@ -111,6 +126,7 @@ def run_trial(
     budget: float | None = None,
     criteria_for: Callable[[int], Sequence[Criterion]] | None = None,
     on_progress: Callable[[int, int], object] | None = None,
+    on_wait: OnWait | None = None,
 ) -> Trial:
     """`trial` for a page or a command: it blocks, and calls `on_progress` in this thread."""
 
@@ -125,6 +141,7 @@ def run_trial(
                 budget=budget,
                 criteria_for=criteria_for,
                 on_progress=on_progress,
+                on_wait=on_wait,
             )
 
     return asyncio.run(open_and_try())
@@ -149,16 +166,31 @@ def _jobs(
 class _TrialDesk:
     goes_on = True
 
-    def __init__(self, judge: Judge, jobs: list[Job], budget: float | None, remember: bool) -> None:
+    def __init__(
+        self,
+        judge: Judge,
+        jobs: list[Job],
+        budget: float | None,
+        remember: bool,
+        on_wait: OnWait | None,
+    ) -> None:
         self.jobs = jobs
         self.results: list[dict[str, TrialResult]] = [{} for _job in jobs]
         self.usage = Usage()
         self.done = 0
         self._judge, self._budget, self._remember = judge, budget, remember
+        self._on_wait = on_wait
         self._taken = 0
 
-    def affords(self, cost: float, in_flight: float) -> bool:
-        return self._budget is None or (self.usage.cost or 0) + in_flight + cost <= self._budget
+    def take_share(self, spent: float, choose: ChooseShare) -> None:
+        choose(self._budget or 0, 0)
+
+    def add_usage(self, usage: Usage) -> None:
+        self.usage += usage
+
+    def say_waiting(self, until: datetime) -> None:
+        if self._on_wait:
+            self._on_wait(until)
 
     def take(self, count: int) -> Sequence[Job]:
         self._taken += count

@@ -55,11 +55,9 @@ class Task:
 
 @dataclass(frozen=True)
 class Standing:
-    """What a worker must know of its run: whether to go on, and what all workers have spent."""
+    """What a worker must know of its run."""
 
     goes_on: bool
-    spent: float = 0
-    workers: int = 1
 
 
 def announce_presence(presence: str, run_id: int | None) -> None:
@@ -173,16 +171,13 @@ def save_progress(
             changes |= _counts(run, entries, dropped) | _setting_off(run.state, run.done)
             _save_tasks(session, run_id, presence, tasks)
         session.connection().execute(_CHANGE_RUN, changes)
-        return Standing(run.state in ACTIVE and presence in workers, usage.cost or 0, len(workers))
+        return Standing(run.state in ACTIVE and presence in workers)
 
 
 def standing_of(presence: str, run_id: int) -> Standing:
     with reading() as session:
-        run = session.exec(select(RunRow.state, RunRow.usage).filter_by(id=run_id)).first()
-        workers = _workers(session, run_id)
-    if run is None or presence not in workers:
-        return Standing(goes_on=False)
-    return Standing(run[0] in ACTIVE, Usage.model_validate_json(run[1]).cost or 0, len(workers))
+        state = session.exec(select(RunRow.state).filter_by(id=run_id)).first()
+        return Standing(state in ACTIVE and presence in _workers(session, run_id))
 
 
 def _workers(session: Session, run_id: int) -> Sequence[str]:

@@ -129,6 +129,13 @@ def reopen_run(run_id: int, request: RunRequest, *, retry: bool = False) -> None
         row.request, row.origin = request.model_dump_json(exclude_defaults=True), request.origin
 
 
+def add_usage(run_id: int, usage: Usage) -> None:
+    """For what was paid without leading to a result."""
+    with writing() as session:
+        if row := locked_run(session, run_id):
+            row.usage = (Usage.model_validate_json(row.usage) + usage).model_dump_json()
+
+
 def locked_run(session: Session, run_id: int) -> RunRow | None:
     """Whatever changes a run or its tasks locks the run first, so that nothing deadlocks."""
     return session.get(RunRow, run_id, with_for_update={"key_share": True})

@@ -147,21 +147,6 @@ def test_a_key_that_the_provider_echoes_reaches_no_error_or_log(provider, caplog
     assert KEY not in "".join(traceback.format_exception(raised.value)) + caplog.text
 
 
-@pytest.mark.parametrize(
-    "headers",
-    [
-        {"retry-after": "86400"},
-        {"retry-after-ms": "100"},
-        {"retry-after": "Fri, 01 Jan 2100 00:00:00 GMT"},
-    ],
-)
-def test_retry_after_is_obeyed_up_to_a_bound(provider, monkeypatch, headers):
-    monkeypatch.setattr(client, "LONGEST_RETRY_AFTER_SECONDS", 0.1)
-    provider.script(error(429, headers=headers))
-    ask(ANTHROPIC)
-    assert provider.requests[1].began - provider.requests[0].ended >= 0.09
-
-
 @both
 def test_every_verdict_arrives_once_when_requests_fail_at_random(provider, name):
     provider.fail_randomly(0.15, seed=3)

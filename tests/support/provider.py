@@ -25,7 +25,7 @@ from tests.support.provider_replies import (
     response_to,
 )
 
-__all__ = ["KEY", "RETRIED_FAULTS", "Provider", "Received", "Said", "provider"]
+__all__ = ["KEY", "RETRIED_FAULTS", "Provider", "Received", "Said", "asks_to_wait", "provider"]
 
 KEY = "sk-loopback-0123456789"
 
@@ -38,6 +38,8 @@ class Provider:
     handler(received): the reply (a dict or a model) to any other schema, or None for filler.
     fault_for(received): the fault for this request, or None. See also `script` and `fail_randomly`.
     latency: seconds, or a function of the request.
+    tokens_for(received): the (input, output) tokens to charge for a reply, or None for the usual.
+    gate(): replies are held back while it is false.
     allowance: requests served at once; any more get a 429.
     """
 
@@ -45,6 +47,8 @@ class Provider:
         self.rule = default_rule
         self.handler = lambda received: None
         self.fault_for = lambda received: None
+        self.tokens_for = lambda received: None
+        self.gate = lambda: True
         self.latency = latency
         self.allowance = None
         self.requests = []
@@ -119,6 +123,7 @@ class Provider:
         request.fault = self._script.popleft() if self._script else self.fault_for(request)
         if self.allowance is not None and self._in_flight >= self.allowance:
             request.fault = "rate_limit"
+        request.charged = self.tokens_for(request)
         is_served = request.fault is None or request.fault == "hang"
         prefixes = request.use_cache(self._cache) if is_served else set()
         # Made before the wait, so that the server's own work is not added to the latency.
@@ -128,12 +133,18 @@ class Provider:
             self.most_in_flight = max(self.most_in_flight, self._in_flight)
             latency = self.latency(request) if callable(self.latency) else self.latency
             await asyncio.sleep(3600 if request.fault else request.began + latency - time.time())
+            while not self.gate():
+                await asyncio.sleep(0.01)
             self._in_flight -= 1
             self._cache |= prefixes
         request.ended = time.time()
         if not self._keeps_bodies:
             request.forget_body()
         return response
+
+
+def asks_to_wait(retry_after, status=429):
+    return status, {"error": {"message": "Not now"}}, {"retry-after": retry_after}
 
 
 def environment_for(address):

@@ -61,10 +61,15 @@ class Received:
     fault: object = None
     cache_read: int = 0
     cache_written: int = 0
+    charged: tuple | None = None
 
     @property
     def is_anthropic(self):
         return self.path.endswith("/messages")
+
+    @property
+    def room(self):
+        return self.body.get("max_tokens") or self.body["max_completion_tokens"]
 
     @property
     def instructions(self):
@@ -174,10 +179,12 @@ def response_to(request, answer):
         "unreadable": "Looks fine to me!",
         "refusal": "I cannot help with that.",
     }[fault]
+    request.charged = request.charged or (request.input_tokens, tokens_in(text))
     return 200, (message_body if request.is_anthropic else chat_body)(request, text), {}
 
 
 def chat_body(request, text):
+    read, written = request.charged or (request.input_tokens, tokens_in(text))
     refused = request.fault == "refusal"
     message = {"role": "assistant", "content": None, "refusal" if refused else "content": text}
     ending = "length" if request.fault == "cut_off" else "stop"
@@ -189,15 +196,16 @@ def chat_body(request, text):
         "model": f"{request.body['model']}-2026-10-01",
         "choices": [{"index": 0, "message": message, "finish_reason": ending}],
         "usage": {
-            "prompt_tokens": request.input_tokens,
-            "completion_tokens": tokens_in(text),
-            "total_tokens": request.input_tokens + tokens_in(text),
+            "prompt_tokens": read,
+            "completion_tokens": written,
+            "total_tokens": read + written,
             "prompt_tokens_details": cache,
         },
     }
 
 
 def message_body(request, text):
+    read, written = request.charged or (request.input_tokens, tokens_in(text))
     endings = {"cut_off": "max_tokens", "refusal": "refusal"}
     return {
         "id": "msg_1",
@@ -210,10 +218,10 @@ def message_body(request, text):
         ],
         "stop_reason": endings.get(request.fault, "end_turn"),
         "usage": {
-            "input_tokens": request.input_tokens - request.cache_read - request.cache_written,
+            "input_tokens": read - request.cache_read - request.cache_written,
             "cache_read_input_tokens": request.cache_read,
             "cache_creation_input_tokens": request.cache_written,
-            "output_tokens": tokens_in(text),
+            "output_tokens": written,
         },
     }
 

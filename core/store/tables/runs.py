@@ -32,6 +32,32 @@ class RunRow(SQLModel, table=True):
     done_before_resuming: int = 0
     ended_at: datetime | None = None
     request: str = Field(description="A RunRequest as JSON")
+    budget_used: float = Field(default=0, sa_column_kwargs={"server_default": "0"})
+    budget_used_at: datetime | None = None
+    # The part of `budget_used` from before the day of `budget_used_at`.
+    budget_used_on_earlier_days: float = Field(default=0, sa_column_kwargs={"server_default": "0"})
+    waiting_until: datetime | None = None
+
+
+class BudgetShareRow(SQLModel, table=True):
+    """What one worker has taken of a run's budget. The `reserved` part may still come back."""
+
+    __tablename__ = "budget_share"
+
+    run_id: int = Field(foreign_key="run.id", ondelete="CASCADE", primary_key=True)
+    holder: str = Field(primary_key=True)
+    taken: float = 0
+    reserved: float = 0
+    renewed_at: datetime = Field(default_factory=now)
+
+
+class ProviderWaitRow(SQLModel, table=True):
+    """A provider has asked for no requests until then."""
+
+    __tablename__ = "provider_wait"
+
+    account: str = Field(primary_key=True, description="A fingerprint of address, model and key")
+    until: datetime
 
 
 class TaskRow(SQLModel, table=True):

@@ -50,7 +50,9 @@ def _slim_bar(drawn: Run) -> None:
     if run is None or run.is_active != drawn.is_active:
         st.rerun()
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        st.progress(run.share_done, plain(f"{status.state_name(run)} · {_progress_words(run)}"))
+        until = run.waits_until(datetime.now(UTC))
+        words = status.wait_sentence(until) if until else _progress_words(run)
+        st.progress(run.share_done, plain(f"{status.state_name(run)} · {words}"))
         if run.is_active and st.button(_("Refresh"), icon=":material/refresh:", type="tertiary"):
             st.rerun()
         st.page_link(
@@ -67,13 +69,17 @@ def _figures(drawn: Run) -> None:
         drawn.ended_at,
     ):
         st.rerun()
+    until = run.waits_until(datetime.now(UTC))
     names = {entry.id: entry.name for entry in list_checklists(with_archived=True)}
     with st.container(horizontal=True, vertical_alignment="center"):
-        colour = "orange" if run.errors and not run.is_active else _STATE_COLOURS.get(run.state)
+        needs_a_look = until or (run.errors and not run.is_active)
+        colour = "orange" if needs_a_look else _STATE_COLOURS.get(run.state)
         st.markdown(f":{colour or 'orange'}-badge[{status.state_name(run)}]", width="content")
         name = names.get(run.request.checklist_id, "")
         st.markdown(f"**{plain(name)}** · {plain(judge_name(run.judge))}")
     st.progress(run.share_done, plain(_progress_words(run)))
+    if until:
+        st.info(plain(status.wait_sentence(until)), icon=":material/hourglass_top:")
 
 
 def _progress_words(run: Run) -> str:
@@ -82,7 +88,8 @@ def _progress_words(run: Run) -> str:
             done=formats.number(run.done), total=formats.number(run.total)
         )
     ]
-    if (left := run.seconds_left(datetime.now(UTC))) is not None:
+    now = datetime.now(UTC)
+    if (left := run.seconds_left(now)) is not None and not run.waits_until(now):
         parts.append(_("time left: {time}").format(time=status.time_words(left).lower()))
     if run.usage.cost:
         parts.append(_("spent: {spent}").format(spent=formats.money(run.usage.cost)))
@@ -139,7 +146,7 @@ def _controls(run: Run) -> None:
 def _resume(run: Run) -> None:
     budget = run.request.budget
     if run.halt is Halt.BUDGET:
-        spent = run.usage.cost or 0
+        spent = run.most_spent
         budget = st.number_input(
             _("New budget, US dollars"),
             min_value=0.0,
