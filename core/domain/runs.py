@@ -112,6 +112,11 @@ class Run(Frozen):
         return sum(self.faults.values())
 
     @property
+    def has_errors_to_retry(self) -> bool:
+        """A question that the judge declines would be declined again."""
+        return not all(fault.is_declined for fault in self.faults)
+
+    @property
     def most_spent(self) -> float:
         return max(self.budget_used, self.usage.cost or 0)
 

@@ -20,6 +20,7 @@ from core.runs.plans import open_judge_for
 from core.runs.presence import SITTING, WORKER, living, present
 from core.runs.sittings import GRACE_SECONDS, sit
 from core.settings.environment import data_folder, environment
+from core.settings.privacy import create_private
 from core.store import claims
 from core.store.checklists import load_version
 from core.store.claims import Presence
@@ -154,6 +155,7 @@ def _configuration(worker: str) -> DBOSConfig:
         # DBOS writes defaults that an older SQLite cannot evaluate. The queue holds nothing that
         # the store does not, so a change of Python simply begins a new one.
         path = data_folder() / f"queue-{sqlite3.sqlite_version}.db"
+        create_private(path)
         with closing(sqlite3.connect(path, timeout=30)) as connection:
             connection.execute("PRAGMA journal_mode=WAL")
         url = f"sqlite:///{path}"

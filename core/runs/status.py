@@ -13,7 +13,7 @@ _WORTH_EXPLAINING = 0.02
 
 
 def state_name(run: Run) -> str:
-    if run.state is RunState.DONE and run.errors:
+    if run.state is RunState.DONE and run.has_errors_to_retry:
         return _("Finished with errors")
     if run.waits_until(datetime.now(UTC)):
         return pgettext("run", "Waiting")

@@ -124,7 +124,7 @@ def _controls(run: Run) -> None:
             st.session_state.followed_runs.remove(run.id)
             remember_scope(**view_of(run.request, run.judge))
             st.switch_page(screen("results"), query_params=view_of(run.request, run.judge))
-        can_retry = run.state is RunState.DONE and run.errors
+        can_retry = run.state is RunState.DONE and run.has_errors_to_retry
         if can_retry and _button(run, "retry", _("Retry the errors"), "replay"):
             control.retry_errors(run.id)
             st.rerun()
