@@ -12,8 +12,10 @@ from core.monitoring.housekeeping import housekeeping
 from core.monitoring.http.routes import api_routes
 from core.monitoring.http.warm_judges import warm_judges
 from core.monitoring.schedule import scheduled_monitoring
+from core.monitoring.team.announcement import announce_address
+from core.monitoring.team.encryption import require_encryption
 from core.monitoring.team.guard import Guard
-from core.monitoring.team.reach import announce_address
+from core.monitoring.team.listener import encrypt_when_served
 from core.runs.background import background_runs
 from core.settings.memory import share_one_heap
 from pages.parts.feedback import show_notices, show_script_error
@@ -34,6 +36,7 @@ def main() -> None:
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
+    require_encryption(st.get_option("server.address"))
     # DBOS refuses to be set up from inside an event loop.
     services = ExitStack()
     try:
@@ -43,7 +46,6 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
         announce_address(
             st.get_option("server.address"),
             st.get_option("server.port"),
-            secure=bool(st.get_option("server.sslCertFile")),
             on_desktop=not st.get_option("server.headless"),
         )
         # Streamlit collects garbage after every click; what start-up made need not be looked at.
@@ -56,6 +58,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 
 # Before the server starts any thread.
 share_one_heap()
+encrypt_when_served()
 # With plain st.navigation, a first visit to /results would run pages/results.py without main().
 app = st.App(
     main,

@@ -1,15 +1,17 @@
 """`chatcheck` with no command opens the app."""
 
 import errno
+import os
 import runpy
 import socket
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from core.domain.base import RefusedError
-from core.settings.environment import PROJECT_FOLDER
+from core.settings.environment import PROJECT_FOLDER, reread_environment
 from core.translations import _
 
 
@@ -18,15 +20,32 @@ def serve(
     port: Annotated[
         int | None, typer.Option(min=1, max=65535, help="Default: 8501, or the next free one.")
     ] = None,
-    host: Annotated[str, typer.Option(help="Any but this machine's needs sign-in.")] = "127.0.0.1",
+    host: Annotated[
+        str, typer.Option(help="Any but this machine's means HTTPS and sign-in.")
+    ] = "127.0.0.1",
+    certificate: Annotated[
+        Path | None, typer.Option(help="The company's certificate (PEM). Default: one is made.")
+    ] = None,
+    certificate_key: Annotated[
+        Path | None, typer.Option(help="Its private key, unless that is in the same file.")
+    ] = None,
 ) -> None:
     """Check support chats against yes/no criteria. With no command, opens the app."""
     if context.invoked_subcommand:
         return
+    from core.monitoring.team.encryption import choose_encryption
     from core.store.database import engine
 
     host = host.strip("[] ") or "127.0.0.1"
     _check_free(host, port or 0)
+    for name, path in (("CERTIFICATE", certificate), ("CERTIFICATE_KEY", certificate_key)):
+        if path:
+            os.environ[f"CHATCHECK_{name}"] = str(path)
+    reread_environment()
+    # Streamlit would meet a fault in the files of its own options first, and with a traceback.
+    choose_encryption(
+        host, *(os.getenv(f"STREAMLIT_SERVER_SSL_{part}_FILE") for part in ("CERT", "KEY"))
+    )
     engine()
     sys.argv = ["streamlit", "run", str(PROJECT_FOLDER / "app.py"), f"--server.address={host}"]
     sys.argv += [f"--server.port={port}"] if port else []

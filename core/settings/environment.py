@@ -8,6 +8,7 @@ from pydantic import Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from core.domain.base import RefusedError
+from core.domain.checklists import Language
 from core.settings.privacy import OWNER_ONLY_FOLDER, make_private
 from core.translations import _
 
@@ -24,6 +25,9 @@ class Environment(BaseSettings):
     database_url: str | None = None
     model_folder: Path | None = None
     sign_in: bool = False
+    certificate: Path | None = None
+    certificate_key: Path | None = None
+    server_names: str = ""
 
 
 _current: Environment | None = None
@@ -39,6 +43,10 @@ def environment() -> Environment:
             name = f"CHATCHECK_{error.errors()[0]['loc'][0]}".upper()
             raise RefusedError(_("Set {name} to 1 or 0.").format(name=name)) from error
     return _current
+
+
+def command_language() -> Language:
+    return "ru" if environment().language == "ru" else "en"
 
 
 def reread_environment() -> None:

@@ -2,6 +2,7 @@
 
 import os
 import stat
+import tempfile
 from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
@@ -10,8 +11,9 @@ OWNER_ONLY_FILE, OWNER_ONLY_FOLDER = 0o600, 0o700
 
 _OWN_NAMES = (
     "chatcheck.db*",
+    "erased.db*",
     "queue-*.db*",
-    "secrets.json",
+    "secrets.json*",
     "secrets.lock",
     "migration.lock",
     "locks",
@@ -26,6 +28,13 @@ def create_private(path: Path) -> None:
     # An existing one is never opened: closing it would drop this process's SQLite locks on it.
     with suppress(FileExistsError):
         path.touch(OWNER_ONLY_FILE, exist_ok=False)
+
+
+def write_private(path: Path, content: bytes) -> None:
+    """A temporary file is owner-only from the start, and replacing leaves no half-written one."""
+    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=path.name, delete=False) as draft:
+        draft.write(content)
+    Path(draft.name).replace(path)
 
 
 def make_private(folder: Path) -> None:

@@ -1,13 +1,12 @@
 """Keys and other secrets: in an owner-only file, so never in the database or its backups."""
 
 import json
-import tempfile
 from pathlib import Path
 
 from filelock import FileLock
 
 from core.settings.environment import data_folder
-from core.settings.privacy import OWNER_ONLY_FILE
+from core.settings.privacy import OWNER_ONLY_FILE, write_private
 
 
 def read_secret(name: str) -> str | None:
@@ -20,10 +19,7 @@ def save_secret(name: str, value: str | None) -> None:
         secrets = {key: kept for key, kept in _read_all().items() if key != name}
         if value is not None:
             secrets[name] = value
-        # A temporary file is owner-only from the start, and replacing leaves no half-written one.
-        with tempfile.NamedTemporaryFile("w", dir=data_folder(), delete=False) as draft:
-            json.dump(secrets, draft)
-        Path(draft.name).replace(_path())
+        write_private(_path(), json.dumps(secrets).encode())
 
 
 def _path() -> Path:

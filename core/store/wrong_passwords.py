@@ -3,6 +3,7 @@
 import hmac
 import secrets
 from datetime import timedelta
+from typing import Any
 
 from sqlmodel import Session, col, delete, select
 
@@ -32,7 +33,8 @@ def begin_attempt(name: str, address: str) -> float:
         exclude_writers(session, WrongPasswordRow)
         moment = now()
         session.exec(delete(WrongPasswordRow).where(col(WrongPasswordRow.at) <= moment - WINDOW))
-        who, place = _who(session, name), {"address_digest": fingerprint(address)}
+        who = _who(session, name)
+        place: dict[str, Any] = {"address_digest": fingerprint(address)}
         limits = [(who | place, FOR_NAME_FROM_ADDRESS), (place, FROM_ADDRESS), (who, FOR_NAME)]
         newest_first = select(WrongPasswordRow.at).order_by(col(WrongPasswordRow.at).desc())
         spent_since = [
@@ -61,7 +63,7 @@ def forgive_attempts(name: str, address: str) -> None:
         session.exec(delete(WrongPasswordRow).filter_by(**who, address_digest=fingerprint(address)))
 
 
-def _who(session: Session, name: str) -> dict[str, int | str]:
+def _who(session: Session, name: str) -> dict[str, Any]:
     """An unknown name is limited too, or the limit would tell which names exist."""
     name = folded_name(name)
     if account_id := session.exec(select(AccountRow.id).filter_by(folded_name=name)).first():

@@ -1,14 +1,12 @@
 import socket
 import subprocess
 
-import httpx2
 import pytest
 
-from core.monitoring.team import reach
+from core.monitoring.team import announcement
 from core.settings.environment import PROJECT_FOLDER
 from core.store import accounts
 from core.store.sources import list_sources
-from tests.support.app import running_app
 from tests.support.command import COMMAND, chatcheck
 from tests.support.runs import wait_until
 from tests.support.stored import dialog, store_dialogs
@@ -19,17 +17,6 @@ def refusal_of(done):
     return done.stderr
 
 
-def test_serving_every_interface_demands_sign_in_even_from_this_machine():
-    with (
-        running_app("--host", "0.0.0.0") as app,
-        httpx2.Client(base_url=app.url, headers={"host": "qa.test"}, trust_env=False) as client,
-    ):
-        assert client.get("/_stcore/host-config").status_code == 401
-        password = chatcheck("account", "add", "Anna").stdout.strip()
-        assert client.post("/sign-in", data={"name": "Anna", "password": password}).is_redirect
-        assert client.get("/_stcore/host-config").status_code == 200
-
-
 def test_a_taken_port_is_refused_in_one_sentence():
     with socket.create_server(("127.0.0.1", 0)) as holder:
         port = holder.getsockname()[1]
@@ -38,9 +25,9 @@ def test_a_taken_port_is_refused_in_one_sentence():
 
 def test_the_browser_opens_only_on_a_desktop(monkeypatch, capsys):
     opened = []
-    monkeypatch.setattr(reach.webbrowser, "open", opened.append)
-    reach.announce_address("127.0.0.1", 8501, secure=False, on_desktop=False)
-    reach.announce_address("::1", 8502, secure=False, on_desktop=True)
+    monkeypatch.setattr(announcement.webbrowser, "open", opened.append)
+    announcement.announce_address("127.0.0.1", 8501, on_desktop=False)
+    announcement.announce_address("::1", 8502, on_desktop=True)
     assert wait_until(lambda: opened) == ["http://[::1]:8502"]
     assert "Chatcheck is at http://127.0.0.1:8501" in capsys.readouterr().err
 

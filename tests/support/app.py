@@ -1,13 +1,13 @@
 """The real app in a process of its own, and Chromium to use it with."""
 
+import http.client
 import os
 import shutil
 import socket
 import subprocess
 import tempfile
 import time
-import urllib.request
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from core.settings.environment import PROJECT_FOLDER
 from tests.support.command import COMMAND
@@ -25,18 +25,19 @@ def free_port():
 
 
 @contextmanager
-def running_app(*arguments, command=COMMAND, folder=PROJECT_FOLDER):
-    """Yields the process, with its address as `url`. It has the caller's environment."""
+def running_app(*arguments, command=COMMAND, folder=PROJECT_FOLDER, port_flag="--port"):
+    """Yields the process, with its `url`, `port` and `log`. It has the caller's environment."""
     port = free_port()
-    with tempfile.TemporaryFile("w+", encoding="utf-8") as log:
+    with tempfile.TemporaryFile("a+", encoding="utf-8") as log:
         process = subprocess.Popen(
-            [*command, "--port", str(port), *arguments],
+            [*command, port_flag, str(port), *arguments],
             cwd=folder,
             env={**os.environ, "STREAMLIT_SERVER_HEADLESS": "true"},
             stdout=log,
             stderr=log,
         )
         process.url = f"http://127.0.0.1:{port}"
+        process.port, process.log = port, log
         try:
             _wait_until_up(process)
             yield process
@@ -61,7 +62,10 @@ def _wait_until_up(process):
     deadline = time.monotonic() + 120
     while process.poll() is None and time.monotonic() < deadline:
         try:
-            with urllib.request.urlopen(f"{process.url}/api/health", timeout=5):
+            with closing(http.client.HTTPConnection("127.0.0.1", process.port, timeout=5)) as app:
+                # Any answer will do: a team server turns plain HTTP away.
+                app.request("GET", "/api/health")
+                app.getresponse()
                 return
         except OSError:
             time.sleep(0.1)

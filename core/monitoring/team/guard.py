@@ -42,11 +42,11 @@ class Guard:
             if needs_sign_in and scope["type"] == "websocket":
                 ticket = MutableHeaders(scope=scope)[TICKET_HEADER] = visit.cookies[TICKET_COOKIE]
                 receive = _while_signed_in(ticket, receive, send)
-            await self._app(scope, receive, _unframed(send))
+            await self._app(scope, receive, _protected(scope, send))
         elif scope["type"] == "websocket":
             await send({"type": "websocket.close", "code": _POLICY_VIOLATION})
         else:
-            await answer(scope, receive, _unframed(send))
+            await answer(scope, receive, _protected(scope, send))
 
     async def _own_answer(
         self, visit: HTTPConnection, receive: Receive, needs_sign_in: bool
@@ -119,12 +119,19 @@ def _while_signed_in(ticket: str, receive: Receive, send: Send) -> Receive:
     return checked
 
 
-def _unframed(send: Send) -> Send:
-    """In another site's frame, a visitor could be tricked into pressing our buttons."""
+def _protected(scope: Scope, send: Send) -> Send:
+    """Keeps pages out of other sites' frames, and cookies set over HTTPS off plain HTTP."""
 
-    async def with_header(message: Message) -> None:
+    async def with_headers(message: Message) -> None:
         if message["type"] == "http.response.start":
             MutableHeaders(scope=message).setdefault("X-Frame-Options", "SAMEORIGIN")
+            if scope["scheme"] == "https":
+                message["headers"] = [_secure_if_cookie(*header) for header in message["headers"]]
         await send(message)
 
-    return with_header
+    return with_headers
+
+
+def _secure_if_cookie(name: bytes, value: bytes) -> tuple[bytes, bytes]:
+    is_open = name.lower() == b"set-cookie" and b"; secure" not in value.lower()
+    return name, value + b"; Secure" if is_open else value

@@ -8,6 +8,7 @@ from core.store import accounts
 from core.store.preferences import time_zone
 from core.translations import _, formats, pgettext
 from pages.parts.feedback import announce, confirm, refusals_shown
+from pages.parts.settings.certificate import certificate_section
 from pages.parts.text import plain
 from pages.parts.viewer import is_administrator, viewer_account, viewer_ticket
 
@@ -28,6 +29,7 @@ def team_section() -> None:
             _password_to_hand_over()
         for account in accounts.list_accounts():
             _account_card(account, viewer)
+        certificate_section()
     with own:
         if viewer:
             _own_password_form(viewer)
@@ -167,7 +169,7 @@ def _how_to_share() -> None:
         )
     )
     st.code("chatcheck --host 0.0.0.0", None)
-    st.caption(_("Outside your office network, ask your IT team to put it behind HTTPS."))
+    st.caption(_("The connection is encrypted, and Chatcheck prints what to send to colleagues."))
 
 
 def _role(is_administrator: bool) -> str:
