@@ -16,7 +16,7 @@ from core.domain.filters import DialogFilter
 from core.domain.verdicts import LabelOrigin, outcome_of
 from core.store.arrays import Mask, Numbers, positions_in
 from core.store.audits import audit_strata, list_audits
-from core.store.labels import current_answers
+from core.store.labels import blind_answers, current_answers
 from core.store.seen_labels import guidance_rounds, held_out_answers
 from core.store.sources import list_sources
 
@@ -59,6 +59,8 @@ class Evidence:
 
     audit: Answers
     file: Answers
+    # The audit with its skipped chats, whose `by_people` is NOT_JUDGED. Empty if none was skipped.
+    with_skipped: Answers
 
     @property
     def together(self) -> Answers:
@@ -73,30 +75,41 @@ def gather_evidence(
 ) -> dict[str, Evidence]:
     """By criterion key, from the live sources and those given (None: from all).
 
-    A label that wrote the criterion's guidance is left out, and one that a cut-off was fitted on
-    meets the verdict of a fit without it. A verdict on an older wording counts as not judged.
+    A label that wrote the criterion's guidance, or picked it from several tries, is left out, and
+    one that a cut-off was fitted on meets the verdict of a fit without it. A verdict on an older
+    wording counts as not judged.
     """
-    audit, file = (_answers_by_key(version, o) for o in (LabelOrigin.AUDIT, LabelOrigin.FILE))
-    numbers = {n for given in (audit, file) for answers in given.values() for n in answers}
-    if not numbers:
-        nothing = Answers.joined([])
-        return {c.key: Evidence(nothing, nothing) for c in version.checklist.criteria}
+    blind, uploaded = blind_answers(version), current_answers(version, LabelOrigin.FILE)
+    nothing = Answers.joined([])
+    if not blind and not uploaded:
+        return {c.key: Evidence(nothing, nothing, nothing) for c in version.checklist.criteria}
+    # A file's answer to an audited chat may have been copied from the judge's.
+    audit, file = _by_key(blind), _by_key({c: blind.get(c, a) for c, a in uploaded.items()})
+    audits, strata = list_audits(version.checklist_id), audit_strata(version.checklist_id)
+    numbers = {number for number, _key in (*blind, *uploaded)}
+    numbers.update(draw.dialog_number for one in audits for draw in one.skipped)
     if source_ids is not None:
         source_ids = (*source_ids, *(s.id for s in list_sources() if s.kind is SourceKind.LIVE))
     matrix = load_matrix(
         version, judge, DialogFilter(numbers=tuple(numbers), source_ids=source_ids)
     )
-    audits, strata = list_audits(version.checklist_id), audit_strata(version.checklist_id)
     rounds, held_out = guidance_rounds(version), held_out_answers(version, judge)
     evidence = {}
     for criterion in matrix.criteria:
         key = criterion.key
-        taught = {number for one in rounds.get(key, ()) for number in one.taught}
+        used = {number for one in rounds.get(key, ()) for number in one.used_up}
         from_audit, from_file = (
-            _paired(matrix, criterion, given[key], taught, held_out.get(key, {}))
+            _paired(matrix, criterion, given[key], used, held_out.get(key, {}))
             for given in (audit, file)
         )
-        evidence[key] = Evidence(_weighted(from_audit, audits, strata, taught), from_file)
+        asked = _asking(audits, from_audit)
+        skipped = _skipped(matrix, criterion, asked, audit[key].keys() | used)
+        everything = Answers.joined([from_audit, skipped])
+        evidence[key] = Evidence(
+            _weighted(from_audit, asked, strata, used),
+            from_file,
+            _weighted(everything, asked, strata, used, skips=True) if len(skipped) else nothing,
+        )
     return evidence
 
 
@@ -108,9 +121,9 @@ def current_verdicts(matrix: Matrix, column: int) -> Outcomes:
     return np.where(matrix.outdated[:, column], NOT_JUDGED, matrix.by_judge[:, column])
 
 
-def _answers_by_key(version: ChecklistVersion, origin: LabelOrigin) -> dict[str, dict[int, Answer]]:
+def _by_key(given: dict[tuple[int, str], Answer]) -> dict[str, dict[int, Answer]]:
     answers: dict[str, dict[int, Answer]] = defaultdict(dict)
-    for (number, key), answer in current_answers(version, origin).items():
+    for (number, key), answer in given.items():
         answers[key][number] = answer
     return answers
 
@@ -119,10 +132,10 @@ def _paired(
     matrix: Matrix,
     criterion: Criterion,
     given: dict[int, Answer],
-    taught: set[int],
+    used: set[int],
     held_out: dict[int, bool],
 ) -> Answers:
-    wanted = np.array(sorted(given.keys() - taught), dtype=np.int64)
+    wanted = np.array(sorted(given.keys() - used), dtype=np.int64)
     rows, present = positions_in(matrix.dialogs.numbers, wanted)
     numbers = wanted[present].tolist()
     codes = {answer: outcome_code(answer, criterion.good_answer) for answer in Answer}
@@ -135,23 +148,41 @@ def _paired(
     return Answers(wanted[present], np.array(by_people, np.int8), by_judge, np.ones(len(numbers)))
 
 
+def _asking(audits: Sequence[Audit], answers: Answers) -> list[Audit]:
+    """The audits that drew any of these answers."""
+    labelled = set(answers.numbers.tolist())
+    return [a for a in audits if any(d.answered and d.dialog_number in labelled for d in a.draws)]
+
+
+def _skipped(
+    matrix: Matrix, criterion: Criterion, audits: Sequence[Audit], settled: set[int]
+) -> Answers:
+    """The skipped chats in which the question would have been asked."""
+    numbers = {draw.dialog_number for audit in audits for draw in audit.skipped} - settled
+    rows = np.isin(matrix.dialogs.numbers, list(numbers))
+    if role := criterion.about.role:
+        rows &= matrix.dialogs.speaks(role)
+    by_judge = current_verdicts(matrix, matrix.column(criterion.key))[rows]
+    unknown = np.full(len(by_judge), NOT_JUDGED, np.int8)
+    return Answers(matrix.dialogs.numbers[rows], unknown, by_judge, np.ones(len(by_judge)))
+
+
 def _weighted(
     answers: Answers,
     audits: Sequence[Audit],
     strata: dict[int, dict[bool, Numbers]],
-    taught: set[int],
+    used: set[int],
+    skips: bool = False,
 ) -> Answers:
-    """By the chance of being drawn and answered in at least one of the audits."""
+    """By the chance of being drawn and answered (or skipped) in at least one of the audits."""
     never_drawn = np.ones(len(answers))
     drawn_from = []
-    labelled = set(answers.numbers.tolist())
     for audit in audits:
-        if not any(draw.answered and draw.dialog_number in labelled for draw in audit.draws):
-            continue
         for has_failure, stratum in strata[audit.id].items():
             draws = [draw for draw in audit.draws if draw.has_failure == has_failure]
+            done = [d for d in draws if (d.done_at if skips else d.answered)]
             # Chats are asked in random order, so an unfinished audit is a smaller random sample.
-            if usable := sum(d.answered and d.dialog_number not in taught for d in draws):
+            if usable := sum(draw.dialog_number not in used for draw in done):
                 _rows, inside = positions_in(stratum, answers.numbers)
                 never_drawn[inside] *= 1 - draws[0].chance * usable / len(draws)
             drawn_from.append(stratum)

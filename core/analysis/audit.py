@@ -15,7 +15,7 @@ from core.domain.dialogs import Dialog
 from core.domain.verdicts import Label, LabelOrigin
 from core.store.arrays import Mask, positions_in
 from core.store.audits import answer_draw, list_audits, save_audit
-from core.store.labels import current_answers
+from core.store.labels import blind_answers, current_labels, save_labels
 from core.translations import _
 
 USUAL_SIZE = 25
@@ -44,7 +44,7 @@ def left_to_audit(matrix: Matrix) -> Mask:
     """Judged chats with a question that no audit has answered."""
     unanswered = _askable(matrix)
     columns = {criterion.key: column for column, criterion in enumerate(matrix.criteria)}
-    answered = [(n, columns[key]) for n, key in current_answers(matrix.version, LabelOrigin.AUDIT)]
+    answered = [(n, columns[key]) for n, key in blind_answers(matrix.version)]
     numbers, answered_columns = np.array(answered, dtype=np.int64).reshape(-1, 2).T
     rows, present = positions_in(matrix.dialogs.numbers, numbers)
     unanswered[rows, answered_columns[present]] = False
@@ -75,17 +75,33 @@ def record_answers(
     author: str | None = None,
 ) -> bool:
     """`answers` are by criterion key; none skip the chat. False if it was already answered."""
-    labels = [
-        Label(
-            dialog_number=dialog_number,
-            criterion=key,
-            answer=answer,
-            origin=LabelOrigin.AUDIT,
-            author=author,
-        )
+    labels = _labels(dialog_number, answers, LabelOrigin.AUDIT, author)
+    return answer_draw(version, audit_id, dialog_number, labels)
+
+
+def change_answers(
+    version: ChecklistVersion,
+    dialog_number: int,
+    answers: Mapping[str, Answer],
+    author: str | None = None,
+) -> None:
+    """Second thoughts, with the judge's answers known: they count in scores, not for agreement."""
+    counting = current_labels(version, [dialog_number])
+    changed = {
+        key: answer
+        for key, answer in answers.items()
+        if (label := counting.get((dialog_number, key))) is None or label.answer is not answer
+    }
+    save_labels(version, _labels(dialog_number, changed, LabelOrigin.CORRECTION, author))
+
+
+def _labels(
+    number: int, answers: Mapping[str, Answer], origin: LabelOrigin, author: str | None
+) -> list[Label]:
+    return [
+        Label(dialog_number=number, criterion=key, answer=answer, origin=origin, author=author)
         for key, answer in answers.items()
     ]
-    return answer_draw(version, audit_id, dialog_number, labels)
 
 
 def audit_reminder(matrix: Matrix, now: datetime | None = None) -> str | None:

@@ -80,6 +80,11 @@ def compare_pairs(
     return _decided(old, new, interval, 2 * sign_tail(against, np.count_nonzero(steps)) < level)
 
 
+def more_fixed_than_chance(fixed: int, broken: int, tries: int) -> bool:
+    """The sign test, for the best of several tries at the same answers."""
+    return sign_tail(broken, fixed + broken) < FALSE_FLAG_CHANCE / tries
+
+
 def fisher_tail(passed: int, total: int, other_passed: int, other_total: int) -> float:
     """The chance that the first side gets this few of all the passes, were the sides alike."""
     passes, everything = passed + other_passed, total + other_total

@@ -8,8 +8,9 @@ import numpy as np
 
 from core.analysis.agreement import Agreement, agreement_of
 from core.analysis.answers import Answers, Evidence, current_verdicts, gather_evidence
-from core.analysis.figures import FAIL, tally
+from core.analysis.figures import FAIL, NOT_JUDGED, PASS, tally
 from core.analysis.matrix import Matrix, sources_in
+from core.analysis.skips import agreement_despite_skips, spanning, skips_answered
 from core.analysis.true_rate import Share, likely_true_rate
 from core.translations import _, formats, ngettext
 
@@ -64,6 +65,9 @@ class Trust:
     likely_rate: LikelyRate | None
     # Answers with no verdict on today's wording to meet.
     waiting: int
+    # Chats that auditors skipped, and the agreement if the judge was wrong on them all.
+    skipped: int = 0
+    at_worst: float = 1.0
 
     @property
     def misses_most(self) -> bool:
@@ -74,8 +78,9 @@ class Trust:
     def state(self) -> TrustState:
         if self.agreement is None:
             return TrustState.NOT_CHECKED
-        agrees_little = self.agreement.agreed.value < WARN_BELOW - 1e-9
-        return TrustState.WARNING if agrees_little or self.misses_most else TrustState.AGREES
+        if self.agreement.agreed.value < WARN_BELOW - 1e-9 or self.misses_most:
+            return TrustState.WARNING
+        return TrustState.NOT_CHECKED if self.at_worst < WARN_BELOW - 1e-9 else TrustState.AGREES
 
     @property
     def sign(self) -> str:
@@ -85,6 +90,8 @@ class Trust:
     def badge(self) -> str:
         if self.agreement is None:
             return _("Not checked yet")
+        if self.state is TrustState.NOT_CHECKED:
+            return _("Too many chats skipped")
         words = _("Agrees {share}")
         if self.misses_most:
             words = _("Misses most failures")
@@ -109,6 +116,8 @@ class Trust:
         if alarms := self.agreement.false_alarms:
             words = _("False alarms among the judge's failures: {share}.")
             sentences.append(words.format(share=share_words(alarms)))
+        if self.skipped:
+            sentences.append(skips_sentence(self.skipped))
         return " ".join([*sentences, for_scale()])
 
     @property
@@ -139,6 +148,11 @@ def for_scale() -> str:
     return _("For scale, two people agree about 81% of the time.")
 
 
+def skips_sentence(count: int) -> str:
+    words = _("Chats skipped: {count}. The ranges allow for any answers to them.")
+    return words.format(count=formats.number(count))
+
+
 def agreement_words(agreement: Agreement | None) -> dict[str, str]:
     """For a row of a table, by column heading."""
     names = (_("Agreement"), _("Missed failures"), _("False alarms"))
@@ -162,16 +176,24 @@ def _trust(matrix: Matrix, column: int, evidence: Evidence) -> Trust:
     audit, file = evidence.audit.judged, evidence.file.judged
     from_audit = len(audit) >= FEWEST_ANSWERS or len(file) < FEWEST_ANSWERS
     answers = audit if from_audit else file
+    agreement = agreement_of(answers) if len(answers) >= FEWEST_ANSWERS else None
+    with_skipped = evidence.with_skipped.judged
+    skipped = int((with_skipped.by_people == NOT_JUDGED).sum()) if from_audit else 0
+    at_worst = 1.0
+    if agreement and skipped:
+        agreement, at_worst = agreement_despite_skips(agreement, with_skipped)
     return Trust(
         answers=answers,
         from_audit=from_audit,
-        agreement=agreement_of(answers) if len(answers) >= FEWEST_ANSWERS else None,
-        likely_rate=_likely_rate(matrix, column, audit),
+        agreement=agreement,
+        likely_rate=_likely_rate(matrix, column, audit, with_skipped),
         waiting=max(len(evidence.audit) - len(audit), len(evidence.file) - len(file)),
+        skipped=skipped,
+        at_worst=at_worst,
     )
 
 
-def _likely_rate(matrix: Matrix, column: int, audit: Answers) -> LikelyRate | None:
+def _likely_rate(matrix: Matrix, column: int, audit: Answers, with_skipped: Answers) -> LikelyRate | None:
     if len(audit) < FEWEST_ANSWERS:
         return None
     audit = audit[np.isin(audit.numbers, matrix.dialogs.numbers)]
@@ -181,5 +203,10 @@ def _likely_rate(matrix: Matrix, column: int, audit: Answers) -> LikelyRate | No
     true = likely_true_rate(judged, audit.by_judge, audit.by_people, audit.weights)
     if true is None or judged.pass_rate is None or true.count < FEWEST_ANSWERS:
         return None
+    with_skipped = with_skipped[np.isin(with_skipped.numbers, matrix.dialogs.numbers)]
+    extremes = (skips_answered(with_skipped, outcome) for outcome in (PASS, FAIL))
+    true = spanning(
+        true, *(likely_true_rate(judged, e.by_judge, e.by_people, e.weights) for e in extremes)
+    )
     is_whole = judged.counted >= _NEARLY_ALL * (matrix.by_judge[:, column] <= FAIL).sum()
     return LikelyRate(judged.pass_rate, true, None if is_whole else judged.counted)

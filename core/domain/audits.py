@@ -31,6 +31,10 @@ class Audit(Frozen):
         return [draw for draw in self.draws if draw.done_at]
 
     @property
+    def skipped(self) -> list[Draw]:
+        return [draw for draw in self.done if not draw.answered]
+
+    @property
     def next_draw(self) -> Draw | None:
         return next((draw for draw in self.draws if not draw.done_at), None)
 

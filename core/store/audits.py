@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
-from sqlmodel import col, delete, select, update
+from sqlmodel import col, select, update
 
 from core.domain.audits import Audit, Draw
 from core.domain.checklists import ChecklistVersion
@@ -99,14 +99,11 @@ def answer_draw(
     return True
 
 
-def undo_draw(audit_id: int, dialog_number: int) -> None:
-    """The chat is asked again, and any labels that its answers had replaced count again."""
+def undo_skip(audit_id: int, dialog_number: int) -> None:
+    """The chat is asked again. An answered one never is: the judge's answers have been shown."""
+    skipped = update(DrawRow).filter_by(audit_id=audit_id, dialog_id=dialog_number, label_ids="[]")
     with writing() as session:
-        row = session.get(DrawRow, (audit_id, dialog_number), with_for_update=True)
-        if row is not None:
-            ids = json.loads(row.label_ids or "[]")
-            session.exec(delete(LabelRow).where(col(LabelRow.id).in_(ids)))
-            row.label_ids, row.done_at = None, None
+        session.exec(skipped.values(label_ids=None, done_at=None))
 
 
 def explain_answer(audit_id: int, dialog_number: int, criterion_id: int, note: str) -> None:

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlmodel import Session, case, col, delete, select
+from sqlmodel import Session, case, col, delete, select, update
 
 from core.domain.checklists import Answer, ChecklistVersion
 from core.domain.verdicts import Label, LabelOrigin
 from core.store.database import in_batches, reading, writing
 from core.store.tables.dialogs import DialogRow
 from core.store.tables.results import LabelRow
+
+_ANSWER_COLUMNS = ("dialog_id", "criterion_id", "answer")
 
 
 def save_labels(version: ChecklistVersion, labels: Sequence[Label]) -> list[int]:
@@ -48,11 +50,13 @@ def delete_labels(label_ids: Sequence[int]) -> None:
 
 
 def withdraw_label(version: ChecklistVersion, dialog_number: int, key: str) -> None:
-    """The verdict counts again."""
+    """The verdict counts again in scores. An audit's answer is kept, to check the judge by."""
     cell = {"dialog_id": dialog_number, "criterion_id": version.criterion_ids[key]}
     question = version.checklist.criterion(key).question
+    not_blind = col(LabelRow.origin) != LabelOrigin.AUDIT
     with writing() as session:
-        session.exec(delete(LabelRow).filter_by(**cell, question=question))
+        session.exec(delete(LabelRow).filter_by(**cell, question=question).where(not_blind))
+        session.exec(update(LabelRow).filter_by(**cell, question=question).values(withdrawn=True))
 
 
 def current_labels(
@@ -81,9 +85,19 @@ def current_answers(
     version: ChecklistVersion, origin: LabelOrigin | None = None
 ) -> dict[tuple[int, str], Answer]:
     """The answers alone of `current_labels`: every screen reads them all, so it must be quick."""
+    return _by_cell(version, _current_rows(version, _ANSWER_COLUMNS, None, origin))
+
+
+def blind_answers(version: ChecklistVersion) -> dict[tuple[int, str], Answer]:
+    """Each cell's first answer in an audit: any later one was given after seeing the judge's."""
+    rows = _current_rows(version, _ANSWER_COLUMNS, None, LabelOrigin.AUDIT, with_withdrawn=True)
+    return _by_cell(version, rows[::-1])
+
+
+def _by_cell(version: ChecklistVersion, rows: Sequence[Any]) -> dict[tuple[int, str], Answer]:
+    """Of a cell's several rows, the last wins."""
     keys = {number: key for key, number in version.criterion_ids.items()}
     answers = {answer.value: answer for answer in Answer}
-    rows = _current_rows(version, ("dialog_id", "criterion_id", "answer"), None, origin)
     return {(number, keys[criterion]): answers[answer] for number, criterion, answer in rows}
 
 
@@ -92,6 +106,7 @@ def _current_rows(
     columns: Sequence[str],
     numbers: Sequence[int] | None,
     origin: LabelOrigin | None,
+    with_withdrawn: bool = False,
 ) -> Sequence[Any]:
     """Oldest first."""
     questions = {version.criterion_ids[c.key]: c.question for c in version.checklist.criteria}
@@ -105,6 +120,8 @@ def _current_rows(
         .where(LabelRow.messages_fingerprint == DialogRow.messages_fingerprint)
         .order_by(col(LabelRow.id))
     )
+    if not with_withdrawn:
+        query = query.where(~col(LabelRow.withdrawn))
     if numbers is not None:
         query = query.where(col(LabelRow.dialog_id).in_(numbers))
     if origin is not None:

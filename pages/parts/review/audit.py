@@ -19,6 +19,7 @@ from core.domain.dialogs import StoredDialog
 from core.domain.verdicts import Result
 from core.store.audits import close_audit, explain_answer, list_audits
 from core.store.dialogs import load_dialog
+from core.store.labels import blind_answers
 from core.store.preferences import time_zone
 from core.store.results import load_results
 from core.translations import _, formats
@@ -75,9 +76,9 @@ def _one_chat(scope: Scope, audit_id: int) -> None:
         st.rerun()
     sitting = sitting_of(audit.id, scope.version)
     upcoming = audit.next_draw and audit.next_draw.dialog_number
-    dialog = load_dialog(sitting.revealed or upcoming or 0)
+    dialog = load_dialog(sitting.revealed or sitting.reopened or upcoming or 0)
     if dialog is None:
-        if not sitting.revealed:
+        if not (sitting.revealed or sitting.reopened):
             _finish(audit)
         sitting.move_on()
         st.rerun()
@@ -104,9 +105,13 @@ def _one_chat(scope: Scope, audit_id: int) -> None:
 
 def _toolbar(audit: Audit, sitting: Sitting, dialog: StoredDialog) -> None:
     done, total, number = len(audit.done), len(audit.draws), dialog.number
-    place = _("Chat {number} of {total}").format(number=done + (not sitting.revealed), total=total)
+    position = [draw.dialog_number for draw in audit.draws].index(number) + 1
+    place = _("Chat {number} of {total}").format(number=position, total=total)
+    # With the chat's id, the judge's answers could be looked up in another tab.
+    if sitting.revealed or sitting.reopened:
+        place += f" · {dialog.title}"
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.progress(done / total, plain(f"{place} · {dialog.title}"))
+        st.progress(done / total, plain(place))
         st.button(
             _("Undo"),
             key="audit_undo",
@@ -116,10 +121,12 @@ def _toolbar(audit: Audit, sitting: Sitting, dialog: StoredDialog) -> None:
             args=(number,),
         )
         st.button(
-            _("Skip this chat"),
+            _("Keep my answers") if sitting.reopened else _("Skip this chat"),
             key="audit_skip",
             shortcut="0",
-            help=_("Only if you cannot judge it: skipping the hard chats flatters the judge."),
+            help=None
+            if sitting.reopened
+            else _("Only if you cannot judge it: each skipped chat makes the result less sure."),
             disabled=bool(sitting.revealed),
             on_click=sitting.skip,
             args=(number,),
@@ -154,6 +161,14 @@ def _ask(sitting: Sitting, number: int, questions: list[Criterion]) -> None:
     if not questions:
         st.info(_("No question of the checklist applies to this chat any more; skip it."))
         return
+    if sitting.reopened:
+        st.info(
+            _(
+                "You have seen the judge's answers to this chat. A changed answer counts in the "
+                "scores; the judge is still checked against your first one."
+            ),
+            icon=":material/visibility:",
+        )
     current = sitting.unanswered(number, questions)[0]
     with st.container(border=True):
         with st.container(horizontal=True):
@@ -214,7 +229,7 @@ def _reveal(
     questions: list[Criterion],
     results: dict[str, Result],
 ) -> None:
-    given = sitting.given(number)
+    given, first = sitting.given(number), blind_answers(sitting.version)
     judged = {
         question.key: verdict.as_worded(question)
         for question in questions
@@ -234,6 +249,8 @@ def _reveal(
             shortcut="Enter",
             on_click=sitting.move_on,
         )
+    if any(first.get((number, key), answer) is not answer for key, answer in given.items()):
+        st.caption(_("The judge is checked against your first answers, not the changed ones."))
     for question in sorted(questions, key=lambda question: question.key not in differing):
         verdict, differs = judged.get(question.key), question.key in differing
         answers = _("You: {yours}. The judge: {its}.").format(

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from core.analysis.differences import more_fixed_than_chance
 from core.analysis.matrix import Matrix
 from core.analysis.trust import TrustState, agreement_words, criterion_trust
 from core.authoring.guidance import (
@@ -18,6 +19,7 @@ from core.authoring.guidance import (
 from core.authoring.values import tidy
 from core.domain.connections import BUILTIN
 from core.judges.writer import open_writer
+from core.store.seen_labels import count_guidance_try
 from core.translations import _
 from pages.parts.feedback import announce, refusals_shown
 from pages.parts.judge_picker import pick_judge
@@ -34,6 +36,7 @@ class _Suggestion:
     split: LabelSplit
     lines: str
     tried: GuidanceTrial | None = None
+    tries: int = 1
 
 
 def show_better_judge(scope: Scope, matrix: Matrix) -> None:
@@ -102,6 +105,8 @@ def _test(matrix: Matrix, suggestion: _Suggestion) -> None:
         )
     finally:
         bar.empty()
+    key = suggestion.split.criterion.key
+    suggestion.tries = count_guidance_try(matrix.version, key, suggestion.tried.lines)
 
 
 def _decide(matrix: Matrix, suggestion: _Suggestion, place: str) -> None:
@@ -117,7 +122,7 @@ def _decide(matrix: Matrix, suggestion: _Suggestion, place: str) -> None:
     if tried and tried.lines != tidy(suggestion.lines):
         tried = None
     if tried:
-        _before_and_after(tried)
+        _before_and_after(tried, suggestion.tries)
     with st.container(horizontal=True):
         # Separate buttons: a click on Accept just after an edit must not accept untested lines.
         if tried:
@@ -138,7 +143,7 @@ def _decide(matrix: Matrix, suggestion: _Suggestion, place: str) -> None:
             st.rerun()
 
 
-def _before_and_after(tried: GuidanceTrial) -> None:
+def _before_and_after(tried: GuidanceTrial, tries: int) -> None:
     rows = [
         {
             " ": name,
@@ -150,8 +155,15 @@ def _before_and_after(tried: GuidanceTrial) -> None:
     sentence = _(
         "Answers that were not used to write it: {count}. Put right: {fixed}. Made wrong: {broken}."
     ).format(count=tried.after.agreed.count, fixed=tried.fixed, broken=tried.broken)
-    if tried.helps:
+    if tries > 1:
+        sentence += " " + _(
+            "This is try {number} on the same answers. If you accept, they stop counting for "
+            "trust, and it takes a new audit to check the judge."
+        ).format(number=tries)
+    if tried.helps and more_fixed_than_chance(tried.fixed, tried.broken, tries):
         st.success(sentence, icon=":material/trending_up:")
+    elif tried.helps:
+        st.info(f"{_('A gain this small could be chance.')} {sentence}", icon=":material/help:")
     else:
         caution = _("This guidance did not help.")
         if tried.misses_more:

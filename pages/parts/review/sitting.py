@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from core.analysis.audit import record_answers
+from core.analysis.audit import change_answers, record_answers
 from core.domain.checklists import Answer, ChecklistVersion, Criterion
-from core.store.audits import undo_draw
+from core.store.audits import undo_skip
 from core.translations import _
 from pages.parts.viewer import viewer_name
 
@@ -21,6 +21,9 @@ class Sitting:
     saved: list[int] = field(default_factory=list)
     # The chat just saved, while the judge's answers to it are on show.
     revealed: int | None = None
+    # A chat that Undo went back to after the reveal, and what had been answered on it.
+    reopened: int | None = None
+    before_reopening: dict[str, Answer] = field(default_factory=dict)
     notice: str = ""
 
     def given(self, number: int) -> dict[str, Answer]:
@@ -42,7 +45,10 @@ class Sitting:
             self.revealed = number
 
     def skip(self, number: int) -> None:
-        if number not in self.saved:
+        if number == self.reopened:
+            self._leave_as_it_was(number)
+            self.saved.append(number)
+        elif number not in self.saved:
             self.given(number).clear()
             self._save(number)
 
@@ -52,15 +58,28 @@ class Sitting:
     def undo(self, number: int) -> None:
         """Takes back the last answer, going back a chat if this one has none."""
         if self.saved and (self.revealed or not self.given(number)):
+            if self.reopened:
+                self._leave_as_it_was(self.reopened)
             number, self.revealed = self.saved.pop(), None
-            undo_draw(self.audit_id, number)
+            if self.given(number):
+                self.reopened, self.before_reopening = number, dict(self.given(number))
+            else:
+                undo_skip(self.audit_id, number)
         if self.given(number):
             self.given(number).popitem()
 
     def move_on(self) -> None:
-        self.revealed = None
+        self.revealed = self.reopened = None
+
+    def _leave_as_it_was(self, number: int) -> None:
+        self.answers[number], self.reopened = self.before_reopening, None
 
     def _save(self, number: int) -> bool:
+        if number == self.reopened:
+            change_answers(self.version, number, self.given(number), viewer_name())
+            self.saved.append(number)
+            self.reopened = None
+            return True
         if record_answers(self.version, self.audit_id, number, self.given(number), viewer_name()):
             self.saved.append(number)
             return True

@@ -14,6 +14,7 @@ from core.analysis.trust import (
     for_scale,
     range_words,
     share_words,
+    skips_sentence,
 )
 from core.domain.checklists import Criterion
 from core.domain.connections import BUILTIN
@@ -92,6 +93,8 @@ def _table(rows: list[tuple[Criterion, Trust]]) -> None:
     )
     if any(trust.likely_rate and trust.likely_rate.dialogs for _criterion, trust in rows):
         st.caption(_("The last two columns cover only the dialogs that an audit could draw from."))
+    if skipped := max((trust.skipped for _criterion, trust in rows), default=0):
+        st.caption(skips_sentence(skipped))
     if not all(trust.from_audit for _criterion, trust in rows):
         st.caption(_("Answers from a file may not be a random sample, so they give no true rate."))
 
