@@ -5,6 +5,7 @@ from core.translations import _, pgettext
 from pages.parts.address import pick_one
 from pages.parts.filters import pick_filter
 from pages.parts.navigation import heading
+from pages.parts.results.agent_view import narrow_to_agent
 from pages.parts.results.breakdown_view import breakdown_view
 from pages.parts.results.coverage_notes import show_coverage
 from pages.parts.results.criteria_view import criteria_view
@@ -33,7 +34,9 @@ with st.container():
     if view != "critical":
         everything = matrix if wanted == scope.filter else scope.matrix()
         show_sentences("waiting", _("Critical failures"), waiting_sentences(scope, everything))
+    of_agent = narrow_to_agent(matrix) if view == "matrix" else None
 
+matrix = matrix if of_agent is None else of_agent
 shown, failures = matrix, NO_CELLS
 if not len(matrix):
     nothing_fits(scope)
@@ -46,6 +49,8 @@ elif view == "critical":
 else:
     breakdown_view(matrix)
 
-with corner:
-    report_button(shown, wanted, narrowing(matrix) if view == "matrix" else [])
+# A report speaks of whole chats; an agent's own is the coaching sheet.
+if of_agent is None:
+    with corner:
+        report_button(shown, wanted, narrowing(matrix) if view == "matrix" else [])
 show_open_dialog(scope, failures)

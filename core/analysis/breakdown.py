@@ -1,15 +1,17 @@
 """Scores and pass rates for each value of a field."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from core.analysis.comparison import compare
 from core.analysis.differences import Change, compare_rates
 from core.analysis.figures import OUTCOMES, Tally
 from core.analysis.matrix import Matrix
 from core.analysis.people import by_person, names_people
 from core.analysis.rates import Rate, rates_by
-from core.store.fields import field_column, field_names
+from core.analysis.retests import all_failed
+from core.store.fields import FieldColumn, field_column, field_names
 
 ENOUGH_TO_RANK = 10
 # Past this, a field is an id or free text.
@@ -87,5 +89,19 @@ def break_down(matrix: Matrix, field: str) -> Breakdown:
         )
         for code in np.flatnonzero(dialogs).tolist()
     ]
+    if not of_people and _holds_a_retest(matrix, column, slices):
+        slices = [replace(one, against_the_rest=Change.UNCLEAR) for one in slices]
     slices.sort(key=lambda one: (one.too_few, -one.dialogs if one.too_few else one.score.value))
     return Breakdown(field, of_people, slices, everyone, unattributed)
+
+
+def _holds_a_retest(matrix: Matrix, column: FieldColumn, slices: list[Slice]) -> bool:
+    """Such as a bot's version: the old one's failures, and the new one's answers to them."""
+    worse = [one for one in slices if one.against_the_rest is Change.WORSE]
+    if not worse:
+        return False
+    rows = column.is_one_of([min(worse, key=lambda one: one.score.value or 0).value])
+    if not all_failed(worst := matrix[rows]):
+        return False
+    comparison = compare(worst, matrix[~rows])
+    return bool(comparison.pairs and comparison.picked)

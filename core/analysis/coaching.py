@@ -1,25 +1,26 @@
 """One agent's results against the team's, fit to hand to them: no colleague is named."""
 
-import re
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
 
+from core.analysis.colleagues import name_remover
 from core.analysis.figures import FAIL, Tally
 from core.analysis.matrix import Matrix
 from core.analysis.people import by_person
-from core.analysis.periods import Period, day_of, split_by_period, usual_step
+from core.analysis.periods import Period, split_by_period, start_day, usual_step
 from core.analysis.rates import Rate, rates_by
 from core.domain.checklists import Criterion
-from core.domain.dialogs import Role
+from core.domain.dialogs import Dialog, Role
 from core.domain.fields import ComputedField
+from core.domain.verdicts import Quote, Verdict
+from core.store.arrays import Mask
 from core.store.dialogs import load_dialogs
 from core.store.fields import spellings
 from core.store.preferences import time_zone
 from core.store.results import load_results
-from core.translations import _
+from core.translations.vocabulary import claim_status_name
 
 _WEAKEST = 3
 _EXAMPLES_EACH = 3
@@ -29,7 +30,7 @@ _EXAMPLES_EACH = 3
 class Example:
     dialog_number: int
     dialog_title: str
-    day: date
+    day: date | None
     criterion: Criterion
     reason: str
     quote: str
@@ -55,52 +56,33 @@ def coaching_sheet(
     team, people, _unattributed = by_person(matrix, field)
     theirs = people.is_one_of([person])
     own = team[theirs]
-    times = team.dialogs.started_at
-    periods, places = split_by_period(times, usual_step(times), time_zone())
-    own_rates = rates_by(places[theirs], own.scores, len(periods))
-    team_rates = rates_by(places, team.scores, len(periods))
     counted = [c for c in matrix.criteria if own.tallies[c.key].counted]
     counted.sort(key=lambda criterion: own.tallies[criterion.key].pass_rate or 0)
     return CoachingSheet(
         person=person,
         score=Rate.of_scores(own.scores),
         team_score=Rate.of_scores(team.scores),
-        trend=list(zip(periods, own_rates, team_rates, strict=True)),
+        trend=_trend(team, theirs),
         criteria=[(c, own.tallies[c.key], team.tallies[c.key]) for c in counted],
         examples=_examples(own, counted[:_WEAKEST], person, people.values),
     )
 
 
-def name_remover(colleagues: Iterable[str], own_names: Iterable[str]) -> Callable[[str], str]:
-    """Replaces colleagues' names: whole, by first or last name, and in any Russian case."""
-    own = {word.casefold() for name in own_names for word in _words(name)}
-    # An id such as "17" would take prices and dates with it.
-    names = sorted({n for n in colleagues if _words(n) and n.casefold() not in own}, key=len)
-    words = {word for name in names for word in _words(name) if word.casefold() not in own}
-    # Letter case counts, so that Will and Mark leave "will" and "mark" alone.
-    parts = {form for w in words for form in (w[0].upper() + w[1:], w.capitalize(), w.upper())}
-    if not names:
-        return lambda text: text
-    one = "|".join([*map(re.escape, reversed(names)), *map(_inflected, sorted(parts))])
-    pattern = re.compile(rf"(?<!\w)(?:{one})(?: (?:{one}))*(?!\w)")
-    return lambda text: pattern.sub(_("[colleague]"), text)
-
-
-def _words(name: str) -> list[str]:
-    return re.findall(r"[^\W\d_]{2,}", name.partition("@")[0])
-
-
-def _inflected(word: str) -> str:
-    if not re.fullmatch("[А-ЯЁ][а-яё]{2,}", word):
-        return word
-    stem = re.sub("(?:ий|ая|[аяйь])$", "", word)
-    return f"{stem}(?:[аеиуыюяйь]|[аиоеы]й|[оеиы]м|[оеу]ю|ая|и[еиюя]|ием|ого|ому)?"
+def _trend(team: Matrix, theirs: Mask) -> list[tuple[Period, Rate, Rate]]:
+    dated = team.dialogs.dated
+    if not dated.any():
+        return []
+    times, scores, theirs = team.dialogs.started_at[dated], team.scores[dated], theirs[dated]
+    periods, places = split_by_period(times, usual_step(times), time_zone())
+    own_rates = rates_by(places[theirs], scores[theirs], len(periods))
+    return list(zip(periods, own_rates, rates_by(places, scores, len(periods)), strict=True))
 
 
 def _examples(own: Matrix, weakest: list[Criterion], person: str, team: list[str]) -> list[Example]:
     newest_first = np.argsort(-own.dialogs.started_at, kind="stable")
     merged, zone = spellings(), time_zone()
     own_names = {person, *(spelling for spelling, name in merged.items() if name == person)}
+    hidden = name_remover({*team, *merged} - own_names, own_names)
     examples = []
     for criterion in weakest:
         column = own.column(criterion.key)
@@ -109,13 +91,30 @@ def _examples(own: Matrix, weakest: list[Criterion], person: str, team: list[str
             number = int(own.dialogs.numbers[row])
             for dialog in load_dialogs([number]):
                 result = next(load_results(own.version, own.judge, [number]))[criterion.key]
-                authors = {m.author or "" for m in dialog.messages if m.role is Role.AGENT}
-                hidden = name_remover({*team, *merged, *authors} - own_names, own_names)
                 verdict = result.verdict if own.by_judge[row, column] == FAIL else None
-                reason = (result.label and result.label.note) or (verdict.reason if verdict else "")
-                quote = verdict.quote.text if verdict and verdict.quote else ""
-                day = day_of(own.dialogs.started_at[row], zone)
+                note = result.label.note if result.label else ""
+                reason, quote = _own_part(dialog, verdict, note, own_names)
+                day = start_day(own.dialogs, row, zone)
                 examples.append(
                     Example(number, dialog.title, day, criterion, hidden(reason), hidden(quote))
                 )
     return examples
+
+
+def _own_part(
+    dialog: Dialog, verdict: Verdict | None, note: str, own_names: set[str]
+) -> tuple[str, str]:
+    """The reason and the quote. A fact check's may be about a colleague's claim as well."""
+    if verdict is None:
+        return note, ""
+
+    def is_own(quote: Quote) -> bool:
+        message = dialog.messages[quote.message]
+        return message.role is Role.AGENT and (not message.author or message.author in own_names)
+
+    failing = [(claim, claim.quote) for claim in verdict.claims if claim.status.fails]
+    own = [(claim, quote) for claim, quote in failing if quote and is_own(quote)]
+    if 0 < len(own) < len(failing):
+        lines = (f"{claim_status_name(claim.status)}: {claim.text}" for claim, _quote in own)
+        return "\n".join(lines), own[0][1].text
+    return note or verdict.reason, verdict.quote.text if verdict.quote else ""

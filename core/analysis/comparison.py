@@ -1,23 +1,20 @@
 """Two sets of dialogs side by side: bot versions, periods, uploads or a field's values."""
 
-from collections import Counter, defaultdict, deque
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.analysis.differences import Difference, compare_pairs, compare_rates
+from core.analysis.differences import Change, Difference, compare_pairs, compare_rates
 from core.analysis.figures import FAIL, NOT_JUDGED, PASS
 from core.analysis.matrix import Matrix
 from core.analysis.measures import Measure, measures_of
+from core.analysis.pairing import pair_up
 from core.analysis.people import by_person
 from core.analysis.rates import Rate
+from core.analysis.retests import Picked, all_failed, how_picked
 from core.store.arrays import Numbers
-from core.store.questions import question_keys
 
-# Pairing reads every chat. Sets of test questions are smaller than this; months of traffic are not.
-MOST_TO_PAIR = 5000
-# Live customers repeat a few questions by chance. A test set repeats nearly all of them.
-_SHARE_IN_COMMON = 0.8
 # A few results that a re-judging missed do not make two sides incomparable.
 _SHARE_ASKED_ALIKE = 0.98
 
@@ -47,24 +44,47 @@ class Comparison:
     pairs: int
     fixed: list[Flip]
     broken: list[Flip]
-    # Dialogs on both sides, as in overlapping exports. They count only as "before".
+    # Dialogs on both sides, as in overlapping exports, that were counted on one side only.
     shared: int
+    # Set when the questions were picked by their results. No row then has a change or an interval.
+    picked: Picked | None = None
 
 
 def compare(before: Matrix, after: Matrix) -> Comparison:
     """Both matrices are of one checklist version and judge."""
-    shared = np.isin(after.dialogs.numbers, before.dialogs.numbers)
-    after = after[~shared]
-    old_rows, new_rows = pair_up(before, after)
-    paired = len(old_rows) > 0
-    if paired:
-        before, after = before[old_rows], after[new_rows]
+    old_shared, new_shared = (
+        np.isin(one.dialogs.numbers, other.dialogs.numbers)
+        for one, other in ((before, after), (after, before))
+    )
+    old_own, new_own = np.flatnonzero(~old_shared), np.flatnonzero(~new_shared)
+    old_rows, new_rows = pair_up(before[old_own], after[new_own])
+    if len(old_rows):
+        # An answer that is word for word the same is stored once. It is a pair that did not change.
+        old_rows = np.concatenate([old_own[old_rows], np.flatnonzero(old_shared)])
+        new_rows = np.concatenate([new_own[new_rows], np.flatnonzero(new_shared)])
+        return _compare_in_pairs(before, after, old_rows, new_rows)
+    # A side that lies wholly inside the other is compared with the rest of it.
+    before, after = (before, after[new_own]) if len(new_own) else (before[old_own], after)
+    picked = how_picked(before, after, old_rows, new_rows)
+    if not len(new_own) and all_failed(after):
+        # Failures asked again, and answered word for word as before.
+        picked = Picked.FAILURES
+    rows = _rows(before, after, paired=False, picked=picked)
+    return Comparison(rows, 0, [], [], shared=int(new_shared.sum()), picked=picked)
+
+
+def _compare_in_pairs(
+    before: Matrix, after: Matrix, old_rows: Numbers, new_rows: Numbers
+) -> Comparison:
+    picked = how_picked(before, after, old_rows, new_rows)
+    before, after = before[old_rows], after[new_rows]
     return Comparison(
-        _rows(before, after, paired),
+        _rows(before, after, paired=True, picked=picked),
         pairs=len(old_rows),
-        fixed=_flips(before, after, FAIL, PASS) if paired else [],
-        broken=_flips(before, after, PASS, FAIL) if paired else [],
-        shared=int(shared.sum()),
+        fixed=_flips(before, after, FAIL, PASS),
+        broken=_flips(before, after, PASS, FAIL),
+        shared=0,
+        picked=picked,
     )
 
 
@@ -75,7 +95,7 @@ def compare_people(matrix: Matrix, field: str, one: str, other: str) -> Comparis
     return Comparison(_rows(before, after, paired=False), pairs=0, fixed=[], broken=[], shared=0)
 
 
-def _rows(before: Matrix, after: Matrix, paired: bool) -> list[Row]:
+def _rows(before: Matrix, after: Matrix, paired: bool, picked: Picked | None = None) -> list[Row]:
     measures = measures_of(before.version.checklist)
     reworded = [_reworded(before, after, column) for column in range(len(before.criteria))]
     rows = []
@@ -85,24 +105,10 @@ def _rows(before: Matrix, after: Matrix, paired: bool) -> list[Row]:
             difference = compare_pairs(old, new, len(measures))
         else:
             difference = compare_rates(Rate.of_scores(old), Rate.of_scores(new), len(measures))
+        if picked:
+            difference = replace(difference, change=Change.UNCLEAR, interval=None)
         rows.append(Row(measure, difference, any(reworded[i] for i in measure.columns)))
     return rows
-
-
-def pair_up(before: Matrix, after: Matrix) -> tuple[Numbers, Numbers]:
-    """The rows of each side that answer the same questions; none unless most of a side does."""
-    pairs = []
-    if max(len(before), len(after)) <= MOST_TO_PAIR:
-        waiting: dict[int | None, deque[int]] = defaultdict(deque)
-        for row, key in enumerate(question_keys(before.dialogs.numbers)):
-            waiting[key].append(row)
-        for row, key in enumerate(question_keys(after.dialogs.numbers)):
-            if key is not None and waiting[key]:
-                pairs.append((waiting[key].popleft(), row))
-    if len(pairs) < _SHARE_IN_COMMON * min(len(before), len(after)):
-        pairs = []
-    old_rows, new_rows = np.array(pairs, dtype=np.int64).reshape(-1, 2).T
-    return old_rows, new_rows
 
 
 def _reworded(before: Matrix, after: Matrix, column: int) -> bool:

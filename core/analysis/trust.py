@@ -10,7 +10,7 @@ from core.analysis.agreement import Agreement, agreement_of
 from core.analysis.answers import Answers, Evidence, current_verdicts, gather_evidence
 from core.analysis.figures import FAIL, NOT_JUDGED, PASS, tally
 from core.analysis.matrix import Matrix, sources_in
-from core.analysis.skips import agreement_despite_skips, spanning, skips_answered
+from core.analysis.skips import agreement_despite_skips, skips_answered, spanning
 from core.analysis.true_rate import Share, likely_true_rate
 from core.translations import _, formats, ngettext
 
@@ -193,8 +193,13 @@ def _trust(matrix: Matrix, column: int, evidence: Evidence) -> Trust:
     )
 
 
-def _likely_rate(matrix: Matrix, column: int, audit: Answers, with_skipped: Answers) -> LikelyRate | None:
+def _likely_rate(
+    matrix: Matrix, column: int, audit: Answers, with_skipped: Answers
+) -> LikelyRate | None:
     if len(audit) < FEWEST_ANSWERS:
+        return None
+    # An audit speaks of whole chats, not of the part that counts for one agent.
+    if ((matrix.outcomes != matrix.by_judge) & ~matrix.labelled)[:, column].any():
         return None
     audit = audit[np.isin(audit.numbers, matrix.dialogs.numbers)]
     verdicts = current_verdicts(matrix, column)

@@ -16,8 +16,8 @@ from core.analysis.audit import (
 from core.analysis.audit_sample import draw_sample
 from core.domain.base import RefusedError
 from core.domain.checklists import Answer
-from core.domain.verdicts import Fault, LabelOrigin
-from core.store.audits import undo_draw
+from core.domain.verdicts import Fault
+from core.store.audits import undo_skip
 from core.store.labels import current_labels
 from core.store.sources import delete_source
 from tests.support.reviewed import Desk
@@ -63,16 +63,15 @@ def test_answers_stand_for_all_the_chats_however_the_audits_were_split_or_cut_sh
     assert np.bincount(answers.by_judge, answers.weights) == pytest.approx([100, 20])
 
 
-def test_undo_brings_back_the_chat_and_the_label_that_it_replaced():
+def test_undo_brings_back_a_skipped_chat_but_never_an_answered_one():
     desk = Desk(1, lambda i: True)
-    desk.label(lambda i: False, origin=LabelOrigin.CORRECTION)
     audit_id, number = start_audit(desk.matrix()), desk.dialogs[0].number
+    assert record_answers(desk.version, audit_id, number, {})
+    undo_skip(audit_id, number)
     assert record_answers(desk.version, audit_id, number, {"polite": Answer.YES}, "ann")
+    undo_skip(audit_id, number)
     assert not record_answers(desk.version, audit_id, number, {"polite": Answer.NO}, "bob")
     assert current_labels(desk.version)[number, "polite"].author == "ann"
-    undo_draw(audit_id, number)
-    assert current_labels(desk.version)[number, "polite"].origin is LabelOrigin.CORRECTION
-    assert open_audit(desk.matrix()).next_draw.dialog_number == number
 
 
 def test_nobody_is_asked_about_an_agent_who_never_speaks():

@@ -1,7 +1,8 @@
 import pytest
 
 from core.analysis.breakdown import break_down, breakdown_fields
-from core.analysis.coaching import coaching_sheet, name_remover
+from core.analysis.coaching import coaching_sheet
+from core.analysis.colleagues import name_remover
 from core.analysis.comparison import compare_people
 from core.analysis.differences import Change
 from core.analysis.figures import Tally

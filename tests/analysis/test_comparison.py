@@ -32,7 +32,7 @@ def test_a_retest_of_the_failed_questions_is_compared_on_those_alone():
     difference = (
         compared(version, old, judged(version, "new", questions[:12], [])).rows[1].difference
     )
-    assert (difference.before.count, difference.size, difference.change) == (12, 1, Change.BETTER)
+    assert (difference.before.count, difference.size, difference.change) == (12, 1, Change.UNCLEAR)
 
 
 def test_live_dialogs_that_repeat_a_question_by_chance_are_not_paired():

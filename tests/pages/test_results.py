@@ -222,7 +222,7 @@ def test_a_retest_in_a_source_of_its_own_is_compared_with_the_live_chats():
     retest = store_dialogs([dialog("1", "Refund?", "Yes")], "Bot v2", kind="test")
     store_results(version, retest, lambda *cell: "yes")
     screen = open_screen("trends", view="compare", source=retest[0].source_id)
-    assert texts(screen, "Got fixed: 1") == [["Refund?", "✗", "✓"]]
+    assert texts(screen, "Passed this time: 1") == [["Refund?", "✗", "✓"]]
 
 
 def test_a_small_group_is_not_ranked_and_an_agent_has_a_coaching_sheet(version):

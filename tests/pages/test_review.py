@@ -45,7 +45,7 @@ def test_the_judge_stays_hidden_until_the_last_answer_and_undo_goes_back_a_chat(
     press(screen, "Skip this chat")
     press(screen, "Undo")
     press(screen, "Undo")
-    assert not open_audit(desk.matrix()).done and not current_labels(desk.version)
+    assert [draw.answered for draw in open_audit(desk.matrix()).done] == [True]
     assert "**2. Is it clear?**" in words(screen)
 
 

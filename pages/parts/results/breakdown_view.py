@@ -13,6 +13,7 @@ from core.translations import _, formats
 from core.translations.vocabulary import field_name, field_value
 from pages.parts.address import url_choice
 from pages.parts.filters import filter_parameters
+from pages.parts.results.agent_view import agent_parameters
 from pages.parts.results.coaching_view import coaching_view
 from pages.parts.results.grid import Cell, Column, Parameters, show_grid
 from pages.parts.results.links import pick_page
@@ -74,7 +75,9 @@ def _table(matrix: Matrix, breakdown: Breakdown) -> None:
         c for c in matrix.criteria if any(s.tallies[c.key].counted for s in breakdown.slices)
     ]
     columns = [
-        Column(kind="name", text=field_name(breakdown.field)),
+        Column(
+            kind="name", text=_("Agent") if breakdown.of_people else field_name(breakdown.field)
+        ),
         Column(kind="figure", text=_("Dialogs")),
         Column(kind="figure", text=_("Score")),
         Column(kind="text", text=_("Against the rest")),
@@ -94,22 +97,25 @@ def _table(matrix: Matrix, breakdown: Breakdown) -> None:
     if breakdown.of_people:
         notes.append(
             _(
-                "A failure belongs to the author of the quoted message, else to the assignee. "
-                "Nobody is scored for the bot or the customer. Click a name for a coaching sheet."
+                "Agents are scored on every chat that they wrote in, and blamed only for their "
+                "own messages. Click a name for a coaching sheet, or a figure for its chats."
             )
         )
+    if breakdown.unattributed:
+        words = _("Failures in shared chats that quote no reply count for nobody: {count}.")
+        notes.append(words.format(count=formats.number(breakdown.unattributed)))
     st.caption(" ".join(notes))
 
 
 def _row(matrix: Matrix, breakdown: Breakdown, one: Slice, criteria: list[Criterion]) -> list[Cell]:
-    fields = filter_parameters(DialogFilter(fields={breakdown.field: (one.value,)}))
-    link: Parameters = {"view": None, "criterion": None, "outcome": None, **fields}
+    chosen = filter_parameters(DialogFilter(fields={breakdown.field: (one.value,)}))
     if breakdown.of_people:
-        link = {"person": one.value}
+        chosen = agent_parameters(one.value, breakdown.field)
+    link: Parameters = {"view": None, "criterion": None, "outcome": None, "agent": None, **chosen}
     name = field_value(breakdown.field, one.value)
     cells = [
-        Cell(text=name, hint=name, link=link),
-        Cell(text=formats.number(one.dialogs)),
+        Cell(text=name, hint=name, link={"person": one.value} if breakdown.of_people else link),
+        Cell(text=formats.number(one.dialogs), link=link),
         Cell(
             text=formats.percent(one.score.value),
             bar=one.score.value,
@@ -126,9 +132,7 @@ def _row(matrix: Matrix, breakdown: Breakdown, one: Slice, criteria: list[Criter
     ]
     for criterion in criteria:
         rate = Rate.of_tally(one.tallies[criterion.key])
-        failures = (
-            {} if breakdown.of_people else {"criterion": criterion.key, "outcome": Outcome.FAIL}
-        )
+        failures = {"criterion": criterion.key, "outcome": Outcome.FAIL}
         cells.append(
             Cell(
                 text=formats.percent(rate.value),

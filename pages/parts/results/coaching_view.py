@@ -30,7 +30,8 @@ def coaching_view(matrix: Matrix, person: str, field: str, beside: DeltaGenerato
         team=formats.percent(sheet.team_score.value),
     )
     with figures.card(plain(person), caption=plain(summary), icon=":material/person:"):
-        show_against_team(sheet)
+        if sheet.trend:
+            show_against_team(sheet)
         _criteria(sheet)
     with examples.card(_("Examples to go through"), icon=":material/forum:"):
         _examples(sheet)

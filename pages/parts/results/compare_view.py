@@ -7,11 +7,13 @@ from core.analysis.differences import Change
 from core.analysis.judge_changes import judged_by_others
 from core.analysis.matrix import Matrix
 from core.analysis.measures import Kind
-from core.analysis.people import names_people
 from core.analysis.rates import Rate
+from core.analysis.retests import Picked
 from core.domain.filters import DialogFilter
 from core.store.dialogs import load_dialogs
 from core.translations import _, formats, ngettext
+from pages.parts.results.agent_view import agent_parameters
+from pages.parts.results.downloads import fair_questions_button
 from pages.parts.results.grid import Cell, Column, show_grid
 from pages.parts.results.links import link_to_dialogs
 from pages.parts.results.matrix_view import opening_words
@@ -28,36 +30,65 @@ from pages.parts.scope import Scope
 from pages.parts.text import plain
 
 _MOST_FLIPS = 100
+# The table's columns up to the difference.
+_RATES_ONLY = 5
 
 
 def compare_view(scope: Scope, wanted: DialogFilter, matrix: Matrix) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         sides = pick_sides(scope, wanted, matrix)
-    if sides is None or sides.before == sides.after:
-        st.info(_("Choose two different sides to compare."))
+    if sides is None:
+        st.info(_("Choose two different sides: periods, uploads, sources or values of a field."))
         return
-    before, after = scope.matrix(sides.before), scope.matrix(sides.after)
-    if sides.field and names_people(sides.field, matrix.dialogs.numbers):
-        names = (side.fields[sides.field][0] for side in (sides.before, sides.after))
-        comparison = compare_people(matrix, sides.field, *names)
+    if sides.agents:
+        comparison = compare_people(matrix, sides.field, *sides.agents)
     else:
-        comparison = compare(before, after)
+        comparison = compare(scope.matrix(sides.before), scope.matrix(sides.after))
     if comparison.rows[0].difference.size is None:
         st.info(_("One side has no judged dialogs of its own. Choose another, or judge it first."))
         return
-    _conclusion(comparison)
+    if comparison.picked:
+        _no_conclusion(comparison, scope.matrix(sides.before))
+    else:
+        _conclusion(comparison, sides.agents)
     offer_rejudging(scope, wanted, matrix, judged_by_others(matrix))
     _table(scope, sides, comparison)
     st.caption(" ".join(_notes(comparison)))
     if comparison.pairs:
         broken, fixed = st.columns(2)
         with broken:
-            _flips(scope, "broken", _("Broke: {count}"), comparison.broken)
+            title = _("Failed this time: {count}") if comparison.picked else _("Broke: {count}")
+            _flips(scope, "broken", title, comparison.broken)
         with fixed:
-            _flips(scope, "fixed", _("Got fixed: {count}"), comparison.fixed)
+            title = _("Passed this time: {count}") if comparison.picked else _("Got fixed: {count}")
+            _flips(scope, "fixed", title, comparison.fixed)
 
 
-def _conclusion(comparison: Comparison) -> None:
+def _no_conclusion(comparison: Comparison, before: Matrix) -> None:
+    sentences = [
+        _(
+            "These chats had failures before, all or nearly all. A retest of failures cannot show "
+            "that the bot improved, since an unchanged bot would pass some of them too."
+        )
+        if comparison.picked is Picked.FAILURES
+        else _(
+            "These questions are not a fair sample: their earlier results differ from the rest, "
+            "so even an unchanged bot would score differently on them."
+        )
+    ]
+    if comparison.pairs:
+        counts = _("Results that failed before and pass now: {fixed}; the other way: {broken}.")
+        sentences.append(counts.format(fixed=len(comparison.fixed), broken=len(comparison.broken)))
+    sentences.append(
+        _("For a real answer, retest all the questions or a random sample, passes included.")
+    )
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.info(plain(" ".join(sentences)), icon=":material/help:")
+        if comparison.pairs and len(before) > comparison.pairs:
+            fair_questions_button(before, key="fair_retest")
+
+
+def _conclusion(comparison: Comparison, agents: tuple[str, str] | None) -> None:
     def names(change: Change) -> list[str]:
         moved = [
             r.measure for r in comparison.rows if r.difference.change is change and not r.reworded
@@ -66,11 +97,11 @@ def _conclusion(comparison: Comparison) -> None:
 
     better, worse = names(Change.BETTER), names(Change.WORSE)
     score = comparison.rows[0].difference
-    sentences = [
-        _("The score went from {before} to {after}.").format(
-            before=formats.percent(score.before.value), after=formats.percent(score.after.value)
-        )
-    ]
+    before, after = formats.percent(score.before.value), formats.percent(score.after.value)
+    sentences = [_("The score went from {before} to {after}.").format(before=before, after=after)]
+    if agents:
+        words = _("{other} scores {after}, against {before} for {one}.")
+        sentences = [words.format(one=agents[0], other=agents[1], before=before, after=after)]
     if better:
         sentences.append(_("Really better: {names}.").format(names=formats.listing(better)))
     if worse:
@@ -88,7 +119,9 @@ def _conclusion(comparison: Comparison) -> None:
 
 
 def _notes(comparison: Comparison) -> list[str]:
-    notes = [_("A difference is clear when its whole range lies on one side of zero.")]
+    notes = []
+    if not comparison.picked:
+        notes.append(_("A difference is clear when its whole range lies on one side of zero."))
     if count := comparison.pairs:
         paired = ngettext(
             "Both sides answer the same {count} question, so only that is compared.",
@@ -97,17 +130,18 @@ def _notes(comparison: Comparison) -> list[str]:
         )
         notes.append(paired.format(count=formats.number(count)))
     if comparison.shared:
-        shared = _("Dialogs found on both sides count only as “before”: {count}.")
+        shared = _("Dialogs found on both sides are counted on one side only: {count}.")
         notes.append(shared.format(count=formats.number(comparison.shared)))
     return notes
 
 
 def _table(scope: Scope, sides: Sides, comparison: Comparison) -> None:
+    before, after = sides.agents or (_("Before"), _("After"))
     columns = [
         Column(kind="text", text=_("Criterion")),
-        Column(kind="figure", text=_("Before")),
+        Column(kind="figure", text=before),
         Column(kind="figure"),
-        Column(kind="figure", text=_("After")),
+        Column(kind="figure", text=after),
         Column(kind="figure"),
         Column(kind="figure", text=_("Difference, points")),
         Column(kind="figure", text=_("Likely range")),
@@ -115,14 +149,18 @@ def _table(scope: Scope, sides: Sides, comparison: Comparison) -> None:
     ]
     ends = [abs(end) for row in comparison.rows for end in row.difference.interval or ()]
     rows = [_row(scope, sides, row, max([*ends, 0.05])) for row in comparison.rows]
+    if comparison.picked:
+        columns, rows = columns[:_RATES_ONLY], [row[:_RATES_ONLY] for row in rows]
     show_grid("comparison", _("Compare"), columns, rows)
 
 
 def _row(scope: Scope, sides: Sides, row: Row, widest: float) -> list[Cell]:
     measure, difference = row.measure, row.difference
 
-    def side(rate: Rate, wanted: DialogFilter) -> list[Cell]:
+    def side(rate: Rate, wanted: DialogFilter, place: int) -> list[Cell]:
         link = link_to_dialogs(scope, wanted, measure)
+        if sides.agents:
+            link |= agent_parameters(sides.agents[place], sides.field)
         if wanted.source_ids and len(wanted.source_ids) == 1:
             link["source"] = str(wanted.source_ids[0])
         return [
@@ -132,8 +170,8 @@ def _row(scope: Scope, sides: Sides, row: Row, widest: float) -> list[Cell]:
 
     cells = [
         Cell(text=f"Σ {measure.name}" if measure.kind is Kind.GROUP else measure.name),
-        *side(difference.before, sides.before),
-        *side(difference.after, sides.after),
+        *side(difference.before, sides.before, 0),
+        *side(difference.after, sides.after, 1),
     ]
     if difference.size is None or difference.interval is None:
         return [*cells, Cell(), Cell(), Cell(text=_("Nothing to compare"), tone="muted")]

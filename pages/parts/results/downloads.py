@@ -7,9 +7,11 @@ import streamlit as st
 
 from core.analysis.coaching import CoachingSheet
 from core.analysis.matrix import Matrix
+from core.analysis.retests import fair_retest
 from core.analysis.selection import with_outcome
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Outcome
+from core.store.arrays import Numbers
 from core.store.preferences import time_zone
 from core.translations import _
 from pages.parts.text import as_file_name
@@ -61,22 +63,43 @@ def coaching_button(sheet: CoachingSheet) -> None:
 
 
 def questions_button(matrix: Matrix) -> None:
-    failed = with_outcome(matrix, Outcome.FAIL).dialogs.numbers
+    with (
+        st.popover(_("Questions for a retest"), icon=":material/download:"),
+        st.container(width=340),
+    ):
+        st.write(
+            _(
+                "Fill in the next version's answers, upload the workbook to a new source as test "
+                "chats, run it and compare."
+            )
+        )
+        fair_questions_button(matrix, key="all_questions")
+        st.caption(_("They show whether the new version is better or worse."))
+        failed = with_outcome(matrix, Outcome.FAIL).dialogs.numbers
+        _questions_download(_("Questions of failed dialogs"), failed, "failed_questions")
+        st.caption(_("They show only which ones still fail."))
 
+
+def fair_questions_button(matrix: Matrix, key: str) -> None:
+    numbers = fair_retest(matrix)
+    label = _("All the questions")
+    if len(numbers) < len(matrix):
+        label = _("A random sample of questions")
+    _questions_download(label, numbers, key)
+
+
+def _questions_download(label: str, numbers: Numbers, key: str) -> None:
     def make() -> bytes:
         from core.reports.questions import questions_workbook
 
-        return questions_workbook(failed)
+        return questions_workbook(numbers)
 
     st.download_button(
-        _("Questions of failed dialogs"),
+        label,
         in_viewer_language(make),
-        file_name=f"{_('Questions of failed dialogs')}.xlsx",
-        help=_(
-            "Fill in the next version's answers, upload the workbook to a new source as test "
-            "chats, run it and compare."
-        ),
+        file_name=f"{label}.xlsx",
+        key=key,
         icon=":material/download:",
         on_click="ignore",
-        disabled=not len(failed),
+        disabled=not len(numbers),
     )

@@ -1,7 +1,6 @@
 """Choosing the two sets of dialogs to compare."""
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -11,7 +10,9 @@ import streamlit as st
 
 from core.analysis.breakdown import breakdown_fields
 from core.analysis.matrix import Matrix
+from core.analysis.people import agents_in, names_people
 from core.analysis.periods import Period, split_by_period, usual_step
+from core.analysis.trends import dated_only
 from core.domain.dialogs import SourceKind
 from core.domain.filters import DialogFilter
 from core.store.fields import field_column
@@ -35,11 +36,13 @@ Choices = dict[str, tuple[str, DialogFilter]]
 class Sides:
     before: DialogFilter
     after: DialogFilter
-    field: str | None = None
+    # Two agents, and the field that names them. Both filters then find the whole team's dialogs.
+    agents: tuple[str, str] | None = None
+    field: str = ""
 
 
 def pick_sides(scope: Scope, wanted: DialogFilter, matrix: Matrix) -> Sides | None:
-    """Draw it inside a horizontal container. None while a period is half chosen."""
+    """Draw it inside a horizontal container. None until there are two sides."""
     fields = [name for name in breakdown_fields(matrix) if len(_values(matrix, name)) > 1]
     whole: dict[str, Choices] = {
         "uploads": _uploads(scope, wanted),
@@ -49,17 +52,24 @@ def pick_sides(scope: Scope, wanted: DialogFilter, matrix: Matrix) -> Sides | No
     kinds = {
         kind: name for kind, name in kinds.items() if kind not in whole or len(whole[kind]) > 1
     }
+    if not matrix.dialogs.dated.any():
+        del kinds["periods"]
     kinds |= {_FIELD + name: field_name(name) for name in fields}
     likeliest = [_FIELD + name for name in fields if _NAMES_A_VERSION.search(name)]
     if scope.sources[0].kind is SourceKind.TEST:
         likeliest += [kind for kind in whole if kind in kinds]
-    usual = likeliest[0] if likeliest else "periods"
+    if not kinds:
+        return None
+    usual = [*likeliest, *kinds][0]
     kind = str(url_choice(_("Compare by"), "by", list(kinds), default=usual, format_func=kinds.get))
     if kind == "periods":
-        return _pick_periods(wanted, matrix)
+        return _pick_periods(wanted, dated_only(matrix))
     if kind in whole:
-        return Sides(*_pick_two(whole[kind]))
+        return _pick_sides(whole[kind])
     field = kind.removeprefix(_FIELD)
+    if names_people(field, matrix.dialogs.numbers):
+        agents = _pick_two({name: name for name in _values(matrix, field)}, of_people=True)
+        return Sides(wanted, wanted, agents, field) if agents[0] != agents[1] else None
     choices = {
         value: (
             field_value(field, value),
@@ -67,7 +77,7 @@ def pick_sides(scope: Scope, wanted: DialogFilter, matrix: Matrix) -> Sides | No
         )
         for value in _values(matrix, field)
     }
-    return Sides(*_pick_two(choices), field)
+    return _pick_sides(choices)
 
 
 def _changed(wanted: DialogFilter, **changes: object) -> DialogFilter:
@@ -76,9 +86,12 @@ def _changed(wanted: DialogFilter, **changes: object) -> DialogFilter:
 
 def _values(matrix: Matrix, field: str) -> list[str]:
     """In the order of their dialogs' mean time, so that the newer version comes second."""
-    column = field_column(field, matrix.dialogs.numbers)
+    column, started_at = field_column(field, matrix.dialogs.numbers), matrix.dialogs.started_at
+    if names_people(field, matrix.dialogs.numbers):
+        rows, column = agents_in(matrix, field)
+        started_at = started_at[rows]
     counts = np.bincount(column.codes)
-    times = np.bincount(column.codes, matrix.dialogs.started_at) / np.maximum(counts, 1)
+    times = np.bincount(column.codes, started_at) / np.maximum(counts, 1)
     return [column.values[c] for c in np.argsort(times, kind="stable") if c and counts[c]]
 
 
@@ -101,12 +114,21 @@ def _sources(scope: Scope, wanted: DialogFilter) -> Choices:
     }
 
 
-def _pick_two(choices: Choices) -> tuple[DialogFilter, DialogFilter]:
-    options = list(choices)
-    show: Callable[[str], str] = lambda option: choices[option][0]  # noqa: E731
-    before = url_choice(_("Before"), "before", options, default=options[-2], format_func=show)
-    after = url_choice(_("After"), "after", options, default=options[-1], format_func=show)
-    return choices[str(before)][1], choices[str(after)][1]
+def _pick_sides(choices: Choices) -> Sides | None:
+    chosen = _pick_two({option: name for option, (name, _dialogs) in choices.items()})
+    return _different(*(choices[option][1] for option in chosen))
+
+
+def _pick_two(names: dict[str, str], *, of_people: bool = False) -> tuple[str, str]:
+    options = list(names)
+    first, second = (_("Agent"), _("Compared with")) if of_people else (_("Before"), _("After"))
+    before = url_choice(first, "before", options, default=options[-2], format_func=names.get)
+    after = url_choice(second, "after", options, default=options[-1], format_func=names.get)
+    return str(before), str(after)
+
+
+def _different(before: DialogFilter | None, after: DialogFilter | None) -> Sides | None:
+    return Sides(before, after) if before and after and before != after else None
 
 
 def _pick_periods(wanted: DialogFilter, matrix: Matrix) -> Sides | None:
@@ -118,7 +140,7 @@ def _pick_periods(wanted: DialogFilter, matrix: Matrix) -> Sides | None:
     )
     before = _pick_days(_("Before"), "before", earlier, wanted)
     after = _pick_days(_("After"), "after", latest, wanted)
-    return Sides(before, after) if before and after else None
+    return _different(before, after)
 
 
 def _pick_days(label: str, name: str, usual: Period, wanted: DialogFilter) -> DialogFilter | None:

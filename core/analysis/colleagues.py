@@ -1,0 +1,32 @@
+"""Taking colleagues' names out of what is handed to an agent."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from core.translations import _
+
+
+def name_remover(colleagues: Iterable[str], own_names: Iterable[str]) -> Callable[[str], str]:
+    """Replaces colleagues' names: whole, by first or last name, and in any Russian case."""
+    own = {word.casefold() for name in own_names for word in _words(name)}
+    # An id such as "17" would take prices and dates with it.
+    names = sorted({n for n in colleagues if _words(n) and n.casefold() not in own}, key=len)
+    words = {word for name in names for word in _words(name) if word.casefold() not in own}
+    # Letter case counts, so that Will and Mark leave "will" and "mark" alone.
+    parts = {form for w in words for form in (w[0].upper() + w[1:], w.capitalize(), w.upper())}
+    if not names:
+        return lambda text: text
+    one = "|".join([*map(re.escape, reversed(names)), *map(_inflected, sorted(parts))])
+    pattern = re.compile(rf"(?<!\w)(?:{one})(?: (?:{one}))*(?!\w)")
+    return lambda text: pattern.sub(_("[colleague]"), text)
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W\d_]{2,}", name.partition("@")[0])
+
+
+def _inflected(word: str) -> str:
+    if not re.fullmatch("[А-ЯЁ][а-яё]{2,}", word):
+        return word
+    stem = re.sub("(?:ий|ая|[аяйь])$", "", word)
+    return f"{stem}(?:[аеиуыюяйь]|[аиоеы]й|[оеиы]м|[оеу]ю|ая|и[еиюя]|ием|ого|ому)?"
