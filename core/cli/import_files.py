@@ -10,6 +10,7 @@ from rich.progress import Progress
 
 from core.importing import files as importing
 from core.importing.printing import skip_lines
+from core.store.erased import kept_out_sentence
 from core.translations import _, formats
 
 
@@ -30,6 +31,8 @@ def import_files(
             on_progress=lambda done, total: progress.update(task, completed=done, total=total),
             on_warning=warnings.append,
         )
+    if upload.kept_out:
+        warnings.append(kept_out_sentence(upload.kept_out))
     for warning in warnings + skip_lines(upload.skipped):
         print(warning, file=sys.stderr)
     counts = _("New: {new} · updated: {updated} · unchanged: {unchanged} · skipped: {skipped}")

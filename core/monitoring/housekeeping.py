@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from core.store.backups import expire_safety_copies
-from core.store.erasure import wipe_if_due
+from core.store.erasure import finish_erasures
 from core.store.retention import apply_retention
 
 EVERY_SECONDS = 3600
@@ -29,7 +29,7 @@ def housekeeping() -> Iterator[None]:
 
 def _keep_house(ended: threading.Event) -> None:
     while True:
-        for chore in (apply_retention, wipe_if_due, expire_safety_copies):
+        for chore in (expire_safety_copies, apply_retention, finish_erasures):
             try:
                 chore()
             except Exception:

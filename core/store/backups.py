@@ -2,14 +2,18 @@
 
 import sqlite3
 import tempfile
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from sqlalchemy import URL
+from sqlmodel import Session
+
 from core.domain.base import RefusedError
 from core.settings.environment import data_folder, environment
-from core.store.database import engine, sqlite_path
+from core.store.database import engine, open_database, sqlite_path
 from core.store.preferences import time_zone
 from core.store.tables import now
 from core.translations import _, formats
@@ -88,6 +92,17 @@ def copy_database(source: Path, target: Path) -> None:
                 copy.executescript(f"DELETE FROM {table}")
 
 
+@contextmanager
+def editing(path: Path) -> Iterator[Session]:
+    """One transaction on another database file, which is made or brought up to date first."""
+    opened = open_database(URL.create("sqlite", database=str(path)))
+    try:
+        with Session(opened.execution_options(writes=True)) as session, session.begin():
+            yield session
+    finally:
+        opened.dispose()
+
+
 def contents_of(path: Path) -> Contents | None:
     """None for anything but a Chatcheck database."""
     try:
@@ -129,7 +144,6 @@ def delete_safety_copy(copy: SafetyCopy) -> None:
 
 
 def expire_safety_copies() -> None:
-    """They hold dialogs that may have been erased since."""
     for copy in safety_copies():
         if copy.made_at < now() - SAFETY_COPIES_LAST:
             delete_safety_copy(copy)

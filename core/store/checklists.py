@@ -90,7 +90,7 @@ def save_checklist(
                 author=author,
             )
             session.add(latest)
-            _register_criteria(session, row.id, checklist)
+            register_criteria(session, row.id, checklist)
         return _as_version(latest, _criterion_ids(session, row.id))
 
 
@@ -142,7 +142,7 @@ def _row_to_save(
     return edited
 
 
-def _register_criteria(session: Session, checklist_id: int, checklist: Checklist) -> None:
+def register_criteria(session: Session, checklist_id: int, checklist: Checklist) -> None:
     known = _criterion_ids(session, checklist_id)
     new = [criterion.key for criterion in checklist.criteria if criterion.key not in known]
     session.add_all(CriterionRow(checklist_id=checklist_id, key=key) for key in new)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from sqlmodel import select
 
 from core.store.database import reading
+from core.store.dialog_rows import NOT_JOINED
 from core.store.tables.dialogs import DialogRow
 
 
@@ -20,4 +21,4 @@ def dialog_identities() -> list[Identity]:
         DialogRow.id, DialogRow.source_id, DialogRow.file_id, DialogRow.messages_fingerprint
     )
     with reading() as session:
-        return [Identity(*row) for row in session.connection().execute(query)]
+        return [Identity(*row) for row in session.connection().execute(query.where(NOT_JOINED))]

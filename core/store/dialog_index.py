@@ -13,7 +13,7 @@ from core.domain.filters import DialogFilter, searchable
 from core.store import revisions
 from core.store.arrays import Mask, Numbers, fetch_numbers
 from core.store.database import reading
-from core.store.dialog_rows import SPEAKER_BITS
+from core.store.dialog_rows import NOT_JOINED, SPEAKER_BITS
 from core.store.fields import field_column
 from core.store.preferences import time_zone
 from core.store.tables.dialogs import DialogRow, DialogTextRow, UploadDialogRow
@@ -90,7 +90,7 @@ def _whole_index(stamp: str) -> DialogIndex:
     columns = [DialogRow.id, DialogRow.source_id, DialogRow.started_at, DialogRow.speakers]
     flags = [cast(flag, Integer) for flag in (DialogRow.has_context, excluded, DialogRow.dated)]
     with reading() as session:
-        table = fetch_numbers(session, [*columns, *flags])
+        table = fetch_numbers(session, [*columns, *flags], NOT_JOINED)
     table = table[:, np.argsort(table[0])]
     return DialogIndex(*table[: len(columns)], *(table[len(columns) :] > 0))
 

@@ -8,12 +8,14 @@ from sqlmodel import Session, col, delete, func, select
 
 from core.domain.base import fingerprint
 from core.domain.dialogs import Dialog, Role, messages_fingerprint
+from core.domain.erasures import LookupKeys
 from core.domain.fields import all_fields
 from core.domain.filters import ExclusionRules, searchable
-from core.store.tables.dialogs import DialogFieldRow, DialogRow, DialogTextRow
+from core.store.tables.dialogs import DialogFieldRow, DialogRow, DialogTextRow, JoinedDialogRow
 from core.store.tables.results import ResultRow
 
 SPEAKER_BITS = {Role.CUSTOMER: 1, Role.BOT: 2, Role.AGENT: 4, Role.SYSTEM: 8}
+NOT_JOINED = col(DialogRow.id).not_in(select(JoinedDialogRow.dialog_id))
 
 
 class PreparedDialog(NamedTuple):
@@ -23,6 +25,7 @@ class PreparedDialog(NamedTuple):
     body: str
     search_text: str
     fields: dict[str, str]
+    keys: LookupKeys
 
 
 def prepare(
@@ -46,6 +49,7 @@ def prepare(
         dialog.model_dump_json(exclude_defaults=True),
         searchable("\n".join([dialog.id or "", *(m.text for m in dialog.messages)])),
         {_storable(name): _storable(value) for name, value in fields.items()},
+        LookupKeys.of(dialog),
     )
 
 

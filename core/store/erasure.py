@@ -1,100 +1,204 @@
-"""Deleting dialogs so that no word of them is left in the database."""
+"""Deleting dialogs so that no word of them is left in the data folder."""
 
 import json
+import logging
+import os
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from datetime import datetime
+from datetime import UTC, datetime
+from pathlib import Path
 
 import numpy as np
+from sqlalchemy.exc import DatabaseError
 from sqlmodel import Session, col, delete, exists, select
 
-from core.domain.filters import DialogFilter
+from core.domain.base import RefusedError
+from core.domain.dialogs import Dialog
+from core.domain.erasures import ErasureWay, LookupKeys
+from core.domain.filters import searchable
 from core.domain.runs import RunRequest
-from core.store import revisions
+from core.settings.environment import environment
+from core.store import backups, revisions
 from core.store.arrays import fetch_numbers
-from core.store.database import (
-    engine,
-    exclude_writers,
-    in_batches,
-    put,
-    reading,
-    writing,
+from core.store.backups import SafetyCopy
+from core.store.database import exclude_writers, in_batches, put, reading, sqlite_path, writing
+from core.store.erased import copy_erasures, find_erased, remember_erasure, spare_record
+from core.store.preferences import preference
+from core.store.quotations import ERASED, Quotation, remove_quotations
+from core.store.tables.dialogs import (
+    DialogFieldRow,
+    DialogRow,
+    DialogTextRow,
+    JoinedDialogRow,
+    SourceRow,
+    UploadDialogRow,
+    UploadRow,
 )
-from core.store.dialog_index import find_dialogs
-from core.store.preferences import preference, save_preference
-from core.store.tables.dialogs import DialogRow, SourceRow, UploadDialogRow, UploadRow
+from core.store.tables.erasures import ErasureRow
 from core.store.tables.results import ResultRow, VerdictRow
 from core.store.tables.runs import RunRow
 from core.store.tables.state import PreferenceRow
 
-ERASED = "…"
-
 # Set in the commit that deletes, so that not even a crash can leave the file unwiped.
 _WIPE_DUE = "wipe_due"
 _WAIT_FOR_READERS_SECONDS = 20
+_EVER = datetime.min.replace(tzinfo=UTC)
+
+_log = logging.getLogger(__name__)
 
 
-def erase_dialogs(numbers: Iterable[int], *, sparing_since: datetime | None = None) -> int:
+def erase_dialogs(
+    numbers: Iterable[int],
+    way: ErasureWay = ErasureWay.ID,
+    *,
+    author: str | None = None,
+    quotations: Sequence[Quotation] = (),
+    sparing_since: datetime | None = None,
+) -> int:
     """Returns how many there were. Their results, labels and earlier copies go with them.
 
     Nothing ties the verdicts of a gate or an undone upload to a dialog, yet they may quote this
     one, so they all go too, apart from any made after `sparing_since`.
     """
+    chosen = [int(number) for number in numbers]
     with writing() as session:
-        count, changed = _erase(session, [int(number) for number in numbers], sparing_since)
-    if changed:
-        _forget_searches()
-        wipe_if_due()
+        # An upload that is under way must not store a dialog that it has just found not erased.
+        exclude_writers(session, SourceRow, DialogRow)
+        if next(_bodies(session, chosen), None):
+            dialogs = (dialog for batch in _bodies(session, chosen) for dialog in batch.values())
+            remember_erasure(session, way, author, dialogs)
+        count = _erase(session, chosen, sparing_since, quotations)
+    finish_erasures(quotations)
     return count
 
 
 def erase_source(source_id: int) -> None:
+    """Its dialogs may be uploaded again."""
     with writing() as session:
-        exclude_writers(session, SourceRow)
+        exclude_writers(session, SourceRow, DialogRow)
         if (source := session.get(SourceRow, source_id)) is None:
             return
         # Invented chats need no erasing, and their verdicts serve again if they are added back.
         if not source.is_sample:
             numbers = session.exec(select(DialogRow.id).filter_by(source_id=source_id)).all()
             _erase(session, numbers, None)
-            _note_wipe_due(session)
+            note_wipe_due(session)
         session.exec(delete(SourceRow).filter_by(id=source_id))
         revisions.touch(session, revisions.DIALOGS)
-    _forget_searches()
     wipe_if_due()
 
 
+def erase_from_copy(live: Session, copy: Session, quotations: Sequence[Quotation] = ()) -> int:
+    """Repeats in a backup the erasures that it has not heard of. Returns how many dialogs went."""
+    erasures = copy_erasures(live, copy)
+    if not erasures:
+        return 0
+    places = select(DialogRow.id, SourceRow.name, DialogRow.messages_fingerprint).join(SourceRow)
+    # A twin in another source, which the person erasing chose to keep.
+    kept = {(source, messages) for _number, source, messages in live.exec(places)}
+    numbers = [n for n, source, messages in copy.exec(places) if (source, messages) not in kept]
+    erased, ids = [], {erasure.id for erasure in erasures}
+    for batch in _bodies(copy, numbers):
+        in_order, dialogs = list(batch), list(batch.values())
+        keys = [LookupKeys.of(dialog) for dialog in dialogs]
+        erased += [in_order[at] for at in find_erased(copy, keys, dialogs.__getitem__, ids)]
+    only_for_age = all(erasure.way == ErasureWay.RETENTION for erasure in erasures)
+    return _erase(copy, erased, _EVER if only_for_age else None, quotations)
+
+
+def finish_erasures(quotations: Sequence[Quotation] = ()) -> None:
+    """What follows an erasure's commit. Whatever cannot be done yet is left for the next call."""
+    wipe_if_due()
+    with reading() as live:
+        if live.exec(select(ErasureRow.id).limit(1)).first() is None:
+            return
+        try:
+            with spare_record() as spare:
+                copy_erasures(live, spare)
+            for copy in backups.safety_copies():
+                _erase_from_safety_copy(live, copy, quotations)
+        except (RefusedError, DatabaseError, OSError) as error:
+            _log.warning("Erasing will be finished later: %s", type(error).__name__)
+
+
 def is_wipe_due() -> bool:
-    return bool(preference(_WIPE_DUE))
+    return not environment().database_url and bool(preference(_WIPE_DUE))
 
 
 def wipe_if_due() -> None:
-    """Rewrites SQLite's file and empties its log. If it cannot yet, the wipe stays due.
+    if is_wipe_due():
+        _wipe(sqlite_path())
+
+
+def blank_upload(upload: UploadRow, *, holds_dialogs: bool) -> None:
+    """The cause of a skipped row may quote it, and a file may be named after its customer."""
+    hidden = {"cause": ERASED} if holds_dialogs else {"cause": ERASED, "file": ERASED}
+    upload.skipped = json.dumps([skip | hidden for skip in json.loads(upload.skipped)])
+    if not holds_dialogs:
+        upload.file_names = json.dumps([ERASED])
+
+
+def _erase_from_safety_copy(
+    live: Session, copy: SafetyCopy, quotations: Sequence[Quotation]
+) -> None:
+    if backups.contents_of(copy.path) is None or not backups.is_whole(copy.path):
+        # Nothing can be picked out of a damaged copy. It expires by itself, which suits retention.
+        since = select(ErasureRow.id).where(
+            ErasureRow.created_at > copy.made_at, ErasureRow.way != ErasureWay.RETENTION
+        )
+        if live.exec(since).first():
+            backups.delete_safety_copy(copy)
+        return
+    try:
+        with backups.editing(copy.path) as session:
+            erase_from_copy(live, session, quotations)
+        _wipe(copy.path)
+    finally:
+        # Its age is its file's.
+        os.utime(copy.path, (copy.made_at.timestamp(),) * 2)
+
+
+def _wipe(path: Path) -> None:
+    """If it is due, rewrites SQLite's file and empties its log. If it cannot yet, it stays due.
 
     `secure_delete` is not enough: moving a row to another page may leave a copy behind.
     """
-    if not (due := preference(_WIPE_DUE)):
-        return
-    path = str(engine().url.database)
     try:
         with closing(sqlite3.connect(path, timeout=_WAIT_FOR_READERS_SECONDS)) as connection:
+            mark = "SELECT name, value FROM preference WHERE name = ?"
+            if not (due := connection.execute(mark, [_WIPE_DUE]).fetchall()):
+                return
             connection.execute("VACUUM")
             is_blocked, *_pages = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            if not is_blocked:
+                connection.execute("DELETE FROM preference WHERE name = ? AND value = ?", due[0])
+                connection.commit()
     except sqlite3.OperationalError:
         return
-    if not is_blocked and preference(_WIPE_DUE) == due:
-        save_preference(_WIPE_DUE, None)
+
+
+def _bodies(session: Session, numbers: Sequence[int]) -> Iterator[dict[int, Dialog]]:
+    """As they were uploaded, with no date that was given to them; a batch at a time."""
+    query = select(DialogTextRow.dialog_id, DialogTextRow.body)
+    for batch in in_batches(numbers):
+        if rows := session.exec(query.where(col(DialogTextRow.dialog_id).in_(batch))).all():
+            yield {number: Dialog.model_validate_json(body) for number, body in rows}
 
 
 def _erase(
-    session: Session, numbers: Sequence[int], sparing_since: datetime | None
-) -> tuple[int, bool]:
-    """The number of dialogs deleted, and whether anything at all was."""
-    exclude_writers(session, DialogRow)
+    session: Session,
+    numbers: Sequence[int],
+    sparing_since: datetime | None,
+    quotations: Sequence[Quotation] = (),
+) -> int:
     erased: dict[int, str] = {}
     uploads: set[int] = set()
-    for batch in in_batches(numbers):
+    wholes = set(numbers)
+    pieces = {
+        one.dialog_id for one in session.exec(select(JoinedDialogRow)) if one.whole_id in wholes
+    }
+    for batch in in_batches([*pieces, *numbers]):
         chosen = col(DialogRow.id).in_(batch)
         fingerprints = select(DialogRow.id, DialogRow.messages_fingerprint).where(chosen)
         erased.update(session.exec(fingerprints).all())
@@ -105,10 +209,13 @@ def _erase(
     for batch in in_batches(verdicts):
         session.exec(delete(VerdictRow).where(col(VerdictRow.id).in_(batch)))
     _clear_uploads(session, uploads)
-    if changed := bool(erased or verdicts):
+    if quotations:
+        remove_quotations(session, quotations)
+    if erased or verdicts or quotations:
+        _forget_searches(session)
         revisions.touch(session, revisions.DIALOGS, revisions.RESULTS)
-        _note_wipe_due(session)
-    return len(erased), changed
+        note_wipe_due(session)
+    return len(erased.keys() - pieces)
 
 
 def _loose_verdicts(
@@ -135,33 +242,35 @@ def _loose_verdicts(
 
 
 def _clear_uploads(session: Session, upload_ids: set[int]) -> None:
-    """The cause of a skipped row may quote it, and a file may be named after its customer."""
     has_dialogs = exists().where(col(UploadDialogRow.upload_id) == UploadRow.id)
     for batch in in_batches(list(upload_ids)):
         chosen = col(UploadRow.id).in_(batch)
         session.exec(delete(UploadRow).where(chosen, ~has_dialogs))
         for upload in session.exec(select(UploadRow).where(chosen)):
-            skipped = json.loads(upload.skipped)
-            upload.skipped = json.dumps([skip | {"cause": ERASED} for skip in skipped])
+            blank_upload(upload, holds_dialogs=True)
 
 
-def _forget_searches() -> None:
+def _forget_searches(session: Session) -> None:
     """A run remembers the search that chose its dialogs, which may be a customer's name."""
-    with reading() as session:
-        requests = session.exec(select(RunRow.id, RunRow.request)).all()
-    for run_id, stored in requests:
-        wanted = RunRequest.model_validate_json(stored).dialogs
-        anywhere = DialogFilter(text=wanted.text, fields=wanted.fields, excluded=None)
-        if (wanted.text or wanted.fields) and not len(find_dialogs(anywhere)):
-            blank = {"text": ERASED, "fields": {}}
-            with writing() as session:
-                if run := session.get(RunRow, run_id, with_for_update={"key_share": True}):
-                    request = RunRequest.model_validate_json(run.request)
-                    changes = {"dialogs": wanted.model_copy(update=blank)}
-                    run.request = request.model_copy(update=changes).model_dump_json()
+    for run in session.exec(select(RunRow)).all():
+        request = RunRequest.model_validate_json(run.request)
+        wanted = request.dialogs
+        if wanted.text == ERASED or not (wanted.text or wanted.fields):
+            continue
+        text = col(DialogTextRow.search_text)
+        found = select(DialogTextRow.dialog_id).where(
+            text.contains(searchable(wanted.text.strip()), autoescape=True)
+        )
+        for name, values in wanted.fields.items():
+            having = select(DialogFieldRow.dialog_id).filter_by(name=name)
+            having = having.where(col(DialogFieldRow.value).in_(values))
+            found = found.where(col(DialogTextRow.dialog_id).in_(having))
+        if session.exec(found.limit(1)).first() is None:
+            blank = wanted.model_copy(update={"text": ERASED, "fields": {}})
+            run.request = request.model_copy(update={"dialogs": blank}).model_dump_json()
 
 
-def _note_wipe_due(session: Session) -> None:
+def note_wipe_due(session: Session) -> None:
     if session.get_bind().dialect.name == "sqlite":
         stamp = json.dumps(datetime.now().isoformat())
         put(session, PreferenceRow, [{"name": _WIPE_DUE, "value": stamp}])

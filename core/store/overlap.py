@@ -5,11 +5,24 @@ from collections.abc import Sequence
 
 from sqlmodel import Session, col, select, update
 
-from core.domain.dialogs import Dialog
+from core.domain.dialogs import Dialog, Message
 from core.domain.filters import ExclusionRules
 from core.store.database import upsert
-from core.store.dialog_rows import PreparedDialog, insert_dialogs, replace_dialog, transcript
-from core.store.tables.dialogs import DialogRow, DialogTextRow, UploadDialogRow, UploadRow
+from core.store.dialog_rows import (
+    NOT_JOINED,
+    PreparedDialog,
+    insert_dialogs,
+    replace_dialog,
+    transcript,
+)
+from core.store.erased import find_erased
+from core.store.tables.dialogs import (
+    DialogRow,
+    DialogTextRow,
+    JoinedDialogRow,
+    UploadDialogRow,
+    UploadRow,
+)
 
 
 class FileMerge:
@@ -25,6 +38,8 @@ class FileMerge:
         self.counts: Counter[str] = Counter()
 
     def add(self, batch: Sequence[PreparedDialog]) -> None:
+        if not (batch := self._without_erased(batch)):
+            return
         stored = self._namesakes(batch)
         replaced: dict[int, str | None] = {}
         # Exact copies claim their twins first, so that a shorter namesake cannot take one.
@@ -48,11 +63,20 @@ class FileMerge:
         self._taken.update(replaced)
         self._link(replaced)
 
+    def _without_erased(self, batch: Sequence[PreparedDialog]) -> list[PreparedDialog]:
+        erased = find_erased(
+            self._session,
+            [incoming.keys for incoming in batch],
+            lambda place: Dialog.model_validate_json(batch[place].body),
+        )
+        self.counts["kept_out"] += len(erased)
+        return [incoming for place, incoming in enumerate(batch) if place not in erased]
+
     def _namesakes(self, batch: Sequence[PreparedDialog]) -> dict[str, dict[int, str]]:
         query = (
             select(DialogRow.match_key, DialogRow.id, DialogRow.dated, DialogTextRow.body)
             .join(DialogTextRow)
-            .where(DialogRow.source_id == self._upload.source_id)
+            .where(DialogRow.source_id == self._upload.source_id, NOT_JOINED)
             .where(col(DialogRow.match_key).in_({dialog.row["match_key"] for dialog in batch}))
         )
         found: dict[str, dict[int, str]] = defaultdict(dict)
@@ -68,12 +92,22 @@ class FileMerge:
     ) -> bool:
         new = Dialog.model_validate_json(incoming.body)
         namesakes = {number: Dialog.model_validate_json(body) for number, body in bodies.items()}
-        same = [number for number, old in namesakes.items() if _one_begins_the_other(old, new)]
+        same = [
+            number
+            for number, old in namesakes.items()
+            if _one_begins_the_other(old, new) or _is_piece(old, new) or _is_piece(new, old)
+        ]
         if not same:
             return False
         number = min(same, key=lambda n: abs(len(namesakes[n].messages) - len(new.messages)))
         old, body = namesakes[number], bodies.pop(number)
         kept = _fuller_copy(old, new)
+        # Pieces of one chat that came in separate uploads were stored apart.
+        for piece in set(same) - {number}:
+            if _is_piece(namesakes[piece], new):
+                del bodies[piece]
+                joined = {"dialog_id": piece, "whole_id": number, "upload_id": self._upload.id}
+                self._session.add(JoinedDialogRow(**joined))
         replaced[number] = None if kept == old else body
         is_dated_now = self._give_date(number, incoming)
         updated = kept != old and replace_dialog(self._session, number, old, kept, self._rules)
@@ -113,13 +147,31 @@ def _one_begins_the_other(old: Dialog, new: Dialog) -> bool:
     return all(a == b for a, b in zip(transcript(old), transcript(new), strict=False))
 
 
+def _is_piece(piece: Dialog, whole: Dialog) -> bool:
+    """Whether the whole has all its messages, in order and at the same times, and others too."""
+    rest = iter(whole.messages)
+    # With no time, one message says little: unrelated files numbered 1, 2, 3 share their closings.
+    is_telling = len(piece.messages) > 1 or all(m.time for m in (*piece.messages, *whole.messages))
+    return (
+        is_telling
+        and len(piece.messages) < len(whole.messages)
+        and all(any(_is_same(message, other) for other in rest) for message in piece.messages)
+    )
+
+
+def _is_same(one: Message, other: Message) -> bool:
+    same_time = one.time == other.time or not (one.time and other.time)
+    return same_time and (one.role, one.text) == (other.role, other.text)
+
+
 def _fuller_copy(old: Dialog, new: Dialog) -> Dialog:
     if len(new.messages) < len(old.messages):
         return old
     grew = len(new.messages) > len(old.messages)
+    starts = [start for start in (old.started_at, new.started_at) if start]
     return Dialog(
         id=old.id,
-        started_at=old.started_at or new.started_at,
+        started_at=min(starts) if grew and starts else next(iter(starts), None),
         # Equal words keep the stored copy, or a change of export would repay every verdict.
         messages=new.messages if grew else old.messages,
         fields=old.fields | new.fields,

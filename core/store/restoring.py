@@ -5,12 +5,12 @@ So the app and its workers can stay up, and a restore that fails has changed not
 
 import sqlite3
 import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, Table, insert, text, update
+from sqlalchemy import Connection, Table, insert, text, update
 from sqlalchemy.exc import StatementError
 from sqlmodel import Session, col, delete, func, select
 
@@ -19,17 +19,22 @@ from core.domain.runs import ACTIVE, Halt, RunOrigin
 from core.settings.environment import environment
 from core.store import backups, revisions
 from core.store.backups import Contents
-from core.store.database import close_database, open_database, sqlite_path, writing
+from core.store.database import close_database, sqlite_path, writing
+from core.store.erased import copy_erasures, spare_record
+from core.store.erasure import erase_from_copy, finish_erasures, note_wipe_due
+from core.store.retention import RETENTION_DAYS
 from core.store.runs import halt_in
 from core.store.tables import all_tables
 from core.store.tables.runs import FAILED, FREE, PresenceRow, RunRow, TaskRow
-from core.store.tables.state import RevisionRow
-from core.translations import _
+from core.store.tables.state import PreferenceRow, RevisionRow
+from core.translations import _, formats
 
 # These describe running processes and browsers, which a backup cannot bring back.
 _LIVE = ("presence", "sign_in", "wrong_password")
 # Last month's backup must not let in a colleague or a token that has been removed since.
 _ACCESS = ("account", "api_token")
+# Nor may it forget an erasure.
+_ERASURES = ("erasure", "erased_dialog")
 _BATCH = 2000
 
 
@@ -39,6 +44,15 @@ class Restored:
 
     contents: Contents
     safety_copy: Path | None
+    kept_out: int
+
+    @property
+    def words(self) -> str:
+        sentences = [_("The backup is restored."), self.contents.words]
+        if self.kept_out:
+            erased = _("Dialogs left out, because they have been erased since: {count}.")
+            sentences.append(erased.format(count=formats.number(self.kept_out)))
+        return " ".join(sentences)
 
 
 def restore_backup(path: Path, name: str | None = None) -> Restored:
@@ -46,7 +60,7 @@ def restore_backup(path: Path, name: str | None = None) -> Restored:
     name = name or path.name
     if not path.is_file():
         raise RefusedError(_("{name} cannot be opened; check its path.").format(name=path))
-    if not backups.is_whole(path) or (contents := backups.contents_of(path)) is None:
+    if not backups.is_whole(path) or backups.contents_of(path) is None:
         raise RefusedError(
             _("{name} is not a Chatcheck backup, or is damaged; choose another file.").format(
                 name=name
@@ -56,9 +70,10 @@ def restore_backup(path: Path, name: str | None = None) -> Restored:
         with tempfile.TemporaryDirectory() as folder:
             # An older backup is migrated, so the work is done on a copy.
             backups.copy_database(path, copy := Path(folder) / "backup.db")
-            with _connected(copy) as backup:
+            with backups.editing(copy) as backup:
                 damaged = _set_aside_if_damaged()
-                return Restored(contents, _replace_all(backup) or damaged)
+                safety_copy, kept_out = _replace_all(backup)
+            contents = backups.contents_of(copy)
     except (StatementError, sqlite3.Error, OSError) as error:
         cause = str(getattr(error, "orig", error)).partition("\n")[0]
         raise RefusedError(
@@ -66,6 +81,9 @@ def restore_backup(path: Path, name: str | None = None) -> Restored:
                 name=name, cause=cause
             )
         ) from error
+    assert contents is not None
+    finish_erasures()
+    return Restored(contents, safety_copy or damaged, kept_out)
 
 
 def restore_bytes(data: bytes, name: str) -> Restored:
@@ -74,7 +92,8 @@ def restore_bytes(data: bytes, name: str) -> Restored:
         return restore_backup(path, name)
 
 
-def _replace_all(backup: Connection) -> Path | None:
+def _replace_all(backup: Session) -> tuple[Path | None, int]:
+    """Returns the safety copy, and how many of the backup's dialogs had been erased."""
     tables = [table for table in all_tables().sorted_tables if table.name not in _LIVE]
     with ExitStack() as undo, writing() as session:
         live = session.connection()
@@ -89,6 +108,8 @@ def _replace_all(backup: Connection) -> Path | None:
             undo.callback(safety_copy.unlink)
         if filled & {*_ACCESS, "dialog"}:
             tables = [table for table in tables if table.name not in _ACCESS]
+        tables = [table for table in tables if table.name not in _ERASURES]
+        kept_out = _carry_erasures_over(session, backup)
         subjects = {
             revisions.DIALOGS,
             revisions.RESULTS,
@@ -96,12 +117,26 @@ def _replace_all(backup: Connection) -> Path | None:
         }
         for table in reversed(tables):
             live.execute(table.delete())
-        _copy_rows(backup, live, tables)
-        _advance_ids(backup, live, tables)
+        _copy_rows(backup.connection(), live, tables)
+        _advance_ids(backup.connection(), live, tables)
+        if copy_erasures(backup, session):
+            note_wipe_due(session)
         _halt_runs(session)
         revisions.touch(session, *subjects)
         undo.pop_all()
-    return safety_copy
+    return safety_copy, kept_out
+
+
+def _carry_erasures_over(live: Session, backup: Session) -> int:
+    """Done to the backup's copy, so that no erased word enters the database again."""
+    with spare_record() as spare:
+        copy_erasures(spare, live)
+    kept_out = erase_from_copy(live, backup)
+    # The rule in force stays, even if it is to keep everything: the backup's might erase at once.
+    if rule := live.get(PreferenceRow, RETENTION_DAYS):
+        backup.merge(PreferenceRow(**rule.model_dump()))
+    backup.flush()
+    return kept_out
 
 
 def _keep_safety_copy(live: Connection, tables: Sequence[Table]) -> Path:
@@ -112,9 +147,8 @@ def _keep_safety_copy(live: Connection, tables: Sequence[Table]) -> Path:
             backups.copy_database(sqlite_path(), draft)
         else:
             draft.touch(mode=0o600)
-            with _connected(draft) as copy:
-                _copy_rows(live, copy, tables)
-                copy.commit()
+            with backups.editing(draft) as copy:
+                _copy_rows(live, copy.connection(), tables)
         return draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
@@ -161,13 +195,3 @@ def _set_aside_if_damaged() -> Path | None:
             Path(f"{sqlite_path()}{ending}").replace(f"{aside}{ending}")
     aside.touch()
     return aside
-
-
-@contextmanager
-def _connected(path: Path) -> Iterator[Connection]:
-    opened = open_database(URL.create("sqlite", database=str(path)))
-    try:
-        with opened.connect() as connection:
-            yield connection
-    finally:
-        opened.dispose()

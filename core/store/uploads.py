@@ -18,6 +18,7 @@ from core.domain.uploads import Skipped, Upload
 from core.store import revisions
 from core.store.database import reading, writing
 from core.store.dialog_rows import prepare, replace_dialog
+from core.store.erasure import blank_upload
 from core.store.exclusions import exclusion_rules
 from core.store.overlap import FileMerge
 from core.store.preferences import time_zone
@@ -84,7 +85,10 @@ def save_upload(
                 counts += merge.counts
             upload.sqlmodel_update(dict(counts))
             revisions.touch(session, revisions.DIALOGS)
-            return _as_upload(upload, source)
+            saved = _as_upload(upload, source)
+            if saved.kept_out:
+                blank_upload(upload, holds_dialogs=any([saved.new, saved.updated, saved.unchanged]))
+            return saved
 
 
 def list_uploads(source_ids: Sequence[int] | None = None, limit: int = 200) -> list[Upload]:

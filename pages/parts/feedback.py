@@ -37,11 +37,19 @@ def show_notices() -> None:
         st.toast(plain(sentence), icon=":material/check:")
 
 
-def confirm(question: str, consequence: str, action: str, act: Callable[[], object]) -> None:
+def confirm(
+    question: str,
+    consequence: str,
+    action: str,
+    act: Callable[[], object],
+    details: Callable[[], object] | None = None,
+) -> None:
     """Opens a dialog; `act` runs only if the viewer presses the `action` button."""
 
-    @st.dialog(plain(question))
+    @st.dialog(plain(question), width="medium" if details else "small")
     def ask() -> None:
+        if details:
+            details()
         st.text(consequence)
         with st.container(horizontal=True):
             agreed = st.button(action, type="primary", key="confirm_action")

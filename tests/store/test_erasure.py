@@ -164,6 +164,7 @@ def test_ids_are_found_however_they_are_pasted():
     named = dialogs_named(typed, (stored[0].source_id,))
     assert (named.numbers, named.unknown) == ([one.number for one in stored], ["none"])
     assert len(dialogs_named("7").numbers) == 2
+    assert (named.ambiguous, dialogs_named("7 8").ambiguous) == ([], ["7"])
 
 
 def test_retention_erases_only_older_dialogs_and_spares_samples_and_recent_gates():
@@ -184,4 +185,11 @@ def test_housekeeping_applies_the_rule_unasked(home):
     save_retention_days(30)
     with housekeeping():
         wait_until(lambda: not remaining_ids())
+    assert places_holding(home, SECRET) == []
+
+
+def test_a_half_that_was_joined_to_a_chat_is_erased_with_it(home):
+    for texts in (["a", "b"], [SECRET, "d"], ["a", "b", SECRET, "d"]):
+        [stored] = store_dialogs([dialog("1", *texts)])
+    assert erase_dialogs([stored.number]) == 1
     assert places_holding(home, SECRET) == []

@@ -174,3 +174,14 @@ def test_spellings_of_a_name_merge_and_separate_again():
     assert len(stored(fields={ComputedField.ASSIGNEE: ("Ann Lee",)})) == 2
     split_spellings("Ann Lee")
     assert len(field_column(ComputedField.ASSIGNEE, numbers).present_values()) == 3
+
+
+def test_halves_that_were_stored_apart_become_one_chat_until_an_undo():
+    upload(dialog("1", "a", "b"))
+    upload(dialog("1", "c", "d"))
+    whole = upload(dialog("1", "a", "b", "c", "d"))
+    assert [len(one.messages) for one in stored()] == [4]
+    assert upload(dialog("1", "c", "d")).unchanged == 1
+    undo_upload(list_uploads()[0].id)
+    undo_upload(whole.id)
+    assert [one.messages[0].text for one in stored()] == ["a", "c"]

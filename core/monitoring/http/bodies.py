@@ -157,6 +157,7 @@ class DialogsResponse(Body):
     new: int
     updated: int
     unchanged: int
+    kept_out: int = Field(default=0, description="Erased dialogs; given only if there are any.")
 
 
 class HealthResponse(Body):

@@ -126,8 +126,9 @@ async def _store_dialogs(request: Request, token: ApiToken, settings: ApiSetting
         new=upload.new,
         updated=upload.updated,
         unchanged=upload.unchanged,
+        kept_out=upload.kept_out,
     )
-    return JSONResponse(stored.model_dump())
+    return JSONResponse(stored.model_dump(exclude_defaults=True))
 
 
 async def _describe(request: Request, token: ApiToken, settings: ApiSettings) -> Response:

@@ -81,6 +81,16 @@ class UploadRow(SQLModel, table=True):
     created_at: datetime = Field(default_factory=now)
 
 
+class JoinedDialogRow(SQLModel, table=True):
+    """A piece that an upload showed to be part of another dialog. It is hidden until an undo."""
+
+    __tablename__ = "joined_dialog"
+
+    dialog_id: int = Field(foreign_key="dialog.id", ondelete="CASCADE", primary_key=True)
+    whole_id: int = Field(foreign_key="dialog.id", ondelete="CASCADE", index=True)
+    upload_id: int = Field(foreign_key="upload.id", ondelete="CASCADE", index=True)
+
+
 class UploadDialogRow(SQLModel, table=True):
     __tablename__ = "upload_dialog"
 

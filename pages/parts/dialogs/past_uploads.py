@@ -38,11 +38,13 @@ def _show(upload: Upload) -> None:
             unchanged=formats.number(upload.unchanged),
             skipped=formats.number(len(upload.skipped)),
         ),
+        upload.kept_out
+        and _("erased and kept out: {count}").format(count=formats.number(upload.kept_out)),
     ]
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(gap=None):
             st.markdown(f"**{plain(shortened(', '.join(upload.file_names), 100))}**")
-            st.caption(plain(" · ".join(fact for fact in facts if fact)))
+            st.caption(plain(" · ".join(str(fact) for fact in facts if fact)))
         st.page_link(
             screen("dialogs"),
             label=_("Its dialogs"),
@@ -60,7 +62,7 @@ def _show(upload: Upload) -> None:
                 lambda: _undo(upload),
             )
     if upload.skipped:
-        st.expander(_("Skipped rows")).dataframe(
+        st.expander(_("Skipped")).dataframe(
             [{_("File"): s.file, _("Row"): s.row, _("Cause"): s.cause} for s in upload.skipped],
             hide_index=True,
         )

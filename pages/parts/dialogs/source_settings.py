@@ -9,6 +9,7 @@ from core.store.dialog_index import DialogIndex, find_dialogs
 from core.store.exclusions import exclusion_rules, save_exclusion_rules
 from core.store.fields import field_column, field_names, merge_spellings, spellings, split_spellings
 from core.store.sources import delete_source, update_source
+from core.store.writers import agent_names
 from core.translations import _, formats
 from pages.parts.feedback import announce, confirm, refusals_shown
 from pages.parts.viewer import is_administrator
@@ -74,7 +75,7 @@ def _exclusions(source: Source, dialogs: DialogIndex) -> None:
 
 def _names(dialogs: DialogIndex) -> None:
     st.subheader(_("Merge spellings of a name"), anchor=False)
-    names = field_column(ComputedField.ASSIGNEE, dialogs.numbers).present_values()
+    names = agent_names(dialogs.numbers)
     if not names:
         st.caption(_("No agent is named in these dialogs."))
         return

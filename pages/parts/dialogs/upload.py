@@ -1,7 +1,6 @@
 """Uploading chats: choose files, see how they read, correct that, import."""
 
 from datetime import date
-from itertools import islice
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -13,6 +12,7 @@ from core.importing import limits
 from core.importing.exports import ExportReading
 from core.importing.inputs import SUFFIXES_WITH_ARCHIVES, InputFile
 from core.importing.pending import PendingUpload
+from core.store.erased import kept_out_sentence
 from core.store.preferences import time_zone
 from core.store.sources import find_source, list_sources
 from core.store.uploads import list_uploads
@@ -89,7 +89,7 @@ def _review(pending: PendingUpload) -> None:
     _show_remarks(reading)
     preview, corrections = st.columns(2, gap="medium")
     with preview:
-        _show_preview(reading)
+        _show_preview(pending, place)
         _show_skipped(pending.skipped())
     with corrections, st.container(border=True):
         Corrections(pending, place).show()
@@ -108,7 +108,7 @@ def _import_bar(pending: PendingUpload) -> None:
                 date(1970, 1, 1),
                 format=date_format(),
                 help=_("If you leave it empty, they count in totals but not in trends."),
-                key="upload_undated",
+                key=f"upload_undated_{id(pending)}",
                 width=260,
             )
         label = ngettext("Import {count} dialog", "Import {count} dialogs", count)
@@ -211,8 +211,8 @@ def _show_remarks(file: ExportReading) -> None:
         st.info(plain(warning), icon=":material/info:")
 
 
-def _show_preview(file: ExportReading) -> None:
-    reading = file.main
+def _show_preview(pending: PendingUpload, place: int) -> None:
+    reading = pending.readings[place].main
     if reading.refusal or reading.unknown_speakers:
         st.markdown("**" + _("The first rows") + "**")
         columns = reading.columns.table.columns.items()
@@ -220,7 +220,7 @@ def _show_preview(file: ExportReading) -> None:
         st.dataframe(rows, hide_index=True)
         return
     st.markdown("**" + _("The first dialogs, as they will be imported") + "**")
-    for dialog in islice(reading.dialogs(), _DIALOGS_SHOWN):
+    for dialog in pending.first_dialogs(place, _DIALOGS_SHOWN):
         with st.container(border=True, gap="xsmall"):
             start = dialog.in_utc(time_zone()).started_at
             title = [
@@ -246,7 +246,9 @@ def _beginning(text: str) -> str:
 
 def _show_skipped(skipped: list[Skipped] | tuple[Skipped, ...]) -> None:
     if skipped:
-        title = _("Skipped rows: {count}").format(count=formats.number(len(skipped)))
+        title = _("Skipped rows, sheets and files: {count}").format(
+            count=formats.number(len(skipped))
+        )
         st.expander(title).dataframe(
             [{_("File"): s.file, _("Row"): s.row, _("Cause"): s.cause} for s in skipped],
             hide_index=True,
@@ -264,10 +266,12 @@ def _show_result(upload: Upload) -> None:
             _("New dialogs"): upload.new,
             _("Updated dialogs"): upload.updated,
             _("Unchanged dialogs"): upload.unchanged,
-            _("Skipped rows"): len(upload.skipped),
+            _("Skipped"): len(upload.skipped),
         }
         for column, (label, count) in zip(st.columns(4), counts.items(), strict=True):
             column.metric(label, formats.number(count))
+        if upload.kept_out:
+            st.info(plain(kept_out_sentence(upload.kept_out)), icon=":material/block:")
         _show_skipped(upload.skipped)
         offer_usual_runs(upload.source)
         st.page_link(

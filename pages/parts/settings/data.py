@@ -86,15 +86,16 @@ def _safety_copy(copy: SafetyCopy) -> None:
 def _ask_to_restore(name: str, restore: Callable[[], Restored]) -> None:
     def act() -> None:
         with st.spinner(_("Restoring…")):
-            contents = restore().contents
+            restored = restore()
         st.session_state.restores += 1
-        announce(f"{_('The backup is restored.')} {contents.words}")
+        announce(restored.words)
 
     confirm(
         _("Restore “{name}”?").format(name=name),
         _(
             "It replaces all dialogs, checklists, results and settings, and stops any run. "
-            "Accounts and keys stay as they are. A copy of today's data is kept for 30 days."
+            "Accounts, keys and the rule for erasing old dialogs stay as they are, and erased "
+            "dialogs stay erased. A copy of today's data is kept for 30 days."
         ),
         _("Replace all data"),
         act,

@@ -1,27 +1,37 @@
-"""Erasing dialogs by id or period, and the rule that erases old ones."""
+"""Erasing dialogs by id, person, period or age, and letting erased ones in again."""
 
 from collections.abc import Callable
 from datetime import date
+from typing import Any
 
 import streamlit as st
 
+from core.domain.erasures import Erasure, ErasureWay
 from core.domain.filters import DialogFilter
-from core.store import retention
-from core.store.backups import safety_copies
+from core.store import erased, retention
 from core.store.dialog_index import find_dialogs
+from core.store.dialogs import dialog_titles
 from core.store.erasure import erase_dialogs, is_wipe_due
+from core.store.preferences import time_zone
+from core.store.quotations import Place, Quotation, find_quotations
 from core.store.sources import list_sources
 from core.translations import _, formats, ngettext
 from pages.parts.feedback import announce, confirm
+from pages.parts.filters import date_format
 from pages.parts.text import plain, shortened
+from pages.parts.viewer import viewer_name
 
 _USUAL_DAYS = 365
 _EARLIEST = date(1970, 1, 1)
+_AROUND_QUOTATION = 80
+
+Sources = tuple[int, ...] | None
 
 
 def erasure_form() -> None:
     st.subheader(_("Erase dialogs"), anchor=False)
-    ways = {_("By id"): _by_id, _("By period"): _by_period}
+    forms = {ErasureWay.ID: _by_id, ErasureWay.PERSON: _by_person, ErasureWay.PERIOD: _by_period}
+    ways = {_way_name(way): form for way, form in forms.items()}
     names = {0: _("All sources")} | {source.id: source.name for source in list_sources()}
     with st.container(horizontal=True, vertical_alignment="center"):
         way = st.radio(_("Erase dialogs"), ways, horizontal=True, label_visibility="collapsed")
@@ -36,39 +46,9 @@ def erasure_form() -> None:
                 "Their last traces will be wiped at the next hourly try."
             )
         )
-
-
-def _by_id(sources: tuple[int, ...] | None) -> None:
-    typed = st.text_area(_("Dialog ids, one per line"), key="erase_ids", height=80)
-    if not st.button(_("Find and erase"), icon=":material/delete:"):
-        return
-    named = retention.dialogs_named(typed, sources)
-    unknown = _("Not found: {ids}.").format(ids=shortened(", ".join(named.unknown), 200))
-    if named.numbers:
-        _ask_to_erase(named.numbers, unknown if named.unknown else "")
-    elif named.unknown:
-        st.warning(plain(unknown))
-        st.caption(_("If they were in an upload that was undone, their verdicts may be left."))
-        st.button(_("Erase such leftovers"), on_click=_ask_to_erase_leftovers)
-    else:
-        st.warning(_("Type or paste the ids first."))
-
-
-def _by_period(sources: tuple[int, ...] | None) -> None:
-    with st.container(horizontal=True):
-        since, until = (
-            st.date_input(label, None, _EARLIEST, format="DD.MM.YYYY", key=key)
-            for label, key in ((_("First day"), "erase_since"), (_("Last day"), "erase_until"))
-        )
-    if not st.button(_("Find and erase"), icon=":material/delete:"):
-        return
-    wanted = DialogFilter(source_ids=sources, since=since, until=until, excluded=None)
-    if not (since or until):
-        st.warning(_("Choose the first day, the last day or both."))
-    elif numbers := find_dialogs(wanted).numbers.tolist():
-        _ask_to_erase(numbers)
-    else:
-        st.warning(_("No dialog began in this period."))
+    if erasures := erased.list_erasures():
+        with st.expander(_("Let erased dialogs in again")):
+            _let_in_form(erasures)
 
 
 def retention_form() -> None:
@@ -87,47 +67,226 @@ def retention_form() -> None:
     )
     if saving:
 
-        def turn_on() -> int:
+        def turn_on(quotations: list[Quotation]) -> int:
             retention.save_retention_days(days)
-            return retention.apply_retention()
+            return retention.apply_retention(quotations)
 
         question = ngettext(
             "Keep dialogs for {count} day?", "Keep dialogs for {count} days?", days
         ).format(count=formats.number(days))
+        older = retention.older_than(days).tolist()
         due = _("Dialogs that are already older, and will be erased now: {count}.")
-        _ask(question, due.format(count=formats.number(len(retention.older_than(days)))), turn_on)
+        _ask(question, due.format(count=formats.number(len(older))), older, turn_on)
 
 
-def _ask_to_erase(numbers: list[int], remark: str = "") -> None:
-    question = ngettext("Erase {count} dialog?", "Erase {count} dialogs?", len(numbers))
-    _ask(
-        question.format(count=formats.number(len(numbers))), remark, lambda: erase_dialogs(numbers)
-    )
+def _by_id(sources: Sources) -> None:
+    typed = st.text_area(_("Dialog ids, one per line"), key="erase_ids", height=80)
+    if not st.button(_("Find and erase"), icon=":material/delete:"):
+        return
+    named = retention.dialogs_named(typed, sources)
+    unknown = _("Not found: {ids}.").format(ids=shortened(", ".join(named.unknown), 200))
+    if named.ambiguous:
+        sentence = _("Several sources have a dialog with the id {ids}; choose the source above.")
+        st.warning(plain(sentence.format(ids=shortened(", ".join(named.ambiguous), 200))))
+    elif named.numbers:
+        _ask_to_erase(named.numbers, ErasureWay.ID, unknown if named.unknown else "")
+    elif named.unknown:
+        _nothing_found(unknown)
+    else:
+        st.warning(_("Type or paste the ids first."))
 
 
-def _ask_to_erase_leftovers() -> None:
-    def act() -> None:
+def _by_person(sources: Sources) -> None:
+    typed = st.text_input(_("Name, e-mail address, phone or customer number"), key="erase_person")
+    if not st.button(_("Find and erase"), icon=":material/delete:"):
+        return
+    if not typed.strip():
+        st.warning(_("Type whom to look for first."))
+        return
+    with st.spinner(_("Searching…")):
+        found = retention.dialogs_of_person(typed, sources)
+    if not found:
+        _nothing_found(_("No dialog mentions “{person}”.").format(person=shortened(typed)))
+        return
+    chosen, titles = list(found), dialog_titles(found)
+
+    def pick() -> None:
+        st.markdown(_("Untick any that are about someone else."))
+        rows: dict[str, Any] = {
+            _("Erase"): [True] * len(found),
+            _("Dialog"): [titles.get(number) for number in found],
+            _("Found in"): [shortened(words, 120) for words in found.values()],
+        }
+        ticks = st.data_editor(rows, hide_index=True, disabled=list(rows)[1:])[_("Erase")]
+        chosen[:] = [number for number, ticked in zip(found, ticks, strict=True) if ticked]
+
+    def erase(quotations: list[Quotation]) -> int:
+        return erase_dialogs(chosen, ErasureWay.PERSON, author=viewer_name(), quotations=quotations)
+
+    question = _("Erase the dialogs that mention “{person}”?").format(person=shortened(typed, 40))
+    _ask(question, "", chosen, erase, person=typed, pick=pick)
+
+
+def _by_period(sources: Sources) -> None:
+    with st.container(horizontal=True):
+        since, until = (
+            st.date_input(label, None, _EARLIEST, format=date_format(), key=key)
+            for label, key in ((_("First day"), "erase_since"), (_("Last day"), "erase_until"))
+        )
+    if not st.button(_("Find and erase"), icon=":material/delete:"):
+        return
+    dialogs = find_dialogs(DialogFilter(source_ids=sources, excluded=None))
+    dialogs = dialogs[dialogs.within(since, until)]
+    if not (since or until):
+        st.warning(_("Choose the first day, the last day or both."))
+    elif len(dialogs):
+        undated = _("Among them are dialogs with no date that arrived in this period: {count}.")
+        remark = undated.format(count=formats.number(dialogs.undated_count))
+        numbers = dialogs.numbers.tolist()
+        _ask_to_erase(numbers, ErasureWay.PERIOD, remark if dialogs.undated_count else "")
+    else:
+        st.warning(_("No dialog began in this period."))
+
+
+def _nothing_found(sentence: str) -> None:
+    def erase() -> None:
         erase_dialogs([])
         announce(_("The leftover verdicts are erased."))
 
-    confirm(
-        _("Erase leftover verdicts?"),
-        _("They come from undone uploads and release checks, which would have to be judged anew."),
-        _("Erase for good"),
-        act,
-    )
+    def ask() -> None:
+        confirm(
+            _("Erase leftover verdicts?"),
+            _(
+                "They come from undone uploads and release checks, which would have to be "
+                "judged anew."
+            ),
+            _("Erase for good"),
+            erase,
+        )
+
+    st.warning(plain(sentence))
+    st.caption(_("If they were in an upload that was undone, their verdicts may be left."))
+    st.button(_("Erase such leftovers"), on_click=ask)
 
 
-def _ask(question: str, remark: str, erase: Callable[[], int]) -> None:
+def _ask_to_erase(numbers: list[int], way: ErasureWay, remark: str) -> None:
+    def erase(quotations: list[Quotation]) -> int:
+        return erase_dialogs(numbers, way, author=viewer_name(), quotations=quotations)
+
+    question = ngettext("Erase {count} dialog?", "Erase {count} dialogs?", len(numbers))
+    _ask(question.format(count=formats.number(len(numbers))), remark, numbers, erase)
+
+
+def _ask(
+    question: str,
+    remark: str,
+    numbers: list[int],
+    erase: Callable[[list[Quotation]], int],
+    *,
+    person: str = "",
+    pick: Callable[[], None] | None = None,
+) -> None:
+    with st.spinner(_("Searching…")):
+        quotations = find_quotations(numbers, person)
+    ticked: list[Quotation] = []
+
+    def details() -> None:
+        if pick:
+            pick()
+        ticked[:] = _pick_quotations(quotations)
+
     def act() -> None:
         with st.spinner(_("Erasing…")):
-            count = erase()
+            count = erase(ticked)
         announce(_("Dialogs erased: {count}.").format(count=formats.number(count)))
 
     consequence = _(
-        "Their messages, results, quotes and people's answers are gone for good. "
-        "Earlier backups, downloaded reports and the original files still hold them."
+        "Their messages, results, quotes and people's answers are gone for good, and no upload or "
+        "backup brings them back. Files outside Chatcheck, such as exports, reports and backups, "
+        "are not changed."
     )
-    copies = _("So do the copies under “Restore a backup”, until you delete them.")
-    parts = [remark, f"{consequence} {copies}" if safety_copies() else consequence]
-    confirm(question, "\n\n".join(filter(None, parts)), _("Erase for good"), act)
+    words = "\n\n".join(filter(None, [remark, consequence]))
+    confirm(question, words, _("Erase for good"), act, details if quotations or pick else None)
+
+
+def _pick_quotations(quotations: list[Quotation]) -> list[Quotation]:
+    if not quotations:
+        return []
+    st.markdown(_("These texts quote them. Tick those from which to remove the marked words too."))
+    ticked = []
+    with st.container(border=True, height=260 if len(quotations) > 3 else "content", gap="xsmall"):
+        for number, quotation in enumerate(quotations):
+            if st.checkbox(plain(_place_name(quotation)), key=f"erase_quotation_{number}"):
+                ticked.append(quotation)
+            st.caption(_marked(quotation))
+    return ticked
+
+
+def _marked(quotation: Quotation) -> str:
+    """As Markdown, without the rest of a long text."""
+    text, pieces = quotation.text, []
+    done = max(quotation.spans[0][0] - _AROUND_QUOTATION, 0)
+    for start, end in quotation.spans:
+        before = shortened(text[done:start], 2 * _AROUND_QUOTATION)
+        pieces += [plain(before), f":orange-background[{plain(text[start:end])}]"]
+        done = end
+    return " ".join([*pieces, plain(shortened(text[done:], _AROUND_QUOTATION))])
+
+
+def _place_name(quotation: Quotation) -> str:
+    return {
+        Place.CRITERION: _("A question or its guidance in “{owner}”"),
+        Place.REFERENCE: _("The reference of “{owner}”"),
+        Place.VERSION_NOTE: _("A description or version note of “{owner}”"),
+        Place.CHART_NOTE: _("A chart note of “{owner}”"),
+        Place.ANSWER_NOTE: _("A note on the dialog {owner}"),
+        Place.FILE_NAME: _("The name of a file uploaded to “{owner}”"),
+        Place.EXCLUSION: _("An exclusion rule of “{owner}” (the whole rule is removed)"),
+        Place.NAME: _("A remembered name"),
+    }[quotation.place].format(owner=quotation.owner)
+
+
+def _let_in_form(erasures: list[Erasure]) -> None:
+    st.caption(_("Their text is gone, so upload their file again afterwards."))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        typed = st.text_input(_("Dialog ids"), key="let_in_ids")
+        if st.button(_("Let in"), key="let_ids_in"):
+            if count := erased.let_ids_in(retention.ids_in(typed, erased.is_id_kept_out)):
+                _announce_let_in(count)
+                st.rerun()
+            st.toast(_("No erased dialog had such an id."))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        names = {one.id: _erasure_name(one) for one in erasures}
+        label = _("Or all that were erased together")
+        chosen = st.selectbox(label, names, None, names.__getitem__, placeholder="")
+        if st.button(_("Let in"), key="let_erasure_in", disabled=not chosen) and chosen:
+            confirm(
+                _("Let these dialogs in again?"),
+                _("Any later upload or monitor that has them will store them again."),
+                _("Let in"),
+                lambda: _announce_let_in(erased.let_erasure_in(chosen)),
+            )
+
+
+def _announce_let_in(count: int) -> None:
+    announce(_("Dialogs that can be uploaded again: {count}.").format(count=formats.number(count)))
+
+
+def _erasure_name(erasure: Erasure) -> str:
+    count = ngettext("{count} dialog", "{count} dialogs", erasure.dialogs)
+    parts = [
+        formats.moment(erasure.created_at, time_zone()),
+        count.format(count=formats.number(erasure.dialogs)),
+        _way_name(erasure.way).lower(),
+        erasure.author,
+    ]
+    return " · ".join(filter(None, parts))
+
+
+def _way_name(way: ErasureWay) -> str:
+    return {
+        ErasureWay.ID: _("By id"),
+        ErasureWay.PERSON: _("By person"),
+        ErasureWay.PERIOD: _("By period"),
+        ErasureWay.RETENTION: _("By age"),
+    }[way]
