@@ -7,6 +7,7 @@ from pydantic import Field
 
 from core.domain.base import Frozen
 from core.domain.checklists import Language
+from core.domain.uploads import Skipped
 
 
 class ApiToken(Frozen):
@@ -55,6 +56,12 @@ class Monitor(Frozen):
     asked_at: datetime
     checked_at: datetime | None
     pulled_until: datetime | None
+    # Of the traces that began before this, it no longer knows which it has pulled.
+    traces_known_from: datetime | None
+    # What Langfuse's last Retry-After asked for.
+    langfuse_waits_until: datetime | None
+    # Dialogs that arrived before this are judged, or listed as missed.
+    expired_until: datetime | None
 
     @property
     def is_asked_for(self) -> bool:
@@ -75,6 +82,25 @@ class InboxFile(Frozen):
     state: FileState
     cause: str = ""
     seen_at: datetime
+    upload_id: int | None = None
+    # The size and digest of a file that ended within a line, and so may have been unfinished.
+    open_end: str | None = None
+
+
+class LeftOut(Frozen):
+    """What an inbox file held and the source did not get. `kept_out` counts erased dialogs."""
+
+    file: InboxFile
+    skipped: tuple[Skipped, ...]
+    kept_out: int
+
+
+class SentScores(Frozen):
+    """What Langfuse holds for one dialog. It replaces only a score with the same `stamped_at`."""
+
+    values: dict[str, float] = Field(default_factory=dict)
+    by_people: tuple[str, ...] = ()
+    stamped_at: datetime | None = None
 
 
 class AlertKind(StrEnum):
@@ -83,9 +109,12 @@ class AlertKind(StrEnum):
     DROP = "drop"
     NOT_COLLECTING = "not_collecting"
     UNREADABLE_FILE = "unreadable_file"
+    UNREAD_SHEETS = "unread_sheets"
+    UNREAD_ROWS = "unread_rows"
     SILENCE = "silence"
     NOT_JUDGING = "not_judging"
     BUDGET_SPENT = "budget_spent"
+    MISSED_DIALOGS = "missed_dialogs"
     SCORES_NOT_SENT = "scores_not_sent"
 
 

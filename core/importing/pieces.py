@@ -32,10 +32,10 @@ class Piece:
 
     @property
     def span(self) -> tuple[datetime, datetime] | None:
-        times = [m.time for m in self.messages if m.time] or [self.dialog.started_at]
-        if times[0] is None or times[-1] is None:
-            return None
-        return self.fixed(times[0]), self.fixed(times[-1])
+        if times := [message.time for message in self.messages if message.time]:
+            return self.fixed(times[0]), self.fixed(times[-1])
+        start = self.dialog.started_at
+        return (self.fixed(start), self.fixed(start)) if start else None
 
     @property
     def opener(self) -> Role | None:

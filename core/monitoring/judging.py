@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from datetime import datetime, time, timedelta
 
+from core.analysis.figures import NOT_JUDGED
+from core.analysis.matrix import Matrix
 from core.domain.base import fingerprint
 from core.domain.filters import DialogFilter
 from core.domain.monitoring import AlertKind, Finding, Monitor
@@ -11,9 +13,12 @@ from core.domain.verdicts import Fault
 from core.runs.control import start_run
 from core.runs.plans import plan_run
 from core.runs.status import fault_lines, halt_cause
+from core.store import monitors
+from core.store.arrays import Mask
 from core.store.preferences import time_zone
 from core.store.results import load_results
 from core.store.runs import list_runs
+from core.store.spending import scheduled_spend_since
 
 # Asking again would most likely be paid for and end the same way.
 _LASTING_FAULTS = (Fault.REFUSED, Fault.TOO_LONG, Fault.UNREADABLE_REPLY)
@@ -21,26 +26,18 @@ _JUDGES_FAULTS = (Fault.RATE_LIMITED, Fault.PROVIDER_ERROR, Fault.NO_ANSWER, Fau
 
 
 def spent_today(monitor: Monitor, now: datetime) -> float:
-    return sum(run.usage.cost or 0 for run in _runs_since(monitor, _midnight(now)))
+    return scheduled_spend_since(monitor.checklist_id or 0, monitor.source_id or 0, _midnight(now))
 
 
-def judge_recent(
-    monitor: Monitor, checklist_id: int, recent: Sequence[int], now: datetime
-) -> Run | None:
+def judge_recent(monitor: Monitor, recent: Sequence[int], now: datetime) -> Run | None:
     """The run that deals with what is missing: a new one, or the one that already tried."""
     last = next(iter(_runs_since(monitor, now - timedelta(days=1))), None)
     if last and last.state in UNFINISHED:
         return last
     plan = monitor.plan
-    request = RunRequest(
-        checklist_id=checklist_id,
-        judge=plan.judge,
-        dialogs=_only(monitor, [number for number in recent if _is_drawn(monitor, number)]),
-        # The dialogs are drawn already; this makes screens say that the results are a sample.
-        sample=Sample(share=1) if plan.share < 1 else None,
-        origin=RunOrigin.SCHEDULE,
-    )
-    numbers = _worth_asking(request)
+    request = _request(monitor, _drawn(monitor, recent), RunOrigin.SCHEDULE)
+    to_do = plan_run(request)
+    numbers = _worth_asking(to_do.matrix, to_do.missing)
     if not numbers:
         return None if last and last.halt else last
     left = plan.daily_budget and max(plan.daily_budget - spent_today(monitor, now), 0)
@@ -49,6 +46,23 @@ def judge_recent(
     return start_run(
         request.model_copy(update={"dialogs": _only(monitor, numbers), "budget": left})
     )
+
+
+def list_missed(monitor: Monitor, recent: Sequence[int], before: datetime) -> list[int]:
+    """Brings up to date, and returns, the dialogs that arrived before then and are not judged."""
+    since = monitor.expired_until or monitor.created_at
+    expired = _drawn(monitor, monitors.arrivals(monitor.source_id or 0, since, before))
+    listed = set(monitors.missed_dialogs(monitor.id))
+    missed = _unjudged(monitor, sorted((listed | set(expired)) - set(recent)))
+    monitors.forget_missed(monitor.id, listed - set(missed))
+    monitors.note_missed(monitor.id, sorted(set(missed) - listed), max(since, before))
+    return missed
+
+
+def request_for_missed(monitor: Monitor) -> RunRequest | None:
+    """For a person to start; the monitor's daily budget does not apply to it."""
+    numbers = _unjudged(monitor, monitors.missed_dialogs(monitor.id))
+    return _request(monitor, numbers, RunOrigin.APP) if numbers else None
 
 
 def trouble_with(run: Run | None) -> list[Finding]:
@@ -63,16 +77,34 @@ def trouble_with(run: Run | None) -> list[Finding]:
     return []
 
 
-def _is_drawn(monitor: Monitor, number: int) -> bool:
+def _request(monitor: Monitor, numbers: Sequence[int], origin: RunOrigin) -> RunRequest:
+    return RunRequest(
+        checklist_id=monitor.checklist_id or 0,
+        judge=monitor.plan.judge,
+        dialogs=_only(monitor, numbers),
+        # The dialogs are drawn already; this makes screens say that the results are a sample.
+        sample=Sample(share=1) if monitor.plan.share < 1 else None,
+        origin=origin,
+    )
+
+
+def _drawn(monitor: Monitor, numbers: Sequence[int]) -> list[int]:
     """A dialog's lot is fixed, so the sample does not grow from round to round."""
-    return int(fingerprint(monitor.id, number)[:8], 16) < monitor.plan.share * 16**8
+    limit = monitor.plan.share * 16**8
+    return [number for number in numbers if int(fingerprint(monitor.id, number)[:8], 16) < limit]
 
 
-def _worth_asking(request: RunRequest) -> list[int]:
-    plan = plan_run(request)
-    matrix = plan.matrix
-    unasked = (plan.missing & ~matrix.errors).any(axis=1)
-    failed = matrix.dialogs.numbers[plan.missing.any(axis=1) & ~unasked].tolist()
+def _unjudged(monitor: Monitor, numbers: Sequence[int]) -> list[int]:
+    if not numbers:
+        return []
+    plan = plan_run(_request(monitor, numbers, RunOrigin.APP))
+    gaps = plan.missing & ~plan.waste.unasked & (plan.matrix.outcomes == NOT_JUDGED)
+    return sorted(_worth_asking(plan.matrix, gaps))
+
+
+def _worth_asking(matrix: Matrix, missing: Mask) -> list[int]:
+    unasked = (missing & ~matrix.errors).any(axis=1)
+    failed = matrix.dialogs.numbers[missing.any(axis=1) & ~unasked].tolist()
     again = [
         number
         for number, results in zip(
@@ -85,7 +117,7 @@ def _worth_asking(request: RunRequest) -> list[int]:
 
 def _fell_short(last: Run, left: float) -> bool:
     """Whether the last run stopped for want of money, and no more has been allowed since."""
-    unspent = max((last.request.budget or 0) - (last.usage.cost or 0), 0)
+    unspent = max((last.request.budget or 0) - last.most_spent, 0)
     return last.halt is Halt.BUDGET and left <= unspent + 1e-9
 
 

@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
@@ -18,17 +18,18 @@ from core.domain.runs import Run
 from core.judges.connections import open_judge
 from core.monitoring.alerts.findings import review_results
 from core.monitoring.alerts.sending import send_new_alerts
-from core.monitoring.inbox import take_files
-from core.monitoring.judging import judge_recent, trouble_with
-from core.monitoring.langfuse.client import Langfuse, saved_keys
-from core.monitoring.langfuse.scores import push_scores
+from core.monitoring.inbox import take_files, trouble_with_files
+from core.monitoring.judging import judge_recent, list_missed, trouble_with
+from core.monitoring.langfuse.client import Langfuse, WaitAskedError, saved_keys
+from core.monitoring.langfuse.scores import changed_scores, push_scores
 from core.monitoring.langfuse.traces import pull_traces
 from core.store import monitors
 from core.store.alerts import note_findings
 from core.store.checklists import load_version
+from core.store.preferences import time_zone
 from core.store.runs import load_run
 from core.store.sources import list_sources
-from core.translations import _, using_language
+from core.translations import _, formats, using_language
 
 # How long a dialog that has arrived stays in line to be judged.
 RECENT = timedelta(days=7)
@@ -61,61 +62,72 @@ def do_round(
     with using_language(monitor.plan.language):
         _collect(monitor, began)
         recent = monitors.arrivals(monitor.source_id or 0, max(monitor.created_at, began - RECENT))
-        _judge(monitor, recent, closing, clock)
+        # Missed dialogs that a person has had judged since may hold critical failures too.
+        _judge(monitor, recent, recent + monitors.missed_dialogs(monitor.id), closing, clock)
         if closing.is_set():
             return
+        _report_missed(monitor, recent, began)
         send_new_alerts(clock())
         with _watched(monitor, clock, AlertKind.SCORES_NOT_SENT):
-            _send_scores(monitor, recent)
+            _send_scores(monitor, recent, clock())
         send_new_alerts(clock())
     monitors.note_checked(monitor_id, began)
 
 
 def _collect(monitor: Monitor, now: datetime) -> None:
-    kinds = (AlertKind.NOT_COLLECTING, AlertKind.UNREADABLE_FILE, AlertKind.SILENCE)
+    kinds = [AlertKind.NOT_COLLECTING, AlertKind.UNREADABLE_FILE, AlertKind.SILENCE]
+    kinds += [AlertKind.UNREAD_SHEETS, AlertKind.UNREAD_ROWS]
     with _watched(monitor, lambda: now, *kinds) as found:
         source = _source_of(monitor)
         if monitor.plan.feed is Feed.LANGFUSE:
-            with _langfuse_of(monitor) as langfuse:
+            with _langfuse_of(monitor, now) as langfuse:
                 pull_traces(langfuse, monitor, source.name, now)
         if monitor.plan.feed is Feed.INBOX:
             take_files(monitor, source.name, now)
-            found += _unreadable_latest(monitor)
+            found += trouble_with_files(monitor, now)
         arrived = max(monitors.last_arrival(source.id) or monitor.created_at, monitor.created_at)
         if (days := (now - arrived).days) >= (monitor.plan.silence_days or float("inf")):
             found.append(Finding(kind=AlertKind.SILENCE, count=days))
 
 
-def _unreadable_latest(monitor: Monitor) -> list[Finding]:
-    """The incident is over once a later file has been read."""
-    done = [f for f in monitors.inbox_files(monitor.id) if f.state is not FileState.WAITING]
-    latest = [f for f in done if f.seen_at == done[0].seen_at and f.state is FileState.SET_ASIDE]
-    return [Finding(kind=AlertKind.UNREADABLE_FILE, cause=file.cause) for file in latest[:1]]
-
-
 def _judge(
-    monitor: Monitor, recent: list[int], closing: threading.Event, clock: Callable[[], datetime]
+    monitor: Monitor,
+    recent: list[int],
+    watched: list[int],
+    closing: threading.Event,
+    clock: Callable[[], datetime],
 ) -> None:
     with _watched(monitor, clock, AlertKind.NOT_JUDGING, AlertKind.BUDGET_SPENT) as found:
-        run: Run | None = judge_recent(monitor, monitor.checklist_id or 0, recent, clock())
+        run: Run | None = judge_recent(monitor, recent, clock())
         reviewed_at = time.monotonic()
         while run and run.is_active and not closing.wait(_LOOK_AT_RUN_SECONDS):
             run = load_run(run.id)
             # A critical failure must not wait for the end of a long run.
             if time.monotonic() - reviewed_at > _REVIEW_EVERY_SECONDS:
-                review_results(monitor.id, _matrix_of(monitor), recent, clock())
+                review_results(monitor.id, _matrix_of(monitor), watched, clock())
                 send_new_alerts(clock())
                 reviewed_at = time.monotonic()
         found += trouble_with(run)
-        review_results(monitor.id, _matrix_of(monitor), recent, clock())
+        review_results(monitor.id, _matrix_of(monitor), watched, clock())
 
 
-def _send_scores(monitor: Monitor, recent: list[int]) -> None:
+def _report_missed(monitor: Monitor, recent: list[int], now: datetime) -> None:
+    # With no checklist or judge nothing can be counted, and judging has said so already.
+    with suppress(RefusedError):
+        count = len(list_missed(monitor, recent, now - RECENT))
+        found = [Finding(kind=AlertKind.MISSED_DIALOGS, count=count)] if count else []
+        note_findings(monitor.id, [AlertKind.MISSED_DIALOGS], found, now)
+
+
+def _send_scores(monitor: Monitor, recent: list[int], now: datetime) -> None:
     plan = monitor.plan
-    if plan.feed is Feed.LANGFUSE and plan.sends_scores and monitor.checklist_id and recent:
+    if plan.feed is Feed.LANGFUSE and plan.sends_scores and monitor.checklist_id:
         matrix = _matrix_of(monitor)
-        with _langfuse_of(monitor) as langfuse:
-            push_scores(langfuse, monitor, matrix[np.isin(matrix.dialogs.numbers, recent)])
+        own = monitors.arrivals(monitor.source_id or 0, monitor.created_at)
+        matrix = matrix[np.isin(matrix.dialogs.numbers, own)]
+        if changes := changed_scores(monitor, matrix, set(recent)):
+            with _langfuse_of(monitor, now) as langfuse:
+                push_scores(langfuse, monitor, matrix, changes)
 
 
 @contextmanager
@@ -147,8 +159,28 @@ def _matrix_of(monitor: Monitor) -> Matrix:
     return load_matrix(version, judge.name, DialogFilter(source_ids=(monitor.source_id or 0,)))
 
 
-def _langfuse_of(monitor: Monitor) -> Langfuse:
+@contextmanager
+def _langfuse_of(monitor: Monitor, now: datetime) -> Iterator[Langfuse]:
+    """A long wait that Langfuse asks for holds for later rounds too, and over a restart."""
+    until = (monitors.load_monitor(monitor.id) or monitor).langfuse_waits_until
+    if until and now < until:
+        raise _waiting(until)
     keys = saved_keys(monitor.id, monitor.plan.langfuse_address)
     if keys is None:
         raise RefusedError(_("No Langfuse keys are saved here; edit the monitor to enter them."))
-    return Langfuse(monitor.plan.langfuse_address, keys)
+    began = time.monotonic()
+    try:
+        with Langfuse(monitor.plan.langfuse_address, keys) as langfuse:
+            yield langfuse
+    except WaitAskedError as asked:
+        until = now + timedelta(seconds=time.monotonic() - began + asked.seconds)
+        monitors.note_langfuse_wait(monitor.id, until)
+        raise _waiting(until) from None
+
+
+def _waiting(until: datetime) -> RefusedError:
+    return RefusedError(
+        _("Langfuse has asked for a pause until {when}; the monitor goes on after that.").format(
+            when=formats.moment(until, time_zone())
+        )
+    )

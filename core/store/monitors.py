@@ -9,13 +9,14 @@ from sqlmodel import col, delete, func, select
 
 from core.domain.base import RefusedError
 from core.domain.dialogs import SourceKind
-from core.domain.monitoring import InboxFile, Monitor, MonitorPlan
+from core.domain.monitoring import InboxFile, LeftOut, Monitor, MonitorPlan, SentScores
 from core.store.database import in_batches, put, reading, writing
 from core.store.sources import ensure_source
 from core.store.tables import now
 from core.store.tables.dialogs import DialogRow, UploadDialogRow, UploadRow
 from core.store.tables.monitoring import (
     InboxFileRow,
+    MissedDialogRow,
     MonitorRow,
     PulledTraceRow,
     SentScoresRow,
@@ -74,10 +75,16 @@ def note_checked(monitor_id: int, began_at: datetime) -> None:
     _change(monitor_id, checked_at=began_at)
 
 
-def arrivals(source_id: int, since: datetime) -> list[int]:
+def note_langfuse_wait(monitor_id: int, until: datetime) -> None:
+    _change(monitor_id, langfuse_waits_until=until)
+
+
+def arrivals(source_id: int, since: datetime, before: datetime | None = None) -> list[int]:
     """The numbers of the dialogs that uploads have brought or changed since then."""
     query = select(UploadDialogRow.dialog_id).join(UploadRow).distinct()
     query = query.where(UploadRow.source_id == source_id, UploadRow.created_at >= since)
+    if before:
+        query = query.where(UploadRow.created_at < before)
     with reading() as session:
         return list(session.exec(query.where(col(UploadRow.new) + UploadRow.updated > 0)))
 
@@ -90,12 +97,49 @@ def last_arrival(source_id: int) -> datetime | None:
         return session.exec(query).one()
 
 
+def missed_dialogs(monitor_id: int) -> list[int]:
+    query = select(MissedDialogRow.dialog_id).where(MissedDialogRow.monitor_id == monitor_id)
+    with reading() as session:
+        return list(session.exec(query.order_by("dialog_id")))
+
+
+def note_missed(monitor_id: int, numbers: Sequence[int], expired_until: datetime) -> None:
+    for batch in in_batches(numbers):
+        with writing() as session:
+            still_there = session.exec(select(DialogRow.id).where(col(DialogRow.id).in_(batch)))
+            rows = [{"monitor_id": monitor_id, "dialog_id": number} for number in still_there]
+            put(session, MissedDialogRow, rows)
+    _change(monitor_id, expired_until=expired_until)
+
+
+def forget_missed(monitor_id: int, numbers: Collection[int]) -> None:
+    of_monitor = delete(MissedDialogRow).where(col(MissedDialogRow.monitor_id) == monitor_id)
+    for batch in in_batches(list(numbers)):
+        with writing() as session:
+            session.exec(of_monitor.where(col(MissedDialogRow.dialog_id).in_(batch)))
+
+
+def left_out_of_files(monitor_id: int) -> list[LeftOut]:
+    """For the inbox files that were not stored whole; the latest first."""
+    query = (
+        select(InboxFileRow, UploadRow.skipped, UploadRow.kept_out)
+        .join(UploadRow, col(UploadRow.id) == InboxFileRow.upload_id)
+        .where(InboxFileRow.monitor_id == monitor_id)
+        .where((col(UploadRow.skipped) != "[]") | (col(UploadRow.kept_out) > 0))
+    )
+    with reading() as session:
+        return [
+            LeftOut(file=_as_file(row), skipped=json.loads(skipped), kept_out=kept_out)
+            for row, skipped, kept_out in session.exec(query.order_by(col(UploadRow.id).desc()))
+        ]
+
+
 def inbox_files(monitor_id: int) -> list[InboxFile]:
     """The latest first."""
     query = select(InboxFileRow).where(InboxFileRow.monitor_id == monitor_id)
     with reading() as session:
         rows = session.exec(query.order_by(col(InboxFileRow.seen_at).desc(), "name"))
-        return [InboxFile(**row.model_dump(exclude={"monitor_id"})) for row in rows]
+        return [_as_file(row) for row in rows]
 
 
 def note_file(monitor_id: int, file: InboxFile) -> None:
@@ -128,27 +172,37 @@ def note_pulled(monitor_id: int, until: datetime, forget_before: datetime) -> No
     old = delete(PulledTraceRow).where(
         col(PulledTraceRow.monitor_id) == monitor_id, col(PulledTraceRow.started_at) < forget_before
     )
-    _change(monitor_id, pulled_until=until)
+    _change(monitor_id, pulled_until=until, traces_known_from=forget_before)
     with writing() as session:
         session.exec(old)
 
 
-def sent_scores(monitor_id: int, numbers: Sequence[int]) -> dict[int, dict[str, float]]:
-    """By dialog number, the name and value of each score that Langfuse has been sent."""
+def sent_scores(monitor_id: int, numbers: Sequence[int]) -> dict[int, SentScores]:
+    """By dialog number."""
     query = select(SentScoresRow).where(SentScoresRow.monitor_id == monitor_id)
     with reading() as session:
         return {
-            row.dialog_id: json.loads(row.scores)
+            row.dialog_id: SentScores(
+                values=json.loads(row.scores),
+                by_people=json.loads(row.by_people or "[]"),
+                stamped_at=row.stamped_at,
+            )
             for batch in in_batches(numbers)
             for row in session.exec(query.where(col(SentScoresRow.dialog_id).in_(batch)))
         }
 
 
-def note_scores(monitor_id: int, scores: Mapping[int, Mapping[str, float]]) -> None:
+def note_scores(monitor_id: int, scores: Mapping[int, SentScores]) -> None:
     still_there = select(DialogRow.id).where(col(DialogRow.id).in_(list(scores)))
     with writing() as session:
         rows = [
-            {"monitor_id": monitor_id, "dialog_id": number, "scores": json.dumps(scores[number])}
+            {
+                "monitor_id": monitor_id,
+                "dialog_id": number,
+                "scores": json.dumps(scores[number].values),
+                "by_people": json.dumps(scores[number].by_people),
+                "stamped_at": scores[number].stamped_at,
+            }
             for number in session.exec(still_there)
         ]
         put(session, SentScoresRow, rows)
@@ -157,6 +211,10 @@ def note_scores(monitor_id: int, scores: Mapping[int, Mapping[str, float]]) -> N
 def _change(monitor_id: int, **values: object) -> None:
     with writing() as session:
         session.exec(update(MonitorRow).where(col(MonitorRow.id) == monitor_id).values(**values))
+
+
+def _as_file(row: InboxFileRow) -> InboxFile:
+    return InboxFile(**row.model_dump(exclude={"monitor_id"}))
 
 
 def _as_monitor(row: MonitorRow) -> Monitor:

@@ -11,6 +11,7 @@ from core.analysis.measures import Kind, Measure, measures_of
 from core.analysis.overview import overview_of
 from core.analysis.periods import day_of, usual_step
 from core.analysis.rates import Rate
+from core.analysis.trends import dated_only
 from core.domain.monitoring import AlertKind, Finding
 from core.store import alerts
 from core.store.dialog_index import start_of_day
@@ -25,8 +26,8 @@ def review_results(monitor_id: int, matrix: Matrix, recent: Sequence[int], now: 
     """Opens and closes alerts. Rates cover the source; critical failures, the `recent` dialogs."""
     _review_critical_failures(monitor_id, matrix, recent, now)
     # One dialog with a mistyped year must not become the latest period for ever.
-    dated = matrix[matrix.dialogs.started_at <= (now + timedelta(days=1)).timestamp()]
-    judged = dated[~np.isnan(dated.scores)]
+    past = matrix[matrix.dialogs.started_at <= (now + timedelta(days=1)).timestamp()]
+    judged = past[~np.isnan(past.scores)]
     found = [*_below_target(judged), *_drops(judged)] if len(judged) else []
     alerts.note_findings(monitor_id, (AlertKind.BELOW_TARGET, AlertKind.DROP), found, now)
 
@@ -59,6 +60,8 @@ def _below_target(matrix: Matrix) -> list[Finding]:
     zone = time_zone()
     since = day_of(matrix.dialogs.started_at.max(), zone) - timedelta(days=TARGET_DAYS - 1)
     latest = matrix[matrix.dialogs.started_at >= start_of_day(since, zone)]
+    # A link with a period would hide the undated dialogs, which count from when they arrived.
+    linked = None if latest.dialogs.undated_count else since
     found = []
     for measure in measures_of(matrix.version.checklist):
         rate = Rate.of_scores(measure.values(latest))
@@ -67,12 +70,13 @@ def _below_target(matrix: Matrix) -> list[Finding]:
         at_best = rate.value if rate.count >= ENOUGH_DIALOGS else rate.interval.high
         if round(at_best, 9) < measure.target:
             finding = _about(AlertKind.BELOW_TARGET, measure, rate, matrix)
-            found.append(finding.model_copy(update={"expected": measure.target, "since": since}))
+            found.append(finding.model_copy(update={"expected": measure.target, "since": linked}))
     return found
 
 
 def _drops(matrix: Matrix) -> list[Finding]:
-    overview = overview_of(matrix, usual_step(matrix.dialogs.started_at))
+    dated = dated_only(matrix)
+    overview = overview_of(dated, usual_step(dated.dialogs.started_at)) if len(dated) else None
     return [
         _about(AlertKind.DROP, measure, point.against_earlier.after, matrix).model_copy(
             update={"expected": point.against_earlier.before.value, "since": point.period.first}

@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 
 from core.domain.monitoring import Alert, AlertKind, Finding, Monitor
 from core.monitoring.addresses import site_address
+from core.monitoring.team.encryption import with_served_scheme
 from core.store.checklists import list_checklists
 from core.store.monitors import load_monitor
 from core.store.preferences import preference, save_preference
@@ -18,7 +19,7 @@ _MOST_IN_A_MESSAGE = 10
 
 
 def app_address() -> str:
-    return str(preference(APP_ADDRESS, "http://localhost:8501"))
+    return with_served_scheme(str(preference(APP_ADDRESS, "http://localhost:8501")))
 
 
 def save_app_address(typed: str) -> None:
@@ -52,6 +53,21 @@ def sentence_about(finding: Finding) -> str:
         ),
         AlertKind.NOT_COLLECTING: _("Monitoring cannot collect new dialogs."),
         AlertKind.UNREADABLE_FILE: _("A file in the inbox cannot be read and was set aside."),
+        AlertKind.UNREAD_SHEETS: ngettext(
+            "{count} sheet or zipped file in the inbox was not read.",
+            "{count} sheets or zipped files in the inbox were not read.",
+            finding.count,
+        ),
+        AlertKind.UNREAD_ROWS: ngettext(
+            "{count} row of the inbox's files was not read.",
+            "{count} rows of the inbox's files were not read.",
+            finding.count,
+        ),
+        AlertKind.MISSED_DIALOGS: ngettext(
+            "{count} dialog was not judged within seven days of arriving.",
+            "{count} dialogs were not judged within seven days of arriving.",
+            finding.count,
+        ),
         AlertKind.SILENCE: ngettext(
             "No new dialogs have arrived for {count} day.",
             "No new dialogs have arrived for {count} days.",

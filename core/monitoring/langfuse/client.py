@@ -8,13 +8,14 @@ from typing import Any, Self
 import httpx2
 
 from core.domain.base import RefusedError, fingerprint
+from core.judges.retry_after import seconds_asked
 from core.settings.secrets import read_secret, save_secret
 from core.translations import _
 
 CLOUD = "https://cloud.langfuse.com"
 FIRST_WAIT_SECONDS = 1.0
 _ATTEMPTS = 5
-# The rate limits are counted by the minute.
+# Most rate limits are counted by the minute. A longer wait is left to a later round.
 _LONGEST_WAIT_SECONDS = 65
 # A response may be 5 MB at most, and each observation holds a whole chat.
 _PAGE = 100
@@ -40,6 +41,14 @@ def save_keys(monitor_id: int, address: str, keys: Keys | None) -> None:
 def _secret_name(monitor_id: int, address: str) -> str:
     """The address is part of it, so keys cannot be read for any address but their own."""
     return f"langfuse-keys:{fingerprint(monitor_id, address)}"
+
+
+class WaitAskedError(RefusedError):
+    """No request may be sent for this many seconds."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__(_("Langfuse keeps asking to slow down; try again later."))
+        self.seconds = seconds
 
 
 class Langfuse:
@@ -91,19 +100,22 @@ class Langfuse:
         self._send("DELETE", f"/scores/{score_id}")
 
     def _send(self, method: str, path: str, **options: Any) -> httpx2.Response:
-        response = None
+        response, asked = None, 0.0
         for attempt in range(self._attempts):
             if attempt:
-                sleep(_seconds_to_wait(response, attempt))
+                sleep(asked or FIRST_WAIT_SECONDS * 2 ** (attempt - 1))
             try:
                 response = self._http.request(method, path, **options)
             except httpx2.RequestError:
-                response = None
+                response, asked = None, 0.0
                 continue
             if response.is_success or (method == "DELETE" and response.status_code == 404):
                 return response
             if response.status_code != 429 and not response.is_server_error:
                 break
+            asked = seconds_asked(response.headers)
+            if asked and (asked > _LONGEST_WAIT_SECONDS or attempt == self._attempts - 1):
+                raise WaitAskedError(asked)
         raise self._refusal(response)
 
     def _refusal(self, response: httpx2.Response | None) -> RefusedError:
@@ -128,9 +140,3 @@ class Langfuse:
                 address=self._address
             )
         )
-
-
-def _seconds_to_wait(response: httpx2.Response | None, attempt: int) -> float:
-    asked = response.headers.get("retry-after", "") if response else ""
-    wait: float = int(asked) if asked.isdecimal() else FIRST_WAIT_SECONDS * 2 ** (attempt - 1)
-    return min(wait, _LONGEST_WAIT_SECONDS)

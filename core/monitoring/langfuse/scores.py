@@ -1,12 +1,16 @@
 """Sending results back to Langfuse: a boolean score for each criterion, and the dialog's score."""
 
+from collections.abc import Set
+from itertools import compress
+from typing import NamedTuple
+
 import numpy as np
 
 from core.analysis.figures import FAIL, NOT_JUDGED, PASS
 from core.analysis.matrix import Matrix
 from core.domain.base import RefusedError, fingerprint
 from core.domain.dialogs import StoredDialog
-from core.domain.monitoring import Monitor
+from core.domain.monitoring import Monitor, SentScores
 from core.domain.verdicts import Result
 from core.monitoring.langfuse.client import Langfuse, Record
 from core.store.database import in_batches
@@ -19,30 +23,47 @@ OVERALL = "chatcheck"
 _SCORES_A_REQUEST = 100
 
 
-def push_scores(langfuse: Langfuse, monitor: Monitor, matrix: Matrix) -> None:
-    """Sends what is new or has changed, as after a person's correction."""
+class Change(NamedTuple):
+    sent: SentScores
+    wanted: SentScores
+
+
+def changed_scores(monitor: Monitor, matrix: Matrix, recent: Set[int]) -> dict[int, Change]:
+    """By dialog number: what is new or has changed, however long after the dialog came."""
     numbers = matrix.dialogs.numbers.tolist()
-    sent = sent_scores(monitor.id, numbers)
-    changed = {
-        number: values
-        for row, number in enumerate(numbers)
-        if (values := _values(matrix, row)) != sent.get(number, {})
-    }
+    known, nothing = sent_scores(monitor.id, numbers), SentScores()
+    changes = {}
+    for row, number in enumerate(numbers):
+        sent = known.get(number, nothing)
+        wanted = _wanted(matrix, row, sent, is_recent=number in recent)
+        if (wanted.values, wanted.by_people) != (sent.values, sent.by_people):
+            changes[number] = Change(sent, wanted)
+    return changes
+
+
+def push_scores(
+    langfuse: Langfuse, monitor: Monitor, matrix: Matrix, changes: dict[int, Change]
+) -> None:
     rejected = 0
-    for batch in in_batches(list(changed), max(1, _SCORES_A_REQUEST // (len(matrix.criteria) + 1))):
+    for batch in in_batches(list(changes), max(1, _SCORES_A_REQUEST // (len(matrix.criteria) + 1))):
         results = dict(zip(batch, load_results(matrix.version, matrix.judge, batch), strict=True))
-        scores = []
+        scores, noted = [], {}
         for dialog in load_dialogs(batch):
+            sent, wanted = changes[dialog.number]
+            # Only the same id and timestamp replace a score, and a late trace can move a start.
+            stamp = sent.stamped_at or dialog.started_or_arrived_at
+            noted[dialog.number] = wanted.model_copy(update={"stamped_at": stamp})
             if (dialog.link or "").startswith(f"{monitor.plan.langfuse_address}/project/"):
-                values = changed[dialog.number]
                 scores += [
                     _score(matrix, dialog, name, value, results[dialog.number])
-                    for name, value in values.items()
+                    | {"timestamp": stamp.isoformat()}
+                    for name, value in wanted.values.items()
+                    if _is_known(name, results[dialog.number])
                 ]
-                for name in sent.get(dialog.number, {}).keys() - values.keys():
+                for name in sent.values.keys() - wanted.values.keys():
                     langfuse.delete_score(_score_id(matrix, dialog, name))
         rejected += langfuse.create_scores(scores) if scores else 0
-        note_scores(monitor.id, {number: changed[number] for number in batch})
+        note_scores(monitor.id, noted)
     if rejected:
         raise RefusedError(
             _("Langfuse rejected some scores ({count}); check the project's settings.").format(
@@ -51,15 +72,32 @@ def push_scores(langfuse: Langfuse, monitor: Monitor, matrix: Matrix) -> None:
         )
 
 
-def _values(matrix: Matrix, row: int) -> dict[str, float]:
+def _wanted(matrix: Matrix, row: int, sent: SentScores, is_recent: bool) -> SentScores:
     """Results that do not apply, or are not judged, have no score."""
-    values = {
-        f"{OVERALL}.{criterion.key}": float(outcome == PASS)
-        for criterion, outcome in zip(matrix.criteria, matrix.outcomes[row].tolist(), strict=True)
-        if outcome in (PASS, FAIL)
-    }
-    is_whole = not (NOT_JUDGED in matrix.outcomes[row] or np.isnan(matrix.scores[row]))
-    return values | {OVERALL: float(matrix.scores[row])} if is_whole else values
+    names = [f"{OVERALL}.{criterion.key}" for criterion in matrix.criteria]
+    outcomes = dict(zip(names, matrix.outcomes[row].tolist(), strict=True))
+    values = {name: float(got == PASS) for name, got in outcomes.items() if got in (PASS, FAIL)}
+    by_people = tuple(name for name in compress(names, matrix.labelled[row]) if name in values)
+    is_whole = NOT_JUDGED not in outcomes.values()
+    if not is_recent:
+        # Nothing will judge it again, so a new judge or checklist must not wipe its scores.
+        values |= {
+            name: value
+            for name, value in sent.values.items()
+            if outcomes.get(name, NOT_JUDGED) == NOT_JUDGED
+            and name not in (OVERALL, *sent.by_people)
+        }
+        if not is_whole and sent.values == values | {OVERALL: sent.values.get(OVERALL)}:
+            values = sent.values
+    if is_whole and not np.isnan(matrix.scores[row]):
+        values[OVERALL] = float(matrix.scores[row])
+    return SentScores(values=values, by_people=by_people)
+
+
+def _is_known(name: str, results: dict[str, Result]) -> bool:
+    """A score that is only kept is not sent again, or it would lose its comment."""
+    result = results.get(name.partition(".")[2])
+    return name == OVERALL or bool(result and (result.label or result.verdict))
 
 
 def _score(
@@ -67,9 +105,7 @@ def _score(
 ) -> Record:
     is_session = str(dialog.link).split("/")[-2] == "sessions"
     score = {
-        # Langfuse replaces a score that comes again with the same id and timestamp.
         "id": _score_id(matrix, dialog, name),
-        "timestamp": dialog.started_at.isoformat(),
         "sessionId" if is_session else "traceId": dialog.id,
         "name": name,
         "value": value,

@@ -2,9 +2,10 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
+from itertools import chain
 from typing import Any
 from urllib.parse import quote
 
@@ -21,6 +22,9 @@ from core.translations import _
 FIRST_PULL = timedelta(hours=24)
 # Langfuse may list a trace a quarter of an hour late, so each pull looks back over the last.
 OVERLAP = timedelta(minutes=30)
+# A backlog, or an app that was offline, delivers later still. Only ids are listed to find those.
+LATE, VERY_LATE = timedelta(hours=24), timedelta(days=7)
+_IDS_A_REQUEST = 1000
 _SESSIONS_A_REQUEST = 50
 # Fewer traces with no words may just be a background job's.
 _ALARMING_WHEN_UNREADABLE = 10
@@ -34,7 +38,11 @@ def pull_traces(langfuse: Langfuse, monitor: Monitor, source_name: str, now: dat
     scope = {"toStartTime": now.isoformat()} | ({"environment": environment} if environment else {})
     known = pulled_traces(monitor.id)
     pulled = stored = 0
-    for page in langfuse.root_observations(fromStartTime=(since - OVERLAP).isoformat(), **scope):
+    known_from = monitor.traces_known_from or since - OVERLAP
+    reach = max(known_from, since - (LATE if since.date() == now.date() else VERY_LATE))
+    late = _late_pages(langfuse, reach, since - OVERLAP, known, scope)
+    fresh = langfuse.root_observations(fromStartTime=(since - OVERLAP).isoformat(), **scope)
+    for page in chain(fresh, late):
         new = [root for root in page if _is_chat(root) and _trace_id(root) not in known]
         roots = new + _whole_sessions(langfuse, new, scope)
         if dialogs := _as_dialogs(roots, monitor.plan.langfuse_address):
@@ -43,11 +51,27 @@ def pull_traces(langfuse: Langfuse, monitor: Monitor, source_name: str, now: dat
         note_traces(monitor.id, starts)
         known |= starts.keys()
         pulled, stored = pulled + len(new), stored + len(dialogs)
-    note_pulled(monitor.id, now, forget_before=now - OVERLAP)
+    note_pulled(monitor.id, now, forget_before=max(known_from, now - VERY_LATE))
     if pulled >= _ALARMING_WHEN_UNREADABLE and not stored:
         raise RefusedError(
             _("No trace holds a chat; set the input and output of each trace's root observation.")
         )
+
+
+def _late_pages(
+    langfuse: Langfuse, since: datetime, until: datetime, known: set[str], scope: dict[str, str]
+) -> Iterator[list[Record]]:
+    """Pages that cover every trace of that time which has not been pulled."""
+    if since >= until:
+        return
+    period = {"fromStartTime": since.isoformat(), "toStartTime": until.isoformat()}
+    for page in langfuse.root_observations(
+        fields="core,basic", limit=_IDS_A_REQUEST, **scope | period
+    ):
+        if starts := [_start(r) for r in page if _is_chat(r) and _trace_id(r) not in known]:
+            end = max(starts) + timedelta(seconds=1)
+            around = {"fromStartTime": min(starts).isoformat(), "toStartTime": end.isoformat()}
+            yield from langfuse.root_observations(**scope | around)
 
 
 def _is_chat(root: Record) -> bool:

@@ -37,6 +37,9 @@ class MonitorRow(SQLModel, table=True):
     asked_at: datetime = Field(default_factory=now)
     checked_at: datetime | None = None
     pulled_until: datetime | None = None
+    traces_known_from: datetime | None = None
+    langfuse_waits_until: datetime | None = None
+    expired_until: datetime | None = None
 
 
 class InboxFileRow(SQLModel, table=True):
@@ -48,6 +51,17 @@ class InboxFileRow(SQLModel, table=True):
     state: str
     cause: str
     seen_at: datetime
+    upload_id: int | None = None
+    open_end: str | None = None
+
+
+class MissedDialogRow(SQLModel, table=True):
+    """A dialog whose time in a monitor's line ran out before it was judged."""
+
+    __tablename__ = "missed_dialog"
+
+    monitor_id: int = Field(foreign_key="monitor.id", ondelete="CASCADE", primary_key=True)
+    dialog_id: int = Field(foreign_key=_DIALOG, ondelete="CASCADE", primary_key=True, index=True)
 
 
 class PulledTraceRow(SQLModel, table=True):
@@ -66,6 +80,8 @@ class SentScoresRow(SQLModel, table=True):
     monitor_id: int = Field(foreign_key="monitor.id", ondelete="CASCADE", primary_key=True)
     dialog_id: int = Field(foreign_key=_DIALOG, ondelete="CASCADE", primary_key=True, index=True)
     scores: str = Field(description="Each score's name and value as JSON")
+    by_people: str | None = Field(default=None, description="The names of people's scores as JSON")
+    stamped_at: datetime | None = None
 
 
 class AlertRow(SQLModel, table=True):

@@ -5,25 +5,41 @@ from functools import partial
 
 import streamlit as st
 
-from core.domain.monitoring import AlertKind, Feed, FileState, Monitor
+from core.domain.base import RefusedError
+from core.domain.monitoring import AlertKind, Feed, FileState, Finding, Monitor
+from core.importing.printing import skip_lines
 from core.monitoring.alerts.wording import monitor_title, sentence_about
 from core.monitoring.inbox import retry_set_aside
-from core.monitoring.judging import spent_today
+from core.monitoring.judging import request_for_missed, spent_today
 from core.monitoring.schedule import check_now
 from core.monitoring.setup import delete_monitor
+from core.runs.control import is_under_way
+from core.runs.plans import plan_run
+from core.runs.status import price_words
 from core.store.alerts import ongoing_alerts
 from core.store.checklists import list_checklists
-from core.store.monitors import inbox_files, list_monitors, load_monitor, set_paused
+from core.store.monitors import (
+    forget_missed,
+    inbox_files,
+    left_out_of_files,
+    list_monitors,
+    load_monitor,
+    missed_dialogs,
+    set_paused,
+)
 from core.store.preferences import time_zone
-from core.translations import _, formats, pgettext
+from core.translations import _, formats, ngettext, pgettext
 from core.translations.vocabulary import judge_name
-from pages.parts.feedback import confirm, empty_state
+from pages.parts.feedback import confirm, empty_state, refusals_shown
 from pages.parts.navigation import screen
+from pages.parts.run.start import start_and_show
 from pages.parts.settings.monitoring_form import EDITED, feed_name, interval_name, monitor_form
 from pages.parts.text import plain
 from pages.parts.viewer import is_administrator
 
 _REFRESH_SECONDS = 3
+_FILES_LISTED = 20
+_LINES_LISTED = 60
 
 
 def monitoring_section() -> None:
@@ -40,6 +56,7 @@ def monitoring_section() -> None:
         for monitor in monitors:
             with st.container(border=True):
                 _status(monitor.id)
+                _missed(monitor)
                 if is_administrator():
                     _buttons(monitor)
     with form:
@@ -78,12 +95,51 @@ def _status(monitor_id: int) -> None:
         )
     st.caption(plain(" · ".join(facts)))
     for alert in ongoing_alerts(monitor.id):
-        if not alert.finding.is_about_results:
+        if (
+            not alert.finding.is_about_results
+            and alert.finding.kind is not AlertKind.MISSED_DIALOGS
+        ):
             # A file's cause is with the files, below.
             cause = "" if alert.finding.kind is AlertKind.UNREADABLE_FILE else alert.finding.cause
             st.warning(plain(f"{sentence_about(alert.finding)} {cause}"))
     if plan.feed is Feed.INBOX:
         _files(monitor)
+        _left_out(monitor)
+
+
+def _missed(monitor: Monitor) -> None:
+    try:
+        request = request_for_missed(monitor)
+    except RefusedError:
+        # The checklist or the judge is gone, which the monitor's own alert says.
+        return
+    if request is None:
+        return
+    plan = plan_run(request)
+    finding = Finding(kind=AlertKind.MISSED_DIALOGS, count=plan.dialogs)
+    st.warning(plain(sentence_about(finding)))
+    if is_under_way(plan):
+        st.caption(_("They are being judged."))
+    elif is_administrator():
+        price = _("price unknown") if plan.cost is None else price_words(plan.cost).lower()
+        with st.container(horizontal=True, gap="xsmall"):
+            is_pressed = st.button(
+                plain(_("Judge them ({price})").format(price=price)),
+                type="primary",
+                key=f"judge_missed_{monitor.id}",
+                help=_("The daily budget does not apply to this run."),
+            )
+            st.button(
+                _("Leave them"), key=f"leave_missed_{monitor.id}", on_click=_leave, args=(monitor,)
+            )
+        if is_pressed:
+            with refusals_shown():
+                start_and_show(request)
+
+
+def _leave(monitor: Monitor) -> None:
+    forget_missed(monitor.id, missed_dialogs(monitor.id))
+    check_now(monitor.id)
 
 
 def _state(monitor: Monitor) -> str:
@@ -121,6 +177,31 @@ def _files(monitor: Monitor) -> None:
             st.button(_("Try again"), key=f"retry_{monitor.id}", on_click=_retry, args=(monitor,))
         rows = [{_("File"): f.name, _("Status"): states[f.state]} for f in files[:200]]
         st.dataframe(rows, hide_index=True)
+
+
+def _left_out(monitor: Monitor) -> None:
+    files = left_out_of_files(monitor.id)
+    if not files:
+        return
+    title = _("Files that were read in part: {count}").format(count=formats.number(len(files)))
+    with st.expander(title, expanded=True, key=f"left_out_{monitor.id}"):
+        lines = []
+        for left in files[:_FILES_LISTED]:
+            lines += skip_lines(left.skipped)
+            if left.kept_out:
+                erased = ngettext(
+                    "{file}: {count} erased dialog was kept out.",
+                    "{file}: {count} erased dialogs were kept out.",
+                    left.kept_out,
+                )
+                lines.append(
+                    erased.format(file=left.file.name, count=formats.number(left.kept_out))
+                )
+        with st.container(height=260 if len(lines) > 5 else "content", border=False, gap="xsmall"):
+            for line in lines[:_LINES_LISTED]:
+                st.text(line)
+            if lines[_LINES_LISTED:] or files[_FILES_LISTED:]:
+                st.caption(_("The rest are under Dialogs → Past uploads."))
 
 
 def _retry(monitor: Monitor) -> None:
