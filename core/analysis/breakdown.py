@@ -58,12 +58,25 @@ def breakdown_fields(matrix: Matrix) -> list[str]:
 
 
 def break_down(matrix: Matrix, field: str) -> Breakdown:
-    of_people = names_people(field, matrix.dialogs.numbers)
-    unattributed = 0
-    if of_people:
-        matrix, column, unattributed = by_person(matrix, field)
-    else:
-        column = field_column(field, matrix.dialogs.numbers)
+    if names_people(field, matrix.dialogs.numbers):
+        team = by_person(matrix, field)
+        slices = _slices(team.matrix, team.people)
+        if team.unattributed:
+            at_worst = {s.value: s.against_the_rest for s in _slices(team.at_worst, team.people)}
+            slices = [s if s.against_the_rest is at_worst[s.value] else _unclear(s) for s in slices]
+        return Breakdown(field, True, slices, Rate.of_scores(team.matrix.scores), team.unattributed)
+    column = field_column(field, matrix.dialogs.numbers)
+    slices = _slices(matrix, column)
+    if _holds_a_retest(matrix, column, slices):
+        slices = [_unclear(one) for one in slices]
+    return Breakdown(field, False, slices, Rate.of_scores(matrix.scores))
+
+
+def _unclear(one: Slice) -> Slice:
+    return replace(one, against_the_rest=Change.UNCLEAR)
+
+
+def _slices(matrix: Matrix, column: FieldColumn) -> list[Slice]:
     codes, size = column.codes, len(column.values)
     dialogs = np.bincount(codes, minlength=size)
     scores, everyone = rates_by(codes, matrix.scores, size), Rate.of_scores(matrix.scores)
@@ -89,10 +102,8 @@ def break_down(matrix: Matrix, field: str) -> Breakdown:
         )
         for code in np.flatnonzero(dialogs).tolist()
     ]
-    if not of_people and _holds_a_retest(matrix, column, slices):
-        slices = [replace(one, against_the_rest=Change.UNCLEAR) for one in slices]
     slices.sort(key=lambda one: (one.too_few, -one.dialogs if one.too_few else one.score.value))
-    return Breakdown(field, of_people, slices, everyone, unattributed)
+    return slices
 
 
 def _holds_a_retest(matrix: Matrix, column: FieldColumn, slices: list[Slice]) -> bool:

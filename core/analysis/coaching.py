@@ -53,7 +53,8 @@ class CoachingSheet:
 def coaching_sheet(
     matrix: Matrix, person: str, field: str = ComputedField.ASSIGNEE
 ) -> CoachingSheet:
-    team, people, _unattributed = by_person(matrix, field)
+    shares = by_person(matrix, field)
+    team, people = shares.matrix, shares.people
     theirs = people.is_one_of([person])
     own = team[theirs]
     counted = [c for c in matrix.criteria if own.tallies[c.key].counted]

@@ -90,9 +90,16 @@ def _compare_in_pairs(
 
 def compare_people(matrix: Matrix, field: str, one: str, other: str) -> Comparison:
     """Each is answerable only for their own failures."""
-    team, people, _unattributed = by_person(matrix, field)
-    before, after = (team[people.is_one_of([name])] for name in (one, other))
-    return Comparison(_rows(before, after, paired=False), pairs=0, fixed=[], broken=[], shared=0)
+    team = by_person(matrix, field)
+    ones, others = (team.people.is_one_of([name]) for name in (one, other))
+    rows = _rows(team.matrix[ones], team.matrix[others], paired=False)
+    if team.unattributed:
+        at_worst = _rows(team.at_worst[ones], team.at_worst[others], paired=False)
+        rows = [
+            replace(row, difference=row.difference.allowing_for(worst.difference))
+            for row, worst in zip(rows, at_worst, strict=True)
+        ]
+    return Comparison(rows, pairs=0, fixed=[], broken=[], shared=0)
 
 
 def _rows(before: Matrix, after: Matrix, paired: bool, picked: Picked | None = None) -> list[Row]:

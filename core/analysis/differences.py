@@ -1,6 +1,6 @@
 """Whether two rates differ by more than chance would make them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache
 from math import hypot, sqrt
@@ -34,6 +34,14 @@ class Difference:
     def size(self) -> float | None:
         before, after = self.before.value, self.after.value
         return None if before is None or after is None else after - before
+
+    def allowing_for(self, other: "Difference") -> "Difference":
+        """Clear only if another fair reading of the same dialogs finds the same."""
+        if self.interval is None or other.interval is None:
+            return self
+        ends = (*self.interval, *other.interval)
+        change = self.change if self.change is other.change else Change.UNCLEAR
+        return replace(self, change=change, interval=Interval(min(ends), max(ends)))
 
 
 def compare_tallies(before: Tally, after: Tally, tested: int = 1) -> Difference:

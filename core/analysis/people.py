@@ -1,7 +1,6 @@
 """Results as they count for each agent, who is never blamed for the bot or a colleague."""
 
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,13 +18,21 @@ _NOBODY = 0
 _BOT = -1
 
 
-class ByPerson(NamedTuple):
+@dataclass(frozen=True)
+class ByPerson:
     """A row of `matrix` for each dialog and agent who wrote in it; `people` says whose it is."""
 
     matrix: Matrix
     people: FieldColumn
-    # Failures in chats of several agents that point at no one's message.
+    # Failures in chats of several agents that point at no one's message: how many, and their cells.
     unattributed: int
+    doubtful: Mask
+
+    @property
+    def at_worst(self) -> Matrix:
+        """Were those failures everyone's. A ranking must hold either way, or it flatters."""
+        outcomes = np.where(self.doubtful, np.int8(FAIL), self.matrix.outcomes)
+        return replace(self.matrix, outcomes=outcomes)
 
 
 def names_people(field: str, numbers: Numbers) -> bool:
@@ -46,7 +53,7 @@ def by_person(matrix: Matrix, field: str = ComputedField.ASSIGNEE) -> ByPerson:
     agents = _Agents(matrix, field)
     rows, people = agents.rows, agents.people
     outcomes = matrix.outcomes[rows]
-    unattributed = 0
+    unattributed, doubtful = 0, np.zeros(outcomes.shape, dtype=bool)
     for column, criterion in enumerate(matrix.criteria):
         if criterion.about not in (About.AGENT, About.DIALOG):
             outcomes[:, column] = NOT_APPLICABLE
@@ -55,15 +62,17 @@ def by_person(matrix: Matrix, field: str = ComputedField.ASSIGNEE) -> ByPerson:
         unquoted = (matrix.outcomes[:, column] == FAIL) & ~quotes_a_reply
         theirs |= (unquoted & (agents.counts == 1))[rows]
         outcomes[(outcomes[:, column] == FAIL) & ~theirs, column] = NOT_APPLICABLE
-        unattributed += int((unquoted & (agents.counts > 1)).sum())
+        nobodys = unquoted & (agents.counts > 1)
+        unattributed += int(nobodys.sum())
+        doubtful[:, column] = nobodys[rows]
     names = FieldColumn(people, list(agents.code_of))
-    return ByPerson(replace(matrix[rows], outcomes=outcomes), names, unattributed)
+    return ByPerson(replace(matrix[rows], outcomes=outcomes), names, unattributed, doubtful)
 
 
 def of_person(matrix: Matrix, person: str, field: str = ComputedField.ASSIGNEE) -> Matrix:
     """The dialogs behind one agent's figures, with the results that count for them."""
-    team, people, _unattributed = by_person(matrix, field)
-    return team[people.is_one_of([person])]
+    team = by_person(matrix, field)
+    return team.matrix[team.people.is_one_of([person])]
 
 
 def agents_in(matrix: Matrix, field: str = ComputedField.ASSIGNEE) -> tuple[Numbers, FieldColumn]:

@@ -5,13 +5,19 @@ from openpyxl import load_workbook
 
 from core.analysis.breakdown import break_down
 from core.analysis.coaching import coaching_sheet
+from core.analysis.comparison import compare_people
+from core.analysis.differences import Change
 from core.domain.dialogs import Message
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Claim, Label, Quote, Verdict
 from core.reports.coaching import coaching_workbook
 from core.reports.workbook import report_workbook
+from core.settings.environment import PROJECT_FOLDER
+from core.store.dialog_index import find_dialogs
 from core.store.fields import field_names, merge_spellings
 from core.store.labels import save_labels
+from core.store.restoring import restore_backup
+from core.store.writers import writers_of
 from tests.support.grids import grids, texts
 from tests.support.matrices import stored_matrix
 from tests.support.screens import open_screen
@@ -108,6 +114,26 @@ def test_only_those_who_wrote_are_scored_and_the_assignee_stands_in_for_no_autho
     authors, assignee, quoted, expected
 ):
     assert figures(judged(chat("1", *authors, assignee=assignee), failure(quoted))) == expected
+
+
+def test_nobody_ranks_better_because_the_failures_of_shared_chats_count_for_nobody():
+    version = store_checklist(criterion("polite"))
+    teams = [["Vera"]] * 60 + [["Anna", "Boris"]] * 60
+    stored = store_dialogs([chat(str(i), *team) for i, team in enumerate(teams)])
+    store_results(version, stored, lambda d, _c: "no" if int(d.id) % 2 else "yes")
+    matrix = stored_matrix(version)
+    changes = [one.against_the_rest for one in break_down(matrix, "@assignee").slices]
+    changes += [
+        r.difference.change for r in compare_people(matrix, "@assignee", "Vera", "Anna").rows
+    ]
+    assert set(changes) == {Change.UNCLEAR}
+
+
+def test_release_1s_dialogs_get_their_writers_on_upgrade():
+    restore_backup(PROJECT_FOLDER / "tests" / "releases" / "v1" / "chatcheck.db")
+    numbers = find_dialogs(DialogFilter()).numbers
+    writers = writers_of(numbers)
+    assert ["Dana"] in [writers.teams[code] for code in writers.codes]
 
 
 def test_two_spellings_in_one_chat_are_one_agent_once_merged():

@@ -62,7 +62,8 @@ def coaching_button(sheet: CoachingSheet) -> None:
     )
 
 
-def questions_button(matrix: Matrix) -> None:
+def questions_button(matrix: Matrix, key: str | None = None) -> None:
+    """The failed dialogs are those that failed criterion `key`, or else any."""
     with (
         st.popover(_("Questions for a retest"), icon=":material/download:"),
         st.container(width=340),
@@ -75,7 +76,7 @@ def questions_button(matrix: Matrix) -> None:
         )
         fair_questions_button(matrix, key="all_questions")
         st.caption(_("They show whether the new version is better or worse."))
-        failed = with_outcome(matrix, Outcome.FAIL).dialogs.numbers
+        failed = with_outcome(matrix, Outcome.FAIL, key).dialogs.numbers
         _questions_download(_("Questions of failed dialogs"), failed, "failed_questions")
         st.caption(_("They show only which ones still fail."))
 

@@ -7,21 +7,19 @@ from core.analysis.trust import TrustState, criterion_trust
 from core.authoring.fix_brief import (
     FixBrief,
     brief_as_text,
-    failed_dialogs,
     next_step,
     write_fix_brief,
 )
 from core.authoring.prompt_edits import PromptChange
 from core.judges.writer import open_writer
-from core.reports.questions import questions_workbook
 from core.translations import _, formats
 from pages.parts.feedback import refusals_shown
 from pages.parts.judge_picker import pick_judge
 from pages.parts.navigation import screen
+from pages.parts.results.downloads import questions_button
 from pages.parts.review.links import pick_criterion
 from pages.parts.scope import Scope
 from pages.parts.text import plain
-from pages.parts.viewer import in_viewer_language
 
 
 def show_better_bot(scope: Scope, matrix: Matrix) -> None:
@@ -90,15 +88,8 @@ def _show_brief(brief: FixBrief, scope: Scope, matrix: Matrix) -> None:
     if brief.prompt_change:
         _show_edits(brief.prompt_change)
     st.caption(next_step())
-    numbers = failed_dialogs(matrix, brief.criterion.key)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.download_button(
-            _("Questions to ask the next version"),
-            in_viewer_language(lambda: questions_workbook(numbers)),
-            "questions.xlsx",
-            icon=":material/download:",
-            on_click="ignore",
-        )
+        questions_button(matrix, brief.criterion.key)
         st.page_link(
             screen("trends"),
             label=_("Compare versions"),
