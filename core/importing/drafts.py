@@ -37,6 +37,9 @@ class Draft:
     start: datetime | None = None
     # Staff that the transcript itself names, as in "Agent Marcus B".
     staff: Sequence[str] = ()
+    # In a chain of replies: the message that it hangs from, which may be in another file.
+    root: str | None = None
+    message_ids: Sequence[str] = ()
 
     @property
     def is_undated(self) -> bool:

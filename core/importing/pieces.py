@@ -1,6 +1,6 @@
 """Whether two dialogs with one id, from different files or sheets, are pieces of one chat."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, tzinfo
 
@@ -11,6 +11,9 @@ LONGEST_PAUSE = timedelta(days=14)
 # For files that each number their own chats, where an equal id says next to nothing.
 SHORT_PAUSE = timedelta(minutes=30)
 
+# A table's place in the upload, and the id of a dialog or the root of a chain in it.
+Origin = tuple[int, str | None]
+
 
 @dataclass(frozen=True, slots=True)
 class Piece:
@@ -20,7 +23,7 @@ class Piece:
     # A prompt or a ticket's description comes from a column, so each piece has it again.
     preface: tuple[Message, ...]
     messages: tuple[Message, ...]
-    tables: tuple[int, ...]
+    origins: tuple[Origin, ...]
     zone: tzinfo
     opens_table: bool
     closes_table: bool
@@ -29,6 +32,10 @@ class Piece:
     customers: frozenset[str] = frozenset()
     # Names whose role the file does not state, so that it was inferred from this piece alone.
     inferred: frozenset[str] = frozenset()
+
+    @property
+    def tables(self) -> list[int]:
+        return [table for table, _key in self.origins]
 
     @property
     def span(self) -> tuple[datetime, datetime] | None:
@@ -76,9 +83,19 @@ def continued(first: Piece, second: Piece, evidence: IdEvidence) -> Piece | None
     if _are_rivals(first, second) or not _adjoin(first, second, evidence):
         return None
     messages = first.messages + second.messages
-    if all(message.time for message in messages):
-        messages = tuple(sorted(messages, key=lambda m: first.fixed(m.time or datetime.min)))
+    if _pause(first, second) < timedelta():
+        timed = sorted([*_with_times(first), *_with_times(second)], key=lambda pair: pair[0])
+        messages = tuple(message for _time, message in timed)
     return _joined(first, second, messages)
+
+
+def _with_times(piece: Piece) -> Iterator[tuple[datetime, Message]]:
+    """A message with no time, such as the answer in a row of turns, follows the one above it."""
+    if span := piece.span:
+        latest = span[0]
+        for message in piece.messages:
+            latest = piece.fixed(message.time) if message.time else latest
+            yield latest, message
 
 
 def _pause(first: Piece, second: Piece) -> timedelta:
@@ -197,7 +214,7 @@ def _joined(first: Piece, second: Piece, messages: tuple[Message, ...]) -> Piece
         first,
         dialog=one.model_copy(update=details),
         messages=messages,
-        tables=first.tables + second.tables,
+        origins=first.origins + second.origins,
         closes_table=second.closes_table,
         positions=(min(numbers), max(numbers)) if numbers else None,
         customers=first.customers | second.customers,

@@ -11,7 +11,7 @@ from core.domain.dialogs import Dialog, Role
 from core.importing.drafts import Draft
 from core.importing.exports import ExportReading
 from core.importing.mapping import Meaning
-from core.importing.pieces import IdEvidence, Piece, continued, overlapped
+from core.importing.pieces import IdEvidence, Origin, Piece, continued, overlapped
 from core.importing.reading import DialogBuilder, Reading
 from core.store.preferences import time_zone
 
@@ -19,6 +19,7 @@ from core.store.preferences import time_zone
 _NEIGHBOURS = 5
 _UNIQUE_ID = re.compile(r"\d{5}|[0-9a-f]{8}", re.IGNORECASE)
 _DIGITS = re.compile(r"(\d{1,30})")
+_A_REPLY = IdEvidence(is_renumbered=False, is_unique=True, is_the_only_one_shared=True)
 
 
 @dataclass
@@ -49,8 +50,11 @@ class _Table:
         numbers = _DIGITS.findall(lowest)
         return lowest if 0 < len(numbers) <= 3 and int(numbers[-1]) % 100 <= 1 else None
 
-    def piece(self, dialog_id: str, zone: tzinfo) -> Piece:
-        draft, columns = self.by_id[dialog_id], self.reading.columns
+    def origin(self, draft: Draft) -> Origin:
+        return self.place, draft.id or draft.root
+
+    def piece(self, draft: Draft, zone: tzinfo) -> Piece:
+        columns = self.reading.columns
         dialog = self.builder.build(draft)
         preface = len(dialog.messages) - len(draft.lines)
         numbers = [
@@ -68,7 +72,7 @@ class _Table:
             dialog,
             dialog.messages[:preface],
             dialog.messages[preface:],
-            (self.place,),
+            (self.origin(draft),),
             zone,
             opens_table=draft is self.reading.drafts[0],
             closes_table=draft is self.last,
@@ -90,8 +94,8 @@ class UploadedDialogs:
                 table = _Table(len(self._tables), number, f"{file.name} {sheet}", reading)
                 self._tables.append(table)
                 self._tables_of[number].append(table)
-        # By table and id, for ids in several tables: the whole dialog and the table it stands in.
-        self._whole: dict[tuple[int, str | None], tuple[Dialog, int]] = {}
+        # For each piece: the whole dialog, and the piece in whose place it stands.
+        self._whole: dict[Origin, tuple[Dialog, Origin]] = {}
         self._pieces: dict[str, dict[int, Piece]] = {}
         self._shared: dict[tuple[int, int], set[str]] = {}
         self._related: dict[tuple[int, int], bool] = {}
@@ -99,13 +103,13 @@ class UploadedDialogs:
             self._join_all()
 
     def __len__(self) -> int:
-        absorbed = sum(home != place for (place, _id), (_dialog, home) in self._whole.items())
+        absorbed = sum(home != origin for origin, (_dialog, home) in self._whole.items())
         return sum(len(table.reading.drafts) for table in self._tables) - absorbed
 
     def undated_count(self) -> int:
         return sum(
-            found[1] == table.place and not found[0].started_at
-            if (found := self._whole.get((table.place, draft.id)))
+            found[1] == table.origin(draft) and not found[0].started_at
+            if (found := self._whole.get(table.origin(draft)))
             else draft.is_undated
             for table in self._tables
             for draft in table.reading.drafts
@@ -122,8 +126,8 @@ class UploadedDialogs:
     def _walk(self, number: int) -> Iterator[tuple[Dialog, bool]]:
         for table in self._tables_of[number]:
             for draft in table.reading.drafts:
-                if found := self._whole.get((table.place, draft.id)):
-                    yield found[0], found[1] == table.place
+                if found := self._whole.get(table.origin(draft)):
+                    yield found[0], found[1] == table.origin(draft)
                 else:
                     yield table.builder.build(draft), True
 
@@ -134,15 +138,23 @@ class UploadedDialogs:
                 holders[dialog_id].append(table)
         zone = time_zone()
         self._pieces = {
-            dialog_id: {table.place: table.piece(dialog_id, zone) for table in tables}
+            dialog_id: {table.place: table.piece(table.by_id[dialog_id], zone) for table in tables}
             for dialog_id, tables in holders.items()
             if len(tables) > 1
         }
         for dialog_id, pieces in self._pieces.items():
             for chat in self._chats(dialog_id, list(pieces.values())):
-                whole = (chat.whole(), min(chat.tables))
-                self._whole |= {(place, dialog_id): whole for place in chat.tables}
+                self._note(chat)
         self._pieces.clear()
+        for chain in _broken_chains(self._tables):
+            chat, *rest = self._in_order([table.piece(draft, zone) for table, draft in chain])
+            for piece in rest:
+                chat = overlapped(chat, piece) or continued(chat, piece, _A_REPLY) or chat
+            self._note(chat)
+
+    def _note(self, chat: Piece) -> None:
+        home = min(chat.origins, key=lambda origin: origin[0])
+        self._whole |= dict.fromkeys(chat.origins, (chat.whole(), home))
 
     def _chats(self, dialog_id: str, pieces: list[Piece]) -> list[Piece]:
         # Shared messages first: with no times, only they can put the pieces in order.
@@ -216,3 +228,18 @@ class UploadedDialogs:
                 )
             self._related[pair] = sum(votes) * 2 > len(votes)
         return self._related[pair]
+
+
+def _broken_chains(tables: Sequence[_Table]) -> Iterator[list[tuple[_Table, Draft]]]:
+    """Chains of replies that hang from a message in another table, together with its chain."""
+    parts = [(table, draft) for table in tables for draft in table.reading.drafts if draft.root]
+    holder = {message: n for n, (_table, d) in enumerate(parts) for message in d.message_ids}
+    chains: dict[int | str | None, list[tuple[_Table, Draft]]] = defaultdict(list)
+    for place, part in enumerate(parts):
+        seen = set()
+        while (top := parts[place][1]).root not in top.message_ids and place not in seen:
+            seen.add(place)
+            place = holder.get(top.root or "", place)
+        # Replies to a message that no file holds still belong together.
+        chains[place if top.root in top.message_ids else top.root].append(part)
+    return (chain for chain in chains.values() if len(chain) > 1)

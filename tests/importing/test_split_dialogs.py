@@ -11,9 +11,10 @@ import pytest
 from core.domain.filters import DialogFilter
 from core.importing.files import import_files
 from core.importing.pending import PendingUpload
+from core.importing.sheets import read_sheets
 from core.store.dialog_index import find_dialogs
 from core.store.dialogs import load_dialogs
-from tests.support.exports import as_csv, as_workbook, read, said, upload
+from tests.support.exports import EXAMPLES, as_csv, as_workbook, read, said, upload
 
 HEADER = ["dialog_id", "role", "text", "created_at"]
 MONDAY = datetime(2026, 3, 16, 9)
@@ -161,3 +162,11 @@ def test_sheets_and_members_that_are_not_read_are_listed():
     files = {"chats.xlsx": book, "april.zip": zipped(log()), "__MACOSX/._chats.xlsx": "x"}
     skipped = [skip.file for skip in read(as_zip(**files)).skipped]
     assert skipped == ["chats.xlsx: Mail", "chats.xlsx: Prices", "april.zip"]
+
+
+@pytest.mark.parametrize("name", ["twitter-reply-chains.csv", "dialogflow-turns-json-cells.csv"])
+def test_chains_of_replies_and_shuffled_turns_are_followed_from_file_to_file(name):
+    header, *rows = read_sheets((EXAMPLES / name).read_bytes())[0].rows
+    whole = sorted(said(zipped(rows, header=header)))
+    for cut in range(1, len(rows)):
+        assert sorted(said(zipped(rows[cut:], rows[:cut], header=header))) == whole, cut

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from core.importing import words
 from core.importing.columns import Columns
 from core.importing.drafts import Draft
 from core.importing.layouts.message_rows import (
@@ -24,7 +25,8 @@ def guess(table: Table, mapping: Mapping) -> tuple[Columns, bool]:
     parents = set(columns.cells(Meaning.REPLY_TO) or ())
     # "ParentId" on every row, naming no message of the file, is a ticket's id.
     names_messages = any(not parents.isdisjoint(table.columns[name]) for name in columns.free())
-    if not mapping.layout and "" not in parents and not names_messages:
+    says_reply = {"reply", "response"} & set(words.tokens(columns.of(Meaning.REPLY_TO)[0]))
+    if not mapping.layout and "" not in parents and not names_messages and not says_reply:
         return columns, False
     pick_text(columns)
     pick_message_details(columns, range(len(table)))
@@ -40,7 +42,11 @@ def read(rows: Rows) -> list[Draft]:
     places = _roots_and_depths(ids, parents)
     groups = grouped(places[message][0] for message in ids).values()
     ordered = [sorted(group, key=lambda row: places[ids[row]][1]) for group in groups]
-    return read_groups(rows, [(None, group) for group in ordered], row_voices(rows.columns))
+    drafts = read_groups(rows, [(None, group) for group in ordered], row_voices(rows.columns))
+    for draft in drafts:
+        draft.message_ids = [ids[row] for row in draft.rows]
+        draft.root = places[draft.message_ids[0]][0]
+    return drafts
 
 
 def _roots_and_depths(ids: Sequence[str], parents: Sequence[str]) -> dict[str, tuple[str, int]]:
