@@ -218,7 +218,7 @@ def _pick_quotations(quotations: list[Quotation]) -> list[Quotation]:
         for number, quotation in enumerate(quotations):
             if st.checkbox(plain(_place_name(quotation)), key=f"erase_quotation_{number}"):
                 ticked.append(quotation)
-            st.caption(_marked(quotation))
+            st.markdown(_marked(quotation))
     return ticked
 
 
@@ -228,7 +228,7 @@ def _marked(quotation: Quotation) -> str:
     done = max(quotation.spans[0][0] - _AROUND_QUOTATION, 0)
     for start, end in quotation.spans:
         before = shortened(text[done:start], 2 * _AROUND_QUOTATION)
-        pieces += [plain(before), f":orange-background[{plain(text[start:end])}]"]
+        pieces += [plain(before), f":yellow-background[{plain(text[start:end])}]"]
         done = end
     return " ".join([*pieces, plain(shortened(text[done:], _AROUND_QUOTATION))])
 
