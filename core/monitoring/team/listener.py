@@ -56,7 +56,8 @@ async def _start_encrypted(
 
         def accept(**arguments: Any) -> asyncio.Protocol:
             refuse = partial(http, **arguments | {"config": turning_away})
-            return _NewConnection(encryption, partial(http, **arguments), refuse)
+            serve = partial(http, **arguments)
+            return _NewConnection(encryption, serve, refuse, server.server_state.connections)
 
         config.ssl, config.http_protocol_class = None, cast(Any, accept)
     await _usual_startup(server, sockets)
@@ -70,18 +71,25 @@ class _NewConnection(asyncio.Protocol):
         encryption: Encryption,
         serve: Callable[[], asyncio.Protocol],
         refuse: Callable[[], asyncio.Protocol],
+        open_connections: set[Any],
     ) -> None:
         self._encryption, self._serve, self._refuse = encryption, serve, refuse
+        self._open_connections = open_connections
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = transport
         self._timeout = asyncio.get_running_loop().call_later(_SILENCE_SECONDS, transport.close)
+        self._open_connections.add(self)
+
+    def shutdown(self) -> None:
+        """Uvicorn calls it on Ctrl+C, and a browser keeps spare connections that say nothing."""
+        self._transport.close()
 
     def connection_lost(self, error: Exception | None) -> None:
-        self._timeout.cancel()
+        self._stop_waiting()
 
     def data_received(self, data: bytes) -> None:
-        self._timeout.cancel()
+        self._stop_waiting()
         transport, certificate = self._transport, self._encryption.certificate
         if not data.startswith(_TLS_HANDSHAKE):
             peer = transport.get_extra_info("peername") or [""]
@@ -98,6 +106,10 @@ class _NewConnection(asyncio.Protocol):
             secure.buffer_updated(len(data))
         else:
             transport.close()
+
+    def _stop_waiting(self) -> None:
+        self._timeout.cancel()
+        self._open_connections.discard(self)
 
     def _hand_over(self, protocol: asyncio.BaseProtocol) -> None:
         self._transport.set_protocol(protocol)

@@ -29,10 +29,10 @@ def team_section() -> None:
             _password_to_hand_over()
         for account in accounts.list_accounts():
             _account_card(account, viewer)
-        certificate_section()
     with own:
         if viewer:
             _own_password_form(viewer)
+            certificate_section()
         else:
             _how_to_share()
 
