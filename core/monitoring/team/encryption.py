@@ -4,15 +4,19 @@ import os
 from dataclasses import dataclass
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from core.domain.base import RefusedError
-from core.monitoring.team.company_certificate import CompanyCertificate
 from core.monitoring.team.host_names import parse_host
-from core.monitoring.team.made_certificate import MadeCertificate
 from core.monitoring.team.reach import is_loopback
 from core.settings.environment import environment
 from core.translations import _
+
+# They take 10 MB, which a personal install need not spend.
+if TYPE_CHECKING:
+    from core.monitoring.team.company_certificate import CompanyCertificate
+    from core.monitoring.team.made_certificate import MadeCertificate
 
 _File = str | os.PathLike[str]
 
@@ -21,7 +25,7 @@ _File = str | os.PathLike[str]
 class Encryption:
     """With no certificate, the proxies encrypt, and nobody else is served."""
 
-    certificate: CompanyCertificate | MadeCertificate | None
+    certificate: "CompanyCertificate | MadeCertificate | None"
     proxies: tuple[IPv4Network | IPv6Network, ...]
 
     def is_proxy(self, address: str) -> bool:
@@ -42,10 +46,14 @@ def choose_encryption(
     if key and not certificate:
         raise RefusedError(_("The key needs its certificate; give it with --certificate."))
     if certificate:
+        from core.monitoring.team.company_certificate import CompanyCertificate
+
         company = CompanyCertificate(Path(certificate), Path(key) if key else None)
         return Encryption(company, _declared_proxies())
     if is_loopback(listening):
         return None
+    from core.monitoring.team.made_certificate import MadeCertificate
+
     proxies = _declared_proxies()
     return Encryption(None if proxies else MadeCertificate(listening), proxies)
 
@@ -65,9 +73,13 @@ def encryption_in_use() -> Encryption | None:
     return _in_use[0] if _in_use else None
 
 
-def made_certificate() -> MadeCertificate | None:
+def made_certificate() -> "MadeCertificate | None":
     """The one that the app serves, if it is one that people have to be told to trust."""
-    certificate = _in_use[0].certificate if _in_use else None
+    if _in_use is None:
+        return None
+    from core.monitoring.team.made_certificate import MadeCertificate
+
+    certificate = _in_use[0].certificate
     return certificate if isinstance(certificate, MadeCertificate) else None
 
 
