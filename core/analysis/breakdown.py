@@ -4,13 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.analysis.comparison import compare
+from core.analysis.comparison import is_retest_of_failures
 from core.analysis.differences import Change, compare_rates
 from core.analysis.figures import OUTCOMES, Tally
 from core.analysis.matrix import Matrix
 from core.analysis.people import by_person, names_people
 from core.analysis.rates import Rate, rates_by
-from core.analysis.retests import all_failed
 from core.store.fields import FieldColumn, field_column, field_names
 
 ENOUGH_TO_RANK = 10
@@ -112,7 +111,4 @@ def _holds_a_retest(matrix: Matrix, column: FieldColumn, slices: list[Slice]) ->
     if not worse:
         return False
     rows = column.is_one_of([min(worse, key=lambda one: one.score.value or 0).value])
-    if not all_failed(worst := matrix[rows]):
-        return False
-    comparison = compare(worst, matrix[~rows])
-    return bool(comparison.pairs and comparison.picked)
+    return is_retest_of_failures(matrix[rows], matrix[~rows])

@@ -88,6 +88,14 @@ def _compare_in_pairs(
     )
 
 
+def is_retest_of_failures(before: Matrix, after: Matrix) -> bool:
+    """For screens that set groups side by side unasked. It seldom needs to read the chats."""
+    if not all_failed(before):
+        return False
+    comparison = compare(before, after)
+    return bool(comparison.pairs and comparison.picked)
+
+
 def compare_people(matrix: Matrix, field: str, one: str, other: str) -> Comparison:
     """Each is answerable only for their own failures."""
     team = by_person(matrix, field)

@@ -21,7 +21,7 @@ from core.store.sources import list_sources
 # Live customers repeat a few questions by chance. A test set repeats nearly all of them.
 SHARE_IN_COMMON = 0.8
 # A few of the failures may have been judged again, and passed, since they were picked.
-_FEW_CLEAN = 0.1
+FEW_CLEAN = 0.1
 # Below this, the dialogs may have been picked for failing that one criterion.
 _LOWEST_UNPICKED_RATE = 1 / 3
 _MOST_TO_RETEST = 500
@@ -63,7 +63,7 @@ def has_failure(matrix: Matrix) -> Mask:
 
 
 def all_failed(matrix: Matrix) -> bool:
-    return _share_clean(matrix) < _FEW_CLEAN
+    return _share_clean(matrix) < FEW_CLEAN
 
 
 def is_test(matrix: Matrix) -> bool:
@@ -86,7 +86,7 @@ def _failures_alone(before: Matrix, after: Matrix) -> bool:
     clean, clean_by_chance = _share_clean(before), float(pass_rates.prod())
     if clean:
         return clean < clean_by_chance / 2
-    return clean_by_chance > _FEW_CLEAN / 2 or not all_failed(after)
+    return clean_by_chance > FEW_CLEAN / 2 or not all_failed(after)
 
 
 def _unlike_the_rest(side: Matrix, rows: Numbers) -> bool:
