@@ -24,6 +24,7 @@ from core.runs.plans import Plan, plan_run
 from core.runs.sampling import SampleNote
 from core.store.checklists import save_checklist
 from core.store.dialog_index import find_dialogs
+from core.store.erased import kept_out_sentence
 from core.translations import _, formats
 
 # One source for every file, so that overlapping files store a dialog once. It is a test source,
@@ -118,6 +119,8 @@ def _import(file: Path, source: str | None, mapping: Path | None) -> DialogFilte
                 count=formats.number(len(upload.skipped))
             )
         )
+    if upload.kept_out:
+        say(kept_out_sentence(upload.kept_out))
     if excluded := len(find_dialogs(dialogs.model_copy(update={"excluded": True}))):
         say(
             _("Dialogs left out by the source's exclusions: {count}.").format(
