@@ -16,7 +16,7 @@ def state_name(run: Run) -> str:
     if run.state is RunState.DONE and run.has_errors_to_retry:
         return _("Finished with errors")
     if run.waits_until(datetime.now(UTC)):
-        return pgettext("run", "Waiting")
+        return _("Waiting for the provider")
     return {
         RunState.WAITING: pgettext("run", "Waiting"),
         RunState.RUNNING: pgettext("run", "Running"),

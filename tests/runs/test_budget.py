@@ -15,6 +15,7 @@ from core.runs.plans import plan_run
 from core.runs.status import halt_cause
 from core.runs.trials import run_trial
 from core.store.runs import list_runs, load_run
+from tests.support.bills import bill, fills_the_room
 from tests.support.provider_calls import ANTHROPIC, OPENAI, connect
 from tests.support.runs import (
     prepare,
@@ -25,21 +26,6 @@ from tests.support.runs import (
     wait_until,
 )
 from tests.support.stored import criterion, dialog, store_checklist, store_dialogs
-
-
-def bill(provider):
-    """A request that was taken and never answered is charged for all the room that it allowed."""
-    total = 0
-    for request in provider.requests:
-        is_lost = request.fault in ("hang", "drop") or not request.ended
-        if charged := (request.input_tokens, request.room) if is_lost else request.charged:
-            total += 0.1 * charged[0] + 0.5 * charged[1]
-            total += 0.025 * request.cache_written - 0.09 * request.cache_read
-    return total / 1e6
-
-
-def fills_the_room(request):
-    return request.input_tokens, request.room
 
 
 def counts_bytes(request):

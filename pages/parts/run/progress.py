@@ -51,8 +51,8 @@ def _slim_bar(drawn: Run) -> None:
         st.rerun()
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         until = run.waits_until(datetime.now(UTC))
-        words = status.wait_sentence(until) if until else _progress_words(run)
-        st.progress(run.share_done, plain(f"{status.state_name(run)} · {words}"))
+        words = f"{status.state_name(run)} · {_progress_words(run)}"
+        st.progress(run.share_done, plain(status.wait_sentence(until) if until else words))
         if run.is_active and st.button(_("Refresh"), icon=":material/refresh:", type="tertiary"):
             st.rerun()
         st.page_link(
@@ -146,11 +146,12 @@ def _controls(run: Run) -> None:
 def _resume(run: Run) -> None:
     budget = run.request.budget
     if run.halt is Halt.BUDGET:
-        spent = run.most_spent
+        spent = run.usage.cost or 0
+        needed = spent * 1.1 / (run.share_done or 1) + run.most_spent - spent
         budget = st.number_input(
             _("New budget, US dollars"),
             min_value=0.0,
-            value=round(max(spent * 1.1 / (run.share_done or 1), 2 * (budget or 0), 0.01), 2),
+            value=round(max(needed, 2 * (budget or 0), 0.01), 2),
             step=1.0,
             key=f"budget_{run.id}_{budget}",
             width=200,
