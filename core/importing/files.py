@@ -73,16 +73,15 @@ def import_files(
     skipped: list[Skipped] = []
     with collector_paused():
         readings = list(_readings(files, corrections, on_warning, skipped))
-        dialogs = UploadedDialogs(readings)
-    return store_dialogs(
-        dialogs,
-        source_name,
-        skipped=skipped,
-        undated=corrections.undated,
-        on_progress=on_progress,
-        kind=kind,
-        author=author,
-    )
+        return store_dialogs(
+            UploadedDialogs(readings),
+            source_name,
+            skipped=skipped,
+            undated=corrections.undated,
+            on_progress=on_progress,
+            kind=kind,
+            author=author,
+        )
 
 
 def store_dialogs(

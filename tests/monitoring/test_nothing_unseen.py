@@ -10,6 +10,7 @@ from core.domain.monitoring import Feed
 from core.store.alerts import current_alerts
 from core.store.dialog_index import find_dialogs
 from core.store.dialogs import load_dialogs
+from core.store.erasure import erase_dialogs
 from core.store.monitors import set_paused
 from core.store.runs import list_runs
 from tests.support.exports import as_workbook
@@ -35,6 +36,11 @@ def replies():
     return sorted((one.id, one.messages[-1].text) for one in stored)
 
 
+def captions():
+    screen = open_screen("settings", tab="monitoring")
+    return "\n".join(caption.value for caption in screen.caption).replace("\\", "")
+
+
 def button(screen, start):
     return next(one for one in screen.button if one.label.startswith(start))
 
@@ -54,11 +60,21 @@ def test_unread_sheets_and_rows_are_shown_and_sent_without_names(monitor, inbox,
     assert "1 sheet or zipped file" in sent.json["message"]
     assert "1 row of" in sent.json["message"]
     assert not any(name in str(sent.json) for name in ("Petrov", "Mail"))
-    shown = "\n".join(text.value for text in open_screen("settings", tab="monitoring").text)
+    shown = captions()
     assert "Petrov.xlsx: Mail: Its columns differ" in shown
     assert "Petrov.xlsx, rows 4: No message text" in shown
     one_round(monitor, days=8)
     assert open_kinds() == []
+
+
+def test_erased_dialogs_that_a_file_brings_again_are_counted(monitor, inbox):
+    drop(inbox, "monday.csv", chats_csv(a="Hello"))
+    one_round(monitor)
+    erase_dialogs(find_dialogs(DialogFilter()).numbers.tolist())
+    drop(inbox, "tuesday.csv", chats_csv(a="Hello", b="Hi"))
+    one_round(monitor)
+    assert "1 erased dialog was kept out" in captions()
+    assert (replies(), open_kinds()) == ([("b", "Hi")], [])
 
 
 def test_files_in_subfolders_are_read_unless_the_folder_is_hidden(monitor, inbox):

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from core.domain.base import RefusedError
-from core.domain.monitoring import AlertKind, Feed, FileState, Finding, Monitor
+from core.domain.monitoring import AlertKind, Feed, FileState, Finding, LeftOut, Monitor
 from core.importing.printing import skip_lines
 from core.monitoring.alerts.wording import monitor_title, sentence_about
 from core.monitoring.inbox import retry_set_aside
@@ -29,6 +29,7 @@ from core.store.monitors import (
 )
 from core.store.preferences import time_zone
 from core.translations import _, formats, ngettext, pgettext
+from core.translations.stored import retranslated
 from core.translations.vocabulary import judge_name
 from pages.parts.feedback import confirm, empty_state, refusals_shown
 from pages.parts.navigation import screen
@@ -39,7 +40,8 @@ from pages.parts.viewer import is_administrator
 
 _REFRESH_SECONDS = 3
 _FILES_LISTED = 20
-_LINES_LISTED = 60
+_FILES_IN_VIEW = 2
+_LINES_LISTED = 10
 
 
 def monitoring_section() -> None:
@@ -185,23 +187,29 @@ def _left_out(monitor: Monitor) -> None:
         return
     title = _("Files that were read in part: {count}").format(count=formats.number(len(files)))
     with st.expander(title, expanded=True, key=f"left_out_{monitor.id}"):
-        lines = []
-        for left in files[:_FILES_LISTED]:
-            lines += skip_lines(left.skipped)
-            if left.kept_out:
-                erased = ngettext(
-                    "{file}: {count} erased dialog was kept out.",
-                    "{file}: {count} erased dialogs were kept out.",
-                    left.kept_out,
-                )
-                lines.append(
-                    erased.format(file=left.file.name, count=formats.number(left.kept_out))
-                )
-        with st.container(height=260 if len(lines) > 5 else "content", border=False, gap="xsmall"):
-            for line in lines[:_LINES_LISTED]:
-                st.text(line)
-            if lines[_LINES_LISTED:] or files[_FILES_LISTED:]:
+        is_long = len(files) > _FILES_IN_VIEW
+        with st.container(height=320 if is_long else "content", border=False, gap="xsmall"):
+            for left in files[:_FILES_LISTED]:
+                st.markdown(f"**{plain(left.file.name)}**")
+                for line in _lines_about(left):
+                    st.caption(plain(line))
+            if files[_FILES_LISTED:]:
                 st.caption(_("The rest are under Dialogs → Past uploads."))
+
+
+def _lines_about(left: LeftOut) -> list[str]:
+    causes = {cause: retranslated(cause) for cause in {skip.cause for skip in left.skipped}}
+    lines = skip_lines([s.model_copy(update={"cause": causes[s.cause]}) for s in left.skipped])
+    if lines[_LINES_LISTED:]:
+        lines[_LINES_LISTED:] = [_("The rest are under Dialogs → Past uploads.")]
+    if left.kept_out:
+        erased = ngettext(
+            "{count} erased dialog was kept out.",
+            "{count} erased dialogs were kept out.",
+            left.kept_out,
+        )
+        lines.append(erased.format(count=formats.number(left.kept_out)))
+    return lines
 
 
 def _retry(monitor: Monitor) -> None:
