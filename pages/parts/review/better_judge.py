@@ -163,7 +163,8 @@ def _before_and_after(tried: GuidanceTrial, tries: int) -> None:
     if tried.helps and more_fixed_than_chance(tried.fixed, tried.broken, tries):
         st.success(sentence, icon=":material/trending_up:")
     elif tried.helps:
-        st.info(f"{_('A gain this small could be chance.')} {sentence}", icon=":material/help:")
+        caution = _("A gain this small could be chance.")
+        st.info(f"{caution} {sentence}", icon=":material/help:")
     else:
         caution = _("This guidance did not help.")
         if tried.misses_more:
