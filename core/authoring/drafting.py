@@ -12,9 +12,10 @@ from core.authoring.edits import is_among
 from core.authoring.naming import new_criterion
 from core.authoring.values import tidy
 from core.domain.base import RefusedError
-from core.domain.checklists import About, Answer, Criterion, language_of
+from core.domain.checklists import About, Answer, Criterion, Reference, language_of
 from core.domain.verdicts import Usage
 from core.judges.passages import sentence_spans
+from core.judges.protocol import Case
 from core.judges.writer import Writer
 from core.translations import _, formats, using_language
 
@@ -102,12 +103,12 @@ def draft_criteria(
     context = writer.judge.context_tokens
     parts = list(_parts(sentences, min(_PART_CHARACTERS, context // 2)))
     at_once = max(min(_REQUIREMENTS_AT_ONCE, context // 1000), 1)
-    usage = Usage()
+    usage, whole = Usage(), [Case((), Reference(policy=text))]
     found: list[Requirement] = []
     for done, part in enumerate(parts, 1):
         data = "\n".join(f"[{number}] {sentences[number - 1]}" for number in part)
         reply, paid = writer.complete(
-            _FIND_REQUIREMENTS.format(language=language), data, Requirements
+            _FIND_REQUIREMENTS.format(language=language), data, Requirements, whole
         )
         found += [one for one in reply.requirements if one.sentence in part and one.requirement]
         usage += paid
@@ -122,7 +123,9 @@ def draft_criteria(
     for start in range(0, len(found), at_once):
         batch = dict(enumerate(found[start : start + at_once], 1))
         data = _requirements_text(batch, sentences, drafts)
-        answer, paid = writer.complete(_WRITE_QUESTIONS.format(language=language), data, Questions)
+        answer, paid = writer.complete(
+            _WRITE_QUESTIONS.format(language=language), data, Questions, whole
+        )
         for question in answer.questions:
             if question.requirement in batch and is_usable(question.question):
                 source = sentences[batch[question.requirement].sentence - 1]

@@ -1,18 +1,22 @@
 """Chats as examples for a model to learn from, cut to what it can read at once."""
 
 import json
+import re
 from collections.abc import Iterable
 from typing import TypeVar
 
+from core.domain.checklists import Reference
 from core.domain.dialogs import Dialog
 from core.domain.verdicts import Quote
-from core.judges.contacts import find_contacts
+from core.judges.masking import Masker
+from core.judges.protocol import Case
 from core.judges.tokens import count_tokens
 from core.judges.writer import Writer
 
 Example = TypeVar("Example")
 
 _MOST_TOKENS = 24_000
+_LONGEST_DETAIL = 200
 
 
 def room_for_examples(writer: Writer) -> int:
@@ -42,9 +46,16 @@ def chat_lines(
     ]
 
 
+def whole_chat(dialog: Dialog) -> Case:
+    """For masking: a name in an example may be known only from an author or another message."""
+    reference = Reference(context=dialog.context, expected_answer=dialog.expected_answer)
+    return Case(dialog.messages, reference)
+
+
 def clipped(text: str, longest: int) -> str:
-    """Never through a contact: half a card number would no longer be recognised and masked."""
+    """Never through a word or a detail: half a name or a card number would not be masked."""
     if len(text) <= longest:
         return text
-    end = next((c.start for c in find_contacts(text) if c.start < longest < c.end), longest)
-    return text[:end] + "…"
+    spans = [hidden[:2] for hidden in Masker().hidden_in(text[: longest + _LONGEST_DETAIL])]
+    spans += [word.span() for word in re.finditer(r"\w{1,40}", text[: longest + 1])]
+    return text[: next((start for start, end in spans if start < longest < end), longest)] + "…"

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from core.analysis.figures import FAIL, Tally
 from core.analysis.matrix import Matrix
-from core.authoring.examples import chat_lines, clipped, fitting, room_for_examples
+from core.authoring.examples import chat_lines, clipped, fitting, room_for_examples, whole_chat
 from core.authoring.prompt_edits import Edit, PromptChange, apply_edits
 from core.authoring.values import tidy
 from core.domain.base import RefusedError
@@ -112,6 +112,7 @@ def write_fix_brief(matrix: Matrix, key: str, writer: Writer | None, prompt: str
         _INSTRUCTIONS.format(language=LANGUAGES[current_language()]),
         json.dumps({"criterion": wording, "failures": shown, "prompt": prompt}, ensure_ascii=False),
         Diagnosis,
+        [whole_chat(failure.dialog) for failure in failures[: len(shown)]],
     )
     causes = _counted(reply.causes, failures[: len(shown)])
     return FixBrief(criterion, tally, causes, apply_edits(prompt, reply.edits) if prompt else None)

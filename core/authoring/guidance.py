@@ -13,7 +13,7 @@ from core.analysis.answers import Answers, current_verdicts, gather_evidence
 from core.analysis.figures import NOT_JUDGED, OUTCOMES
 from core.analysis.matrix import Matrix, load_matrix, sources_in
 from core.authoring.drafting import language_name
-from core.authoring.examples import chat_lines, fitting, room_for_examples
+from core.authoring.examples import chat_lines, fitting, room_for_examples, whole_chat
 from core.authoring.values import tidy
 from core.domain.base import RefusedError
 from core.domain.checklists import Checklist, ChecklistVersion, Criterion
@@ -146,6 +146,7 @@ def write_guidance(writer: Writer, matrix: Matrix, split: LabelSplit) -> str:
         _INSTRUCTIONS.format(language=language_name(criterion.question)),
         json.dumps(data, ensure_ascii=False),
         Lessons,
+        [whole_chat(dialog) for dialog in load_dialogs(shown)],
     )
     lines = dict.fromkeys(" ".join(tidy(line).split()) for line in reply.lines)
     new = [line for line in lines if line not in criterion.guidance and len(line) <= _LONGEST_LINE]

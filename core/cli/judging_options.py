@@ -44,7 +44,7 @@ CriticalOnAll = Annotated[
     bool, typer.Option("--critical-on-all", help="With --sample: critical criteria on every chat.")
 ]
 Budget = Annotated[float | None, typer.Option(metavar="USD", help="Stop before spending more.")]
-NoMask = Annotated[bool, typer.Option("--no-mask", help="Send contacts and card numbers as is.")]
+NoMask = Annotated[bool, typer.Option("--no-mask", help="Send names and other details as is.")]
 Labels = Annotated[
     Path | None, typer.Option(metavar="FILE", help="People's answers: dialog_id,criterion,label.")
 ]

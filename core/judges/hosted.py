@@ -13,14 +13,16 @@ from core.judges.faults import Endpoint
 from core.judges.masking import Masker
 from core.judges.presets import PRESETS
 from core.judges.prices import priced
-from core.judges.prompt import PROMPT_VERSION
+from core.judges.prompt import PLACEHOLDERS_NOTE, PROMPT_VERSION
 from core.judges.protocol import Case, Estimate, NotJudgedError, Reply
 from core.judges.replies import (
     FactCheck,
     Finding,
     findings_in,
     joined_checks,
+    reconsidered,
     reply_model,
+    unsupported_in,
     verdict_from,
 )
 from core.judges.schemas import ReplyT, schema_of, with_texts_changed
@@ -98,20 +100,34 @@ class HostedJudge:
         return Reply(verdicts, sum(paid[1:], paid[0]))
 
     async def complete(
-        self, instructions: str, data: str, reply_model: type[ReplyT], *, patient: bool = True
+        self,
+        instructions: str,
+        data: str,
+        reply_model: type[ReplyT],
+        *,
+        patient: bool = True,
+        sources: Sequence[Case] = (),
     ) -> tuple[ReplyT, Usage]:
-        """Contacts in `data` are masked on the way out and restored in the reply."""
+        """Personal details in `data` are masked on the way out and restored in the reply.
+
+        `sources` are the whole chats and texts that `data` draws on: a piece of one may hold a
+        name that only the rest shows to be a name.
+        """
         masker = Masker(enabled=self._mask)
+        for source in sources:
+            masker.learn(source.messages, [text for _name, text in source.reference])
         output = min(8000, self._sizes.context // 3)
-        blocks = [Block(masker.mask(data))]
-        request = request_of(instructions, blocks, schema_of(reply_model), output)
+        masked = masker.mask(data)
+        if masker.has_masked:
+            instructions = f"{instructions}\n\n{PLACEHOLDERS_NOTE}"
+        request = request_of(instructions, [Block(masked)], schema_of(reply_model), output)
         if request.input_tokens + output > self._sizes.context:
             raise NotJudgedError(Fault.TOO_LONG)
         answered = await self._client.ask(request, reply_model, patient=patient)
         reply = answered.reply
         if masker.has_masked:
-            masked = reply.model_dump(mode="json", by_alias=True)
-            reply = reply_model.model_validate(with_texts_changed(masked, masker.restore))
+            written = reply.model_dump(mode="json", by_alias=True)
+            reply = reply_model.model_validate(with_texts_changed(written, masker.restore))
         return reply, answered.usage
 
     async def aclose(self) -> None:
@@ -170,11 +186,25 @@ class HostedJudge:
         if len(parts) == 1:
             return parts[0]
         if wording.check_facts:
-            return joined_checks([part for part in parts if isinstance(part, FactCheck)])
+            checks = [part for part in parts if isinstance(part, FactCheck)]
+            return joined_checks(await self._with_earlier_support(brief, wording, checks, paid))
         findings = [part for part in parts if isinstance(part, Finding)]
         answered = await self._client.ask(brief.summing_up(wording, findings), Finding)
         paid.append(answered.usage)
         return answered.reply
+
+    async def _with_earlier_support(
+        self, brief: Brief, wording: Wording, checks: list[FactCheck], paid: list[Usage]
+    ) -> list[FactCheck]:
+        """What backs a claim, such as a tool's result, may be in a part before the claim's own."""
+        for stretch, later_parts in brief.stretches():
+            doubted = [claim for part in later_parts for claim in unsupported_in(checks[part])]
+            for request in brief.second_looks(wording, stretch, doubted):
+                answered = await self._client.ask(request, FactCheck)
+                paid.append(answered.usage)
+                for part in later_parts:
+                    checks[part] = reconsidered(checks[part], answered.reply)
+        return checks
 
 
 def _cache_use(request: Request, goes_first: bool) -> tuple[int, int]:

@@ -20,9 +20,9 @@ def find_quote(
     order = sorted(range(len(messages)), key=lambda index: messages[index].role is not role)
     for find in (_find_exactly, _find_loosely):
         for index in order:
-            text = messages[index].text
-            if span := find(words, masker.mask(text)):
-                start, end = masker.original_span(text, *span)
+            text, writer = messages[index].text, messages[index].role
+            if span := find(words, masker.mask(text, writer)):
+                start, end = masker.original_span(text, *span, writer)
                 return Quote(message=index, start=start, end=end, text=text[start:end])
     return None
 

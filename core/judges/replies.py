@@ -1,5 +1,6 @@
 """The shapes that a judge replies in, evidence first, and the verdicts that follow from them."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, Literal
@@ -60,6 +61,37 @@ def joined_checks(parts: Sequence[FactCheck]) -> FactCheck:
         reason=" ".join(dict.fromkeys(part.reason for part in deciding)),
         answer=("no" if failing else "yes") if applies else "not_applicable",
     )
+
+
+def unsupported_in(check: FactCheck) -> list[CheckedClaim]:
+    return [claim for claim in check.claims if claim.status == "unsupported"]
+
+
+def reconsidered(check: FactCheck, second_look: FactCheck) -> FactCheck:
+    """An unsupported claim takes the status that earlier messages give it, if they give one."""
+    claims = [_decided(claim, check, second_look) or claim for claim in check.claims]
+    if claims == check.claims:
+        return check
+    # The first reason explains a failure that may be gone.
+    still_fails = any(ClaimStatus(claim.status).fails and claim in claims for claim in check.claims)
+    reason = check.reason if still_fails else second_look.reason
+    return check.model_copy(update={"claims": claims, "reason": reason})
+
+
+def _decided(claim: CheckedClaim, check: FactCheck, second_look: FactCheck) -> CheckedClaim | None:
+    if claim.status != "unsupported":
+        return None
+    same = [one for one in second_look.claims if _bare(one.claim) == _bare(claim.claim)]
+    # A reworded claim is known by its quote, unless other claims share that.
+    if not same and claim.quote and sum(one.quote == claim.quote for one in check.claims) == 1:
+        same = [one for one in second_look.claims if _bare(one.quote) == _bare(claim.quote)]
+    if {one.status for one in same} not in ({"supported"}, {"contradicted"}):
+        return None
+    return claim.model_copy(update={"status": same[0].status, "evidence": same[0].evidence})
+
+
+def _bare(text: str) -> list[str]:
+    return re.findall(r"\w+", text.casefold())
 
 
 def verdict_from(

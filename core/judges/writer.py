@@ -1,13 +1,14 @@
 """A hosted judge's structured completion for code that is not asynchronous, such as a page."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.domain.base import RefusedError
 from core.domain.verdicts import Fault, Usage
 from core.judges.connections import open_hosted_judge
 from core.judges.hosted import HostedJudge
-from core.judges.protocol import NotJudgedError
+from core.judges.protocol import Case, NotJudgedError
 from core.judges.schemas import ReplyT
 from core.translations import _
 
@@ -19,14 +20,14 @@ class Writer:
     patient: bool = True
 
     def complete(
-        self, instructions: str, data: str, reply_model: type[ReplyT]
+        self, instructions: str, data: str, reply_model: type[ReplyT], sources: Sequence[Case] = ()
     ) -> tuple[ReplyT, Usage]:
-        """Raises only RefusedError, with a sentence to show."""
+        """`sources` are what `data` was cut from. Raises only RefusedError, with a sentence."""
 
         async def ask() -> tuple[ReplyT, Usage]:
             try:
                 return await self.judge.complete(
-                    instructions, data, reply_model, patient=self.patient
+                    instructions, data, reply_model, patient=self.patient, sources=sources
                 )
             finally:
                 await self.judge.aclose()

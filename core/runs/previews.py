@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.domain.checklists import Reference
 from core.domain.dialogs import StoredDialog
-from core.judges.contacts import find_contacts
 from core.judges.hosted import HostedJudge
+from core.judges.masking import masker_for
 from core.runs.plans import Plan
 from core.runs.questions import Job, calls_for, sort_questions
 from core.store.preferences import time_zone
@@ -33,10 +34,10 @@ class Preview:
 
 
 def previews_of(plan: Plan, judge: HostedJudge) -> list[Preview]:
-    """Some of the run's dialogs. Those with contacts come first, to show the masking at work."""
+    """Some of the run's dialogs. Those with something to hide come first, to show the masking."""
     cells = plan.wanted & ~plan.waste.unasked
     jobs = plan.jobs(np.flatnonzero(cells.any(axis=1))[-_DIALOGS_OFFERED:], cells)
-    jobs.sort(key=lambda job: not any(find_contacts(m.text) for m in job.dialog.messages))
+    jobs.sort(key=lambda job: not masker_for(job.dialog.messages, Reference()).has_masked)
     return [
         Preview(plan, judge, job, job.dialog.title)
         for job in jobs

@@ -112,7 +112,7 @@ def test_the_judge_sees_authors_times_tool_calls_and_the_whole_wording(provider,
     ask(name, Case(messages, Reference()), wording)
     sent = provider.requests[0].data
     assert '[1] system: "get_order(7) returned shipped"' in sent
-    assert '[2] agent ("Анна", 2026-03-02 09:15:00): "Он уже в пути."' in sent
+    assert '[2] agent ("[NAME_1]", 2026-03-02 09:15:00): "Он уже в пути."' in sent
     assert all(words in sent for words in ("Ответ точен?", "Be strict", "An order", "in Russian"))
 
 

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from core.domain.base import RefusedError
 from core.judges.connections import default_judge, open_hosted_judge
 from core.judges.faults import Endpoint
+from core.judges.masking import preload_masking
 from core.judges.protocol import Judge
 from core.monitoring.http.settings import api_settings
 from core.store.checklists import list_checklists
@@ -39,3 +40,4 @@ def _preload() -> None:
     for name in {configured or entry.judge or default_judge() for entry in list_checklists()}:
         with suppress(RefusedError):
             open_hosted_judge(name).preload()
+            preload_masking()

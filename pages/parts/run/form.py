@@ -152,8 +152,12 @@ def _pick_hosted_options() -> dict[str, Any]:
         ),
     )
     mask = st.checkbox(
-        _("Hide e-mail addresses, phone numbers and card numbers from the judge"),
+        _("Hide personal details from the judge"),
         value=True,
         key="run_mask",
+        help=_(
+            "Names, addresses, and phone, card and document numbers are replaced with "
+            "placeholders. Prices, dates and order numbers stay."
+        ),
     )
     return {"budget": budget, "economy": economy, "mask": mask}

@@ -57,6 +57,6 @@ def _details(run: Run) -> str:
         request.sample and _("sample"),
         request.economy and _("economy mode"),
         request.fresh and _("asked again"),
-        not request.mask and _("contacts not hidden"),
+        not request.mask and _("personal details not hidden"),
     ]
     return ", ".join(fact for fact in facts if isinstance(fact, str))
