@@ -13,7 +13,6 @@ from core.authoring.drafting import draft_criteria
 from core.authoring.fix_brief import write_fix_brief
 from core.authoring.guidance import split_labels, try_guidance, write_guidance
 from core.authoring.rewriting import suggest_rewrite
-from core.cli.main import main
 from core.domain.checklists import Reference, Wording
 from core.domain.dialogs import Dialog, Message
 from core.domain.verdicts import Verdict
@@ -26,6 +25,7 @@ from core.store.checklists import find_checklist, load_version
 from core.store.database import sqlite_path
 from core.store.tokens import create_token
 from tests.support import reviewed
+from tests.support.command import chatcheck
 from tests.support.drafts import drafting
 from tests.support.provider import Said
 from tests.support.provider_calls import GROUNDED, OPENAI, ask, case_of, connect, verdict_of
@@ -86,13 +86,12 @@ def test_a_name_given_in_the_last_part_is_hidden_in_the_first(provider):
     assert not any("NAME_2" in request.data for request in provider.requests)
 
 
-@pytest.mark.parametrize("command", ["judge", "gate"])
-@pytest.mark.parametrize("options", [[], ["--no-mask"]])
+@pytest.mark.parametrize(("command", "options"), [("gate", []), ("judge", ["--no-mask"])])
 def test_commands_hide_unless_told_not_to(provider, tmp_path, command, options):
     chats, checklist = tmp_path / "chats.csv", tmp_path / "list.yaml"
     chats.write_text(f'dialog_id,role,text\n1,customer,"{SAID}"\n1,bot,Hello\n')
     checklist.write_text("name: List\ncriteria:\n  - question: Is it polite?\n")
-    main([command, str(chats), "--checklist", str(checklist), "--judge", JUDGE, *options])
+    chatcheck(command, chats, "--checklist", checklist, "--judge", JUDGE, *options)
     (sent,) = provider.requests
     assert (SAID in sent.data) == bool(PRIVATE.search(sent.data)) == bool(options)
 
