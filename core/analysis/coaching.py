@@ -5,7 +5,7 @@ from datetime import date
 
 import numpy as np
 
-from core.analysis.colleagues import name_remover
+from core.analysis.colleagues import name_remover, without_other_people
 from core.analysis.figures import FAIL, Tally
 from core.analysis.matrix import Matrix
 from core.analysis.people import by_person
@@ -94,11 +94,10 @@ def _examples(own: Matrix, weakest: list[Criterion], person: str, team: list[str
                 result = next(load_results(own.version, own.judge, [number]))[criterion.key]
                 verdict = result.verdict if own.by_judge[row, column] == FAIL else None
                 note = result.label.note if result.label else ""
-                reason, quote = _own_part(dialog, verdict, note, own_names)
+                texts = [hidden(text) for text in _own_part(dialog, verdict, note, own_names)]
+                reason, quote = without_other_people(texts, dialog, own_names)
                 day = start_day(own.dialogs, row, zone)
-                examples.append(
-                    Example(number, dialog.title, day, criterion, hidden(reason), hidden(quote))
-                )
+                examples.append(Example(number, dialog.title, day, criterion, reason, quote))
     return examples
 
 

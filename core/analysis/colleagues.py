@@ -1,9 +1,30 @@
 """Taking colleagues' names out of what is handed to an agent."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 
+from core.domain.dialogs import Dialog, Role
+from core.judges.masking import Masker
 from core.translations import _
+
+
+def without_other_people(
+    texts: Sequence[str], dialog: Dialog, own_names: Collection[str]
+) -> list[str]:
+    """Hides every name but the agent's and the customer's, nicknames and strangers included."""
+    masker = Masker()
+    kept = {masker.mask_author(name, Role.AGENT) for name in own_names}
+    masker.learn(dialog.messages, texts)
+    roles = masker.roles
+
+    def cleaned(text: str) -> str:
+        for start, end, name in reversed(masker.hidden_in(text)):
+            role = roles.get(f"[{name}]")
+            if name.startswith("NAME") and f"[{name}]" not in kept and role is not Role.CUSTOMER:
+                text = text[:start] + (_("[colleague]") if role else _("[name]")) + text[end:]
+        return text
+
+    return [cleaned(text) for text in texts]
 
 
 def name_remover(colleagues: Iterable[str], own_names: Iterable[str]) -> Callable[[str], str]:

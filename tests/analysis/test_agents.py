@@ -172,3 +172,29 @@ def test_undated_chats_count_for_an_agent_but_make_no_trend_or_period():
     assert load_workbook(BytesIO(coaching_workbook(sheet)))["Coaching"]
     assert texts(open_screen("results", view="breakdown", person="Anna"), "Weakest criteria")
     assert open_screen("trends", view="compare").selectbox(key="url_by").options == ["Assignee"]
+
+
+@pytest.mark.parametrize(
+    ("own", "colleague", "said", "shown"),
+    [
+        (
+            "Anna Berg",
+            "Robert Lee",
+            "Anna says that Bob was wrong.",
+            "Anna says that [colleague] was wrong.",
+        ),
+        ("Анна", "Александр", "Анна винит Сашу.", "Анна винит [colleague]."),
+        ("Анна", "Мария Орлова", "Это напутала Машенька.", "Это напутала [colleague]."),
+        ("Anna", "Boris", "Ask Jennifer in billing.", "Ask [name] in billing."),
+        ("Anna", "Boris", "Sorry, Oliver: Visa takes 5 days.", "Sorry, Oliver: Visa takes 5 days."),
+        ("Anna", "Boris", "Anna said it was boris.", "Anna said it was [colleague]."),
+    ],
+)
+def test_a_coaching_sheet_hides_nicknames_and_colleagues_who_are_not_in_the_data(
+    own, colleague, said, shown
+):
+    asked = Message(role="customer", author="Oliver Stone", text="Help")
+    replies = [Message(role="agent", author=name, text="Reply 2") for name in (colleague, own)]
+    verdict = Verdict(answer="no", reason=said, quote=quote(2))
+    version = judged(dialog("1", asked, *replies), verdict)
+    assert coaching_sheet(stored_matrix(version), own).examples[0].reason == shown
