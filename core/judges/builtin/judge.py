@@ -30,7 +30,7 @@ def core_count() -> int:
 class BuiltinJudge:
     name = "builtin"
     # Raise it with any change to the method, its examples or the model.
-    prompt_version = "1"
+    prompt_version = "2"
 
     def __init__(self) -> None:
         self._cores = min(core_count(), _MOST_CORES)

@@ -38,9 +38,10 @@ def examples(name: str) -> Any:
 
 
 class _Probe:
-    def __init__(self, examples_name: str, targets: Mapping[str, Sequence[float]]) -> None:
-        self._examples_name = examples_name
-        self._targets = targets
+    def __init__(
+        self, files: Sequence[str], targets: Mapping[str, Sequence[float]], ridge: float = _RIDGE
+    ) -> None:
+        self._files, self._targets, self._ridge = files, targets, ridge
         self._fitted: tuple[NDArray[np.float64], NDArray[np.float64]] | None = None
 
     async def scores(self, model: Model, texts: Sequence[Sequence[str]]) -> list[list[float]]:
@@ -51,28 +52,33 @@ class _Probe:
         return scores
 
     async def _fit(self, model: Model) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        groups = examples(self._examples_name)
-        embeddings = await model.embed(text for texts in groups.values() for text in texts)
+        groups = [group for file in self._files for group in examples(file).items()]
+        embeddings = await model.embed(text for _name, texts in groups for text in texts)
         if self._fitted is None:
-            targets = np.array([self._targets[name] for name in groups for _text in groups[name]])
+            targets = np.array([self._targets[name] for name, texts in groups for _text in texts])
             centre = embeddings.mean(axis=0)
             spread = embeddings.std(axis=0) * np.sqrt(embeddings.shape[1])
             scaled = (embeddings - centre) / spread
-            likeness = scaled @ scaled.T + _RIDGE * np.eye(len(scaled))
+            likeness = scaled @ scaled.T + self._ridge * np.eye(len(scaled))
             shares = np.linalg.solve(likeness, targets - targets.mean(axis=0))
             weights = scaled.T @ shares / spread[:, None]
             self._fitted = weights, targets.mean(axis=0) - centre @ weights
         return self._fitted
 
 
-_KINDS = _Probe("sentence_kinds", {"talk": (1, 0, 0), "case": (0, 1, 0), "claim": (0, 0, 1)})
+_KINDS = _Probe(["sentence_kinds"], {"talk": (1, 0, 0), "case": (0, 1, 0), "claim": (0, 0, 1)})
 _TONES = _Probe(
-    "tones", {"warm": (1, 0), "plain": (0.5, 0), "curt": (-1, 0), "insulting": (-1.5, 1)}
+    ["tones"], {"warm": (1, 0), "plain": (0.5, 0), "curt": (-1, 0), "insulting": (-1.5, 1)}
 )
-_EXCHANGES = _Probe("exchanges", {"met": (1,), "missed": (-1,)})
-_ENDINGS = _Probe("endings", {"settled": (1,), "open": (-1,)})
+_HARSHNESS = _Probe(
+    ["tones", "brief_tones"],
+    {"warm": (-1,), "plain": (-1,), "curt": (1,), "insulting": (1,)},
+    ridge=3,
+)
+_EXCHANGES = _Probe(["exchanges"], {"met": (1,), "missed": (-1,)})
+_ENDINGS = _Probe(["endings"], {"settled": (1,), "open": (-1,)})
 _TOPIC_NAMES = ("event", "manners", "insult", "help", "outcome", "agreement")
-_TOPICS = _Probe("topics", {one: [one == name for name in _TOPIC_NAMES] for one in _TOPIC_NAMES})
+_TOPICS = _Probe(["topics"], {one: [one == name for name in _TOPIC_NAMES] for one in _TOPIC_NAMES})
 
 
 async def kinds_of(model: Model, sentences: Sequence[str]) -> list[SentenceKind]:
@@ -81,6 +87,11 @@ async def kinds_of(model: Model, sentences: Sequence[str]) -> list[SentenceKind]
 
 async def tones_of(model: Model, texts: Sequence[str]) -> list[Tone]:
     return [Tone(*scores) for scores in await _TONES.scores(model, texts)]
+
+
+async def harshness_of(model: Model, texts: Sequence[str]) -> list[float]:
+    """About 1 for a curt or insulting message, and -1 for any other, however brief."""
+    return [score for [score] in await _HARSHNESS.scores(model, texts)]
 
 
 async def fit_of(model: Model, exchanges: Sequence[tuple[str, str]]) -> list[float]:

@@ -25,13 +25,16 @@ from core.judges.builtin.excerpts import (
 )
 from core.judges.builtin.guidance import examples_in, saying
 from core.judges.builtin.model import Model, luck, probability
-from core.judges.builtin.probes import closures_of, examples, fit_of, tones_of
+from core.judges.builtin.probes import closures_of, examples, fit_of, harshness_of, tones_of
 from core.judges.builtin.questions import Question, Topic
+from core.judges.passages import split_sentences
 
 # These turn scores into log-odds. They were set on invented support chats and on the half of the
 # labelled sets that the accuracy benchmark does not hold out.
 _PER_SUPPORT, _PER_KEYWORD, _PER_LEAN, _EVENT_MARGIN = 1.4, 8.5, 1.1, 3.9
-_PER_COURTESY, _CURT_BELOW = 5, -0.12
+_PER_COURTESY, _CURT_BELOW = 5, -0.08
+_PER_HARSHNESS, _HARSH_ABOVE, _BRIEF_HARSH_ABOVE = 6, 0.05, -0.1
+_BRIEF_WORDS, _BRIEF_QUESTION_WORDS = 4, 12
 _PER_INSULT, _INSULT_ABOVE = 8, 0.45
 _PER_FIT = 2.5
 _PER_CONTRAST = 0.35
@@ -114,12 +117,31 @@ class Weigher:
         return Finding(log_odds, best.quote if log_odds > 0 else None)
 
     async def _manners(self, own: list[Excerpt]) -> Finding:
-        """Manners are as good as the worst message."""
-        tones = await tones_of(self._model, [excerpt.text for excerpt in own])
-        courtesy, worst = min((tone.courtesy, place) for place, tone in enumerate(tones))
-        log_odds = _PER_COURTESY * (courtesy - _CURT_BELOW) + luck(len(own))
-        log_odds += _PER_CONTRAST * await self._above_usual(own[worst])
-        return Finding(log_odds, own[worst].quote if log_odds < 0 else None)
+        """One harsh message is bad manners, and so is a cold tone on the whole.
+
+        Coldness is a faint sign, which some message of any long chat would show by chance.
+        """
+        texts = [excerpt.text for excerpt in own]
+        scores, tones = await harshness_of(self._model, texts), await tones_of(self._model, texts)
+        findings, warmth = [], {}
+        for excerpt, harshness, tone in zip(own, scores, tones, strict=True):
+            courteous = _PER_COURTESY * (tone.courtesy - _CURT_BELOW)
+            if _is_brief(excerpt.text):
+                mild = _PER_HARSHNESS * (_BRIEF_HARSH_ABOVE - harshness)
+            else:
+                mild = _PER_HARSHNESS * (_HARSH_ABOVE - harshness)
+                warmth[excerpt] = courteous
+                if mild < 0 and courteous < 0:
+                    courteous += _PER_CONTRAST * await self._above_usual(excerpt)
+            # Each of the two has its slips, so both must find the message harsh.
+            findings.append(Finding(max(mild, courteous), excerpt.quote))
+        if warmth:
+            coldest = min(warmth, key=warmth.__getitem__)
+            contrast = _PER_CONTRAST * await self._above_usual(coldest)
+            log_odds = fmean(warmth.values()) + contrast + luck(len(own))
+            findings.append(Finding(log_odds, coldest.quote))
+        worst = min(findings, key=lambda finding: finding.log_odds)
+        return worst if worst.log_odds < 0 else Finding(worst.log_odds)
 
     async def _insult(self, own: list[Excerpt]) -> Finding:
         tones = await tones_of(self._model, [excerpt.text for excerpt in own])
@@ -205,6 +227,14 @@ class Weigher:
 
     def _last_words(self, dialog: list[Excerpt]) -> str:
         return self._speech((said_by({Role.CUSTOMER}, dialog) or dialog[-1:])[-2:])
+
+
+def _is_brief(text: str) -> bool:
+    """A few words, or a short question by itself, have no room for warmth."""
+    if text.endswith(("??", "?!", "!?")):
+        return False
+    is_question = text.endswith("?") and len(split_sentences(text)) == 1
+    return len(text.split()) <= (_BRIEF_QUESTION_WORDS if is_question else _BRIEF_WORDS)
 
 
 @cache

@@ -1,0 +1,134 @@
+# Invented, model-labelled messages that join those of tones.yaml, to tell the merely brief from
+# the harsh. Asking for a fact is not rude, nor is bad news, an instruction or reassurance.
+
+plain:
+  - Which card did you use?
+  - What does the message say?
+  - When was it delivered?
+  - Where are you now?
+  - Why was it returned?
+  - How many do you need?
+  - Who signed for it?
+  - What went wrong?
+  - What size?
+  - Which one?
+  - How long has it been like this?
+  - What are you looking for?
+  - Is that all?
+  - And your surname?
+  - Do you mean the invoice for May?
+  - So you want to keep the old number?
+  - Are you using Wi-Fi?
+  - What do you mean by frozen?
+  - Can you hear the fan?
+  - OK. Which branch was it?
+  - What is the matter?
+  - Are you trying to pay by card?
+  - Why do you need a copy?
+  - Didn't the courier call?
+  - Is this the right address?
+  - Right, and what happens then?
+  - Have you changed anything since?
+  - Are you online?
+  - What seems to be broken?
+  - Какой картой вы платили?
+  - Что написано на экране?
+  - Когда его доставили?
+  - Где вы сейчас?
+  - Почему решили вернуть?
+  - Сколько штук нужно?
+  - Кто получал заказ?
+  - Что пошло не так?
+  - Какой размер?
+  - В чём проблема?
+  - А фамилия?
+  - Вы про счёт за май?
+  - То есть старый номер оставляем?
+  - Вы на связи?
+  - В каком смысле завис?
+  - Для чего вам копия?
+  - Курьер не звонил?
+  - И что происходит потом?
+  - Это всё?
+  - Как давно это так?
+  - Что вас интересует?
+  - If you cancel today, you lose the remaining days and the bonus.
+  - No, there is a fee for each late payment.
+  - Don't worry, nothing has been charged.
+  - No need to do anything, it's done!
+  - Do not unplug it during the update.
+  - You can't use two codes on one order.
+  - You will have to contact the seller for that.
+  - It looks like you entered the wrong code.
+  - i check now. you want change the address or only the date
+  - Если отменить сегодня, оставшиеся дни и бонусы сгорят.
+  - Не волнуйтесь, деньги не списаны.
+  - Не выключайте его во время обновления.
+  - Два промокода применить нельзя.
+  - С этим вам придётся обратиться к продавцу.
+  - Let me look into it for you.
+  - I'll find that out for you.
+  - Give me a second.
+  - Hold on, checking.
+  - Leave it with me.
+  - You're good to go.
+  - Don't worry about it.
+  - That's all you need to do.
+  - Bear with me.
+  - I'll do it for you now.
+  - How do you mean?
+  - What exactly is not working?
+  - Sorry, what was that?
+  - Try again now.
+  - Send me a photo.
+  - Сейчас всё за вас оформлю.
+  - Минуту, проверяю.
+  - Больше ничего делать не нужно.
+  - Пришлите фото.
+  - Попробуйте ещё раз.
+
+curt:
+  - That's not my job.
+  - Tough luck.
+  - Look it up yourself.
+  - I'm not going to say it again. Pay attention.
+  - Maybe try using your head.
+  - Did you even look?
+  - Must I do everything for you?
+  - How hard can it be?
+  - Are you serious right now?
+  - You clearly have no idea how this works.
+  - Don't waste my time.
+  - Next time, read before you click.
+  - So what?
+  - Who cares?
+  - You people never listen.
+  - Why on earth would you do that?
+  - What makes you think you can just ignore the rules?
+  - You removed it without asking anyone. Why do you keep doing this?
+  - I never said that, and you know it. Why are you twisting my words?
+  - Your explanation is nonsense. Do you have any proof at all?
+  - Is this some kind of joke?
+  - Меня это не касается.
+  - Сами ищите.
+  - Головой надо думать.
+  - Повторять не буду, читайте выше.
+  - Вы издеваетесь?
+  - Ну и что?
+  - Не тратьте моё время.
+  - Что тут может быть непонятного?
+  - В следующий раз смотрите, что нажимаете.
+  - Мне что, всё за вас делать?
+  - Вы удалили это, никого не спросив. На каком основании?
+  - Я такого не говорил. Зачем вы передёргиваете?
+  - Ваше объяснение ничего не объясняет. Доказательства-то будут?
+  - Learn to read.
+  - Go and learn the basics, then come back.
+  - I have said it twice already. Are you listening?
+  - Do you need me to hold your hand?
+  - Shall I draw you a picture?
+  - Even a child could manage it.
+  - Use your brain.
+  - Научитесь сначала читать.
+  - Вам по слогам объяснить?
+  - С этим и ребёнок справится.
