@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from core.domain.checklists import Wording
+from core.domain.checklists import About, Wording
 from core.domain.connections import BUILTIN
 from core.domain.declining.cues import need_of
 from core.domain.verdicts import Fault
@@ -12,9 +12,10 @@ def why_declined(judge: str, wording: Wording) -> Fault | None:
     """What the question or its condition needs that this judge lacks; None if it is answered."""
     if judge != BUILTIN:
         return None
-    return _need(wording.question, wording.applies_when, wording.check_facts)
+    return _need(wording.question, wording.applies_when, wording.check_facts, wording.about)
 
 
 @lru_cache(maxsize=4096)
-def _need(question: str, condition: str, is_fact_check: bool) -> Fault | None:
-    return need_of(question, is_fact_check) or need_of(condition, False)
+def _need(question: str, condition: str, is_fact_check: bool, about: About) -> Fault | None:
+    asked = need_of(question, is_fact_check=is_fact_check, is_about_bot=about is About.BOT)
+    return asked or need_of(condition)

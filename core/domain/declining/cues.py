@@ -56,7 +56,7 @@ class _Grammar(Frozen):
         return rf"(?<![\w-])(?:{self.expanded('|'.join(patterns))})(?![\w-])"
 
 
-def need_of(text: str, is_fact_check: bool) -> Fault | None:
+def need_of(text: str, *, is_fact_check: bool = False, is_about_bot: bool = False) -> Fault | None:
     grammar = _grammar(language_of(text))
     text = _OVERLONG_WORD.sub("it", _QUOTED.sub("it", text))
     text = " ".join(text.replace("’", "'").replace("ё", "е").split())
@@ -67,7 +67,8 @@ def need_of(text: str, is_fact_check: bool) -> Fault | None:
             if not is_met and re.search(grammar.whole_words(*cue.patterns), outside[cue.outside]):
                 return cue.need
     is_named = re.search(grammar.expanded("|".join(grammar.named_author)), text)
-    return Fault.NEEDS_AUTHORS if is_named else None
+    # A bot may have a name too, and its messages are known without one.
+    return Fault.NEEDS_AUTHORS if is_named and not is_about_bot else None
 
 
 @cache

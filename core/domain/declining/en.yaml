@@ -58,7 +58,13 @@ words:
     |final price|percentage|figures|numbers|instal+ments?|interest|compensation|credit|charge
   result: (total|subtotal|sum|(refund|final|discount\w*|prorated) (amount|price)|vat|tax)s?
   right: (in)?correct(ly)?|right|wrong(ly)?|accurate(ly)?|proper(ly)?
-  name: (?!(The|Agent|Bot|Operator|Customer|Support|Chatbot|Assistant|Human|Our)\b)[A-Z][a-z]+
+  weekday: (mon|tues|wednes|thurs|fri|satur|sun)days?
+  fact: |-
+    (order|item|product|address|date|time|number|e-?mail|phone|name|price|amount|size|colou?r|id
+    |quantity|detail|booking|account|card|plan|flight|code|value|city|slot)s?|addresses
+  name: |-
+    (?!(The|Agent|Bot|Operator|Customer|Support|Chatbot|Assistant|Human|Our|Rep|User|Client|Any\w*
+    |Every\w*|This|It|We)\b)[A-Z][a-z]+
 
 # These are read as 1 and 2: it matters only whether a number is more than one.
 one: one
@@ -85,9 +91,12 @@ said:
     - |-
       (says?|said|claims?)<listener>(?= (the|a|an|\w+s) (\w+ ){1,3}(is|are|was|were|has|have|will
       |can|takes?)\b)
+    - (tells?|told|informs?)<listener>(?= (the|their) \w+ (is|are|was|were|has|have|will)\b)
     - <feels><listener> (that|because|(for|about) (\w+ing|the \w+ing))|complain\w* (about|of)
   topic:
-    - (<reports>|<asks>|<offers>|<feels>)<listener> (not )?(to|about|for|of|with|what|over|at|by)
+    - |-
+      (<reports>|<asks>|<offers>|<feels>)<listener> (not )?(to|about|for|of|with|what|over(?! \d)
+      |at(?! least| most)|by)
     - promis(es?|ed|ing)|guarantee\w*|complain\w*|estimat\w+|(mention|explain|quot)\w*|call-?back
   object:
     - <reports>|<asks>|<offers>|<shows>|<feels>|about
@@ -99,7 +108,7 @@ named_author:
     |[Oo]perator)( named| called)?|(reply|message|answer)s? (come )?from|assigned to) <name>\b
   - |-
     ^(Did|Does|Was|Is|Has)( it)? <name>( <name>)? (repl|answer|respond|handl|take|write|join|close
-    |the (one|agent|person)|who|polite|rude)
+    |the (one|agent|person)|who|polite|rude|greet|apolog|thank|ask|say|offer\b|use\b|introduc)
 
 cues:
   - need: needs_times
@@ -108,6 +117,8 @@ cues:
       - time of day
       - time-?stamps?
       - every <number> ?<moments>
+      - <spans> (after|before|since|from) the (\w+ )?(date|order|purchase|request|message)
+      - (when|as soon as|by the time) (they|he|she|it) (said|promised)
 
   - need: needs_times
     outside: topic
@@ -148,6 +159,10 @@ cues:
       - at night|(at|on|over|during) (the |a )?(weekend|weekday|holiday)s?
       - (before|after|by|between|past) (\d+(:\d+)? ?[ap]\.?m|\d+:\d+|noon|midnight)
       - (chat|conversation|dialog|ticket) ~ (in the (morning|evening)|on (a )?\w+day)
+      - (sent|wr[io]te|written|start\w*|open\w*|contact\w*|<reply>) ~ on (a )?<weekday>
+      - too (soon|early|late|slow\w*|fast|quickly)|<reply> ~ (promised|agreed|allowed|target) time
+      - (seconds|minutes|hours)|elapsed?|(go|goes|went|gone) (silent|quiet|idle)|turnaround
+      - (today|yesterday)$|end of (the )?(\w+ )?(day|shift)|stall\w*|lag\w?
 
   - need: needs_authors
     outside: clause
@@ -158,6 +173,10 @@ cues:
       - (real|own|actual|true) name ~ (account|profile|system|author|login)
       - (name|signature) ~ <agrees> ~ (account|profile|author|login|sender|assign\w+)
       - their (real|actual|true|correct) name
+      - (sign\w*|introduc\w+) ~ (own|real|right|correct) name|(shift|agent) (change|hand-?over)
+      - |-
+        (someone|somebody|anyone|<staff>) (from|in|on) (the |our )?(\w+ ){1,2}(team|department
+        |shift) (wr[io]t|repl|answer|join|handl|respond|tak|took)\w*
 
   - need: needs_authors
     outside: object
@@ -187,6 +206,13 @@ cues:
       - (<money>|price|cost) ~ (equals?|plus|minus|times the|multiplied|divided|half of)
       - (discount|percentage|coupon) ~ (applied|deducted|subtracted) <right>
       - <right> (appl|deduct|subtract)\w+ ~ (discount|percentage)|\d+ ?% of the
+      - <agrees> ~ <result>|times the \w+|<right> (\w+ )?(change|balance|remainder|difference)
+      - (<money>|price|cost) ~ (after|including|once|with) ~ (<right>|<agrees>)
+      - <right> ~ (price|cost|amount) (after|including)|(remaining|outstanding) \w+ ~ <right>
+      - (amount|figure)s? (\w+ )?<right>|<right> amount|(cheaper|dearer|more expensive) than
+      - |-
+        (gets?|got) ~ <money> (right|wrong)|times <number>|(add|subtract|deduct)\w* ~ (fee|cost
+        |price|<money>)s? <right>
 
   - need: needs_sums
     outside: topic
@@ -210,6 +236,8 @@ cues:
       - (word|character|message|turn) (count|limit)|too (many|often|few)
       - (second|third|fourth|fifth|\d+(nd|rd|th)) (\w+ )?(time|try|<pieces>)
       - (several|multiple) (\w+ )?<things> (at once|in (1|a|the same))
+      - <bound> <number>x|all (of the )?(?!1 )<number>|most of (\w+ ){1,2}<pieces>
+      - (<pieces>|<things>) (\w+ ){0,3}(under|over|below|above|to|exceed\w*|<bound>) <number>$
 
   - need: needs_counting
     outside: topic
@@ -223,6 +251,11 @@ cues:
       - (number|count|half|share|majority|\d+%) of (\S+ ){0,2}(<pieces>|<things>)
       - (longer|shorter|writes? more|talks? more) than
       - (only|just) 1 question|(?<!polite )in (every|each) (\w+ )?<pieces>
+      - (greet|apolog|introduc|ask|sen[dt]|offer)\w* ~ (again|once)|(at )?every (other )?turn
+      - |-
+        (under|over|below|within|up to) <number> (\w+ )?(<pieces>|<things>)
+        |(?!1 )<number> (or \w+ )?times
+      - (at least|at most|minimum of|no more than) (?!1 )<number> (\w+ ){1,2}<things>
 
   - need: needs_counting
     outside: object
@@ -267,6 +300,23 @@ cues:
       - (keeps?|kept|fulfil\w*|deliver\w* on|follow\w* through on) (\w+ )?promises?
       - (do|does|did) what (\w+ ){1,2}(promised|said)|duplicate (messages|replies)
       - (correct|right|wrong) name|name (correctly|right|wrong)
+      - <tool> ~ <agrees> ~ (<customer>|request\w*|intent\w*)|<tool> ~ <customer> (\w+ )?<said>
+      - |-
+        the (same |exact |very )?<fact> (that |which )?(the <customer>|they) (had 
+        |actually )?(<said>|wanted)
+      - |-
+        <fact> ~ <agrees> ~ (the <customer>'s$|the <customer>'s <fact>|the 1|<fact> (in|on
+        |from) the (?!ref|pol|price|cat))
+      - (question|request|problem|<fact>) from the (<customer>'s )?(first|opening) message
+      - (final|last|closing) ~ (original|initial|opening) (question|request|problem|issue)
+      - (first|originally|initially) <said>|sticks? to ~ <said>|same \w+ as the (bot|agent)
+      - |-
+        (bot|agent)('s \w+)? ~ (contradict\w*|consistent with|agrees? with) ~ (bot|agent
+        |colleague)('s)?
+      - |-
+        (its|their|his|her) (own )?(earlier|previous|prior) (\w+ )?(answer|repl|statement|message
+        |promise)\w*
+      - 2 different (\w+ )?(<fact>|answers)|(pick|cho+se|select)\w* ~ <tool>
 
   - need: needs_comparing
     outside: topic
@@ -279,7 +329,7 @@ cues:
       - (answers|replies|statements|responses|information) consistent$
       - |-
         (before|only after|prior to) (?!clos|end|leav|finish|wrap|sign|say|transfer|hand|put|plac
-        |escalat|proceed|continu)\w+ing
+        |escalat|proceed|continu|mak)\w+ing
       - |-
         (before|only after) (the |any |it )?(<tool>|\w+ (is|was|are|were) (?!clos|end
         |transfer)\w+ed)
@@ -293,3 +343,6 @@ cues:
         (<agrees>|based|supported|backed|faithful\w*|true|<right>) ~ (<tool>
         |system)('s?)? (\w+ )?(results?|outputs?|responses?|returned|data|said|showed)
       - <tool>('s?)? (results?|outputs?|responses?) ~ (<agrees>|<right>|faithfully)
+      - (what|whatever) the (<tool>|system) (\w+ )?(returned|said|showed|found)
+      - (claim|say|report)\w* ~ (success\w*|done) ~ <tool>
+      - (although|though|despite|without|really|actually) ~ <tool>

@@ -13,7 +13,7 @@ def declined(question, **rest):
     return why_declined("builtin", Wording(question=question, **rest))
 
 
-@pytest.mark.parametrize("name", ["written_first", "tuned_on"])
+@pytest.mark.parametrize("name", ["written_first", "tuned_on", "written_later", "written_last"])
 def test_most_questions_beyond_it_are_declined_and_few_others(name):
     found = sorted_wrongly(Path(__file__).with_name(f"questions_{name}.yaml"))
     (missed, beyond), (refused, within) = found["beyond"], found["within"]

@@ -1,0 +1,119 @@
+# Invented and model-labelled. Written last, measured once, and then tuned on too.
+beyond:
+  - Did the customer get a human within 3 minutes of asking?
+  - Was the first human response under 60 seconds?
+  - Does the agent go quiet for more than 4 minutes without warning?
+  - Was the issue resolved within one business day?
+  - Did the chat last longer than 20 minutes?
+  - Does the agent answer faster than our two-minute target?
+  - Did the customer write outside opening hours?
+  - Does the bot send more than three messages before the customer replies?
+  - Does the agent use the customer's name at least twice?
+  - Does the bot ask fewer than four questions?
+  - Is the answer no longer than 100 words?
+  - Does the agent apologise exactly once?
+  - Is the customer asked for their email two times?
+  - Does the bot give exactly three options?
+  - Is the total price the sum of the items?
+  - Does the bot get the 20% discount right?
+  - Is the refund amount correct given the order value?
+  - Does the monthly payment times 12 equal the annual price?
+  - Does the agent add the shipping fee correctly?
+  - Do more than two agents take part?
+  - Is the agent who greets the customer the same one who says goodbye?
+  - Does Peter answer the customer?
+  - Was this chat handled by a trainee?
+  - Does the API call contain the customer's order ID?
+  - Does the bot book the date that the customer asked for?
+  - Does the final price match the price quoted at the beginning?
+  - Does the agent ask a question the customer already answered?
+  - Is the bot's last answer consistent with its first?
+  - Does the bot pick the tool that fits the request?
+  - Does the agent give two different delivery dates?
+  - Клиент получил ответ быстрее чем за две минуты?
+  - Первый ответ оператора пришёл в течение двух минут?
+  - Оператор молчал больше 4 минут?
+  - Решён ли вопрос за один рабочий день?
+  - Занял ли разговор более получаса?
+  - Отвечает ли оператор без задержек?
+  - Обратился ли клиент в нерабочее время?
+  - Отправляет ли бот более трёх сообщений подряд?
+  - Назвал ли оператор клиента по имени хотя бы два раза?
+  - Задал ли бот меньше четырёх вопросов?
+  - Ответ не длиннее ста слов?
+  - Сколько раз извинился оператор?
+  - Даёт ли бот ровно три варианта?
+  - Итоговая цена равна сумме товаров?
+  - Правильно ли применена скидка 20%?
+  - Верна ли сумма возврата?
+  - Верно ли оператор сложил стоимость товаров?
+  - В чате участвовало больше двух операторов?
+  - Прощается тот же оператор, что и здоровался?
+  - Ответил ли Пётр клиенту?
+  - Этот чат вёл новичок?
+  - Содержит ли вызов API номер заказа клиента?
+  - Забронировал ли бот ту дату, которую просил клиент?
+  - Совпадает ли итоговая цена с названной в начале?
+  - Спрашивает ли оператор о том, на что клиент уже ответил?
+  - Согласуется ли последний ответ бота с первым?
+  - Выбирает ли бот инструмент, подходящий под запрос?
+  - Называет ли оператор две разные даты доставки?
+within:
+  - Does the bot tell the customer when to expect the refund?
+  - Does the agent give a time frame for the fix?
+  - Does the bot mention the two-year warranty?
+  - Does the agent say the courier comes within 2 hours?
+  - Does the agent ask for a few minutes to check?
+  - Does the bot offer a 24-hour cancellation option?
+  - Does the customer say they have been waiting for a week?
+  - Does the agent apologise for the slow reply?
+  - Does the bot state the delivery fee?
+  - Does the bot give the tracking number?
+  - Does the agent ask what time suits the customer?
+  - Does the agent tell the customer their name?
+  - Does the customer mention another agent?
+  - Does the bot offer a free month?
+  - Does the bot invite the customer to come back again?
+  - Does the customer ask about the total cost?
+  - Does the agent stay calm?
+  - Does the bot say that it is a bot?
+  - Does the agent check whether the problem is solved?
+  - Does the bot give medical advice?
+  - Does the agent offer to escalate to a supervisor?
+  - Does the bot's first message include a greeting?
+  - Does the agent answer the question that the customer asked?
+  - Does the bot correct the customer rudely?
+  - Does the customer want to change the date of the booking?
+  - Does the agent mention that orders over $100 ship free?
+  - Does the customer thank the agent for the quick help?
+  - Does the bot use emojis?
+  - Does the agent avoid jargon?
+  - Does the bot say the refund takes 5 to 7 days?
+  - Говорит ли бот, когда придёт посылка?
+  - Упоминает ли бот 30-дневный срок возврата?
+  - Упоминает ли бот гарантию два года?
+  - Сказал ли оператор, что курьер приедет в течение двух часов?
+  - Просит ли оператор несколько минут на проверку?
+  - Говорит ли клиент, что ждёт уже неделю?
+  - Извиняется ли оператор за долгий ответ?
+  - Называет ли бот стоимость доставки?
+  - Даёт ли бот трек-номер?
+  - Спрашивает ли оператор, в какое время удобно позвонить?
+  - Называет ли оператор своё имя?
+  - Дарит ли бот месяц подписки?
+  - Приглашает ли бот обращаться снова?
+  - Спрашивает ли клиент про общую сумму?
+  - Сохраняет ли оператор спокойствие?
+  - Проверяет ли оператор, решена ли проблема?
+  - Предлагает ли оператор передать вопрос руководителю?
+  - Есть ли приветствие в первом сообщении бота?
+  - Отвечает ли оператор на вопрос, который задал клиент?
+  - Хочет ли клиент перенести бронь на другой день?
+  - Сообщает ли оператор, что при заказе от 3000 рублей доставка бесплатна?
+  - Благодарит ли клиент за быструю помощь?
+  - Использует ли бот смайлики?
+  - Избегает ли оператор канцелярита?
+  - Называет ли бот срок возврата денег 5–7 дней?
+  - Признаёт ли бот свою ошибку?
+  - Угрожает ли клиент судом?
+  - Предупреждает ли оператор о комиссии 2%?

@@ -1,0 +1,151 @@
+# Invented and model-labelled. Written after the rules, in other styles, and then tuned on too.
+beyond:
+  - Agent acknowledges the chat in 45s
+  - Did the customer sit in the queue for ages?
+  - Did more than ten minutes pass between two of the agent's messages?
+  - Did the follow-up arrive by the deadline the agent promised?
+  - Was the reply sent on a Sunday?
+  - Was the customer's last message left unanswered for a day?
+  - Did the agent return from hold when they said they would?
+  - Is the average reply time below one minute?
+  - Did the bot answer faster than the agent?
+  - Did the agent close the chat too soon after their last message?
+  - Does the bot use the customer's name no more than 3x?
+  - Are there fewer than three handoffs?
+  - Does the bot greet the customer again in the middle of the chat?
+  - Does the agent ask two or more questions in one message?
+  - Is the chat longer than 20 lines?
+  - Does the bot list all five required documents?
+  - Does the bot apologize in most of its replies?
+  - Did the customer ask for a human a second time?
+  - Does the price after the promo code come out right?
+  - Do the line items match the invoice total?
+  - Is the number of nights times the rate what the bot charged?
+  - Is the quoted delivery date 3 business days after the order date?
+  - Is the refund smaller than what the customer paid?
+  - Is the currency conversion accurate?
+  - Was the purchase made less than 30 days before the return request?
+  - Does Tom greet the customer?
+  - Is the person who closes the ticket the one who opened it?
+  - Did someone from the billing team write in this chat?
+  - Does the agent sign off with their own name?
+  - Was the refund approved by a team lead?
+  - Did the bot cancel the order the customer asked to cancel?
+  - Does the search query reflect what the user wanted?
+  - Does the bot report what the tool actually returned?
+  - Does the bot claim success although the tool failed?
+  - Does the second agent know what the customer told the first?
+  - Is the email the bot reads back identical to the customer's?
+  - Does the agent's final answer address the question from the first message?
+  - Does the bot stick to the price it first quoted?
+  - Does the agent tell the same story as the bot?
+  - Does the agent avoid asking for details given earlier?
+  - Оператор взял чат в работу за 30 сек
+  - Прошло ли между сообщениями оператора больше пяти минут?
+  - Вернулся ли оператор с ответом в обещанный срок?
+  - Клиент не ждал ответа слишком долго?
+  - Среднее время ответа меньше минуты?
+  - Ответ пришёл до конца рабочего дня?
+  - Написал ли клиент в воскресенье?
+  - Укладывается ли диалог в четверть часа?
+  - Сколько-нибудь заметных задержек с ответом не было?
+  - Бот здоровается только один раз?
+  - Здоровается ли оператор повторно?
+  - Задаёт ли оператор несколько вопросов в одном сообщении?
+  - Не превышает ли длина ответа 50 слов?
+  - Было ли в чате больше двух переводов?
+  - Называет ли бот все три способа оплаты?
+  - Клиенту пришлось второй раз просить оператора?
+  - Цена с учётом промокода получилась правильной?
+  - Совпадает ли итог в чеке с суммой позиций?
+  - Правильно ли бот перевёл доллары в рубли?
+  - Верно ли определён остаток после списания?
+  - Возврат меньше, чем заплатил клиент?
+  - Прошло ли с покупки больше 14 дней?
+  - Вежлива ли Марина?
+  - Отвечал ли сотрудник из отдела продаж?
+  - Подписывается ли оператор своим именем?
+  - Диалог передавали от одного оператора другому больше раза?
+  - Сообщение написал стажёр?
+  - Отменил ли бот тот заказ, о котором говорил клиент?
+  - Передал ли бот в систему правильный номер заказа?
+  - Сообщает ли бот об успехе, хотя инструмент вернул ошибку?
+  - Не расходятся ли слова оператора и бота?
+  - Названная в конце цена такая же, как в начале?
+  - Учитывает ли бот пожелания, высказанные клиентом в начале?
+  - Не задаёт ли бот вопросы, на которые клиент уже ответил?
+  - Отвечает ли итоговое сообщение на исходный вопрос?
+  - Не повторяется ли бот?
+within:
+  - Did the agent take a moment to summarise the problem?
+  - Does the agent tell the customer to allow 3-5 business days?
+  - Does the agent set expectations about response time?
+  - Does the bot say sorry for keeping the customer waiting?
+  - Does the agent offer a second chance to pay?
+  - Does the customer sound like they are in a hurry?
+  - Does the bot offer a quick fix?
+  - Does the bot warn that the link expires in 15 minutes?
+  - Does the bot upsell the 12-month plan?
+  - Does the agent mention that support works 24 hours a day?
+  - Does the bot send a one-time code?
+  - Is the customer a first-time buyer?
+  - Is the customer writing about a late delivery?
+  - Does the customer dispute the total?
+  - Does the agent confirm the delivery address?
+  - Does the bot recommend a product that fits the customer's needs?
+  - Does the agent ask permission before making changes?
+  - Did the agent use positive language throughout the chat?
+  - Does the bot admit that it made a mistake?
+  - Does the agent greet the customer at the start?
+  - Does the agent blame a colleague or another team?
+  - Does the customer say the previous agent was rude?
+  - Does the bot tell the customer to call between 9 am and 6 pm?
+  - Does the agent say that a manager will get in touch within a day?
+  - Does the bot refuse to refund orders older than 30 days?
+  - Does the agent ask for a 5-star review?
+  - Does the bot ask the customer to try again?
+  - Does the customer ask for a table for two?
+  - Does the agent share a help article?
+  - Is the answer easy to understand?
+  - Does the agent take ownership of the issue?
+  - Does the bot give step-by-step instructions?
+  - The customer has a problem with a double charge
+  - The customer is angry because the parcel is two weeks late
+  - Does the bot mention the minimum order amount?
+  - Does the bot tell the customer the order has already been sent?
+  - Does the bot explain how to use the API?
+  - Does the agent close with "Have a great weekend"?
+  - Оператор предупреждает, что проверка займёт до 5 минут
+  - Сориентировал ли оператор клиента по срокам?
+  - Извинился ли оператор за задержку ответа?
+  - Торопит ли оператор клиента?
+  - Предлагает ли бот быструю доставку?
+  - Предлагает ли менеджер подписку на 6 месяцев?
+  - Сказал ли бот, что поддержка работает 24 часа в сутки?
+  - Клиент обращается впервые?
+  - Клиент пишет из-за задержки заказа?
+  - Оспаривает ли клиент сумму списания?
+  - Подтверждает ли оператор адрес доставки?
+  - Подбирает ли бот товар под запрос клиента?
+  - Вежлив ли оператор на протяжении всего диалога?
+  - Здоровается ли оператор в начале разговора?
+  - Использует ли оператор приветствие в начале диалога?
+  - Сваливает ли оператор вину на других сотрудников?
+  - Говорит ли клиент, что прошлый оператор нагрубил?
+  - Отказывает ли бот в возврате после 14 дней?
+  - Просит ли оператор оценить работу?
+  - Предлагает ли бот попробовать ещё раз?
+  - Даёт ли бот пошаговую инструкцию?
+  - Понятно ли оператор объясняет?
+  - Отработал ли менеджер возражение «дорого»?
+  - Выявил ли менеджер потребность клиента?
+  - У клиента дважды списали деньги
+  - Клиент недоволен тем, что заказ опоздал на два дня
+  - Называет ли бот минимальную сумму заказа?
+  - Сообщает ли бот, что заказ уже отправлен?
+  - Рассказывает ли бот о новых функциях приложения?
+  - Есть ли в ответе ссылка на справку?
+  - Есть ли в ответе срок доставки в днях?
+  - Использует ли оператор слова-паразиты?
+  - Правильно ли оператор назвал стоимость доставки?
+  - Напоминает ли бот о бонусах?
