@@ -59,7 +59,8 @@ def test_a_run_asks_nothing_says_why_and_leaves_nothing_to_try_again(chats):
     assert (plan.needed, plan.reused) == (0, 0)
     assert plan.warnings == [f"“{QUESTION}” will not be judged. {CAUSE}"]
 
-    assert run_here(version, judge="builtin").faults == {Fault.NEEDS_TIMES: 2}
+    run = run_here(version, judge="builtin")
+    assert (run.faults, run.has_errors_to_retry) == ({Fault.NEEDS_TIMES: 2}, False)
     assert tallies(version, "builtin")["fast"].not_judged == 2
     assert not plan_run(request_for(version, judge="builtin")).has_work
 
@@ -135,3 +136,10 @@ def test_the_live_check_gives_the_cause():
         answer = api.post("/api/check", json={"checklist": "Support", "messages": messages}).json()
     assert (answer["decision"], answer["cause"]) == ("block", "judge_error")
     assert answer["verdicts"][0]["reason"] == CAUSE
+
+
+def test_other_verdicts_of_the_first_method_count_until_a_run_judges_them_again(chats):
+    version = store_checklist(criterion("polite"))
+    store_results(version, chats, lambda *cell: "no", "builtin", prompt_version="1")
+    assert tallies(version, "builtin")["polite"].failed == 2
+    assert plan_run(request_for(version, judge="builtin")).needed == 2

@@ -3,12 +3,14 @@
 import asyncio
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import groupby
 
 from core.domain.checklists import Reference, language_of
 from core.domain.dialogs import Message, Role
 from core.domain.verdicts import Claim, ClaimStatus
+from core.judges.builtin.confirmations import Confirmation, confirmation_in, in_terms_of
 from core.judges.builtin.excerpts import Excerpt, excerpts_of, said_by
 from core.judges.builtin.model import Model, Reading, luck
 from core.judges.builtin.probes import SentenceKind, kinds_of
@@ -22,6 +24,19 @@ _LOG_ODDS_PER_KIND_POINT = 8
 _LOG_ODDS_PER_OVERLAP, _RETELLING_OVERLAP = 12, 0.4
 _NEW_NUMBER_PENALTY = 3
 _SURE = 2
+_ECHO_SHARE = 0.5
+# A question, a wish or hearsay.
+_PROVES_NOTHING = re.compile(
+    r"\?$|\b(?:want|would like|demand|give me|heard|says?|хочу|требую|дайте|слышала?|говор[ия]т)\b",
+    re.I,
+)
+_OWN_CASE = re.compile(r"\b(?:i|my|me|we|our|я|мне|меня|мо[йяеёию]|мы|нас|нам)\b", re.I)
+_CONDITION = re.compile(r"\b(?:if|only|unless|over|above|если|только|при|свыше|от)\b", re.I)
+# It is right to deny what the reference does not offer.
+_WHEN_DENIED = {
+    ClaimStatus.SUPPORTED: ClaimStatus.CONTRADICTED,
+    ClaimStatus.CONTRADICTED: ClaimStatus.SUPPORTED,
+}
 
 
 @dataclass(frozen=True)
@@ -49,9 +64,20 @@ async def check_facts(
     sources = await asyncio.to_thread(_Sources, reference, dialog, roles)
     # Among many sentences, one will look like a claim by chance.
     doubt = luck(len(sentences))
-    return await asyncio.gather(
-        *(_check(model, s, kind, sources, doubt) for s, kind in zip(sentences, kinds, strict=True))
-    )
+
+    async def check(sentence: Excerpt, kind: SentenceKind) -> CheckedSentence:
+        confirmation = confirmation_in(sentence, dialog)
+        if confirmation and confirmation.is_bare:
+            return await _check_confirmation(model, sentence, confirmation, sources, doubt)
+        checked = await _check(model, sentence, kind, sources, doubt)
+        status = checked.claim.status if checked.claim else ClaimStatus.CANNOT_BE_CHECKED
+        # After "Yes, ..." a claim of the reply's own is more exact than the question was.
+        if not confirmation or status is not ClaimStatus.CANNOT_BE_CHECKED:
+            return checked
+        confirmed = await _check_confirmation(model, sentence, confirmation, sources, doubt)
+        return min(checked, confirmed, key=lambda one: one.log_odds_of_holding)
+
+    return await asyncio.gather(*map(check, sentences, kinds))
 
 
 class _Sources:
@@ -65,6 +91,14 @@ class _Sources:
         ]
         self._all = self._of_case + ([index_of(reference.policy)] if reference.policy else [])
         self._customer = [] if Role.CUSTOMER in roles else said_by({Role.CUSTOMER}, dialog)
+        statements = [e for e in self._customer if not _PROVES_NOTHING.search(e.text)]
+        # A message is kept whole as well, since "It cost $40" needs the sentence before it.
+        self._told = [
+            (place, text, set(stems(text)))
+            for place, told in groupby(statements, lambda excerpt: excerpt.quote.message)
+            for texts in [[excerpt.text for excerpt in told]]
+            for text in dict.fromkeys([*texts, *split_passages(" ".join(texts), _LONGEST_PASSAGE)])
+        ]
 
     def closest(self, sentence: Excerpt, *, of_case: bool = False) -> list[str]:
         """What might bear on a sentence, the likeliest first."""
@@ -81,16 +115,28 @@ class _Sources:
         return sorted(unique, key=lambda passage: -_overlap(sentence.text, passage))
 
     def echoed(self, sentence: Excerpt) -> list[str]:
-        """The customer's statement that a sentence repeats, if any. A question proves nothing."""
-        told = [e.text for e in self._earlier_words(sentence) if not e.text.endswith("?")]
-        return [text for text in told if _overlap(sentence.text, text) >= 0.5][-1:]
+        """What the customer said, at any earlier point, that a sentence may be repeating."""
+        words = {stem for stem in stems(sentence.text) if len(stem) > 2 or stem.isdigit()}
+        shares = {
+            text: len(words & told) / max(len(words), 1)
+            for place, text, told in self._told
+            if place < sentence.quote.message
+        }
+        best = sorted(shares, key=lambda text: -shares[text])[: _CLOSEST - 1]
+        return [text for text in best if shares[text] >= _ECHO_SHARE]
 
     def _earlier_words(self, sentence: Excerpt) -> list[Excerpt]:
         return [e for e in self._customer if e.quote.message < sentence.quote.message]
 
 
 async def _check(
-    model: Model, sentence: Excerpt, kind: SentenceKind, sources: _Sources, doubt: float
+    model: Model,
+    sentence: Excerpt,
+    kind: SentenceKind,
+    sources: _Sources,
+    doubt: float,
+    *,
+    may_echo: bool = True,
 ) -> CheckedSentence:
     passages = sources.closest(sentence)
     is_claim = _log_odds_of_claim(sentence.text, kind, passages)
@@ -100,15 +146,52 @@ async def _check(
         if kind.talk > kind.case:
             return CheckedSentence(None, harmless)
         return await _check_case(model, sentence, sources, harmless)
-    readings = await _read(model, sentence, passages + sources.echoed(sentence))
+    readings = await _read(model, sentence, passages)
     support, passage = _best_support(sentence, readings)
+    contradiction = _contradiction(sentence, readings)
+    if support < 0 and may_echo:
+        # Customers know their own case, but on the rules the reference knows better.
+        told = [t for t in sources.echoed(sentence) if not contradiction or _OWN_CASE.search(t)]
+        support, passage = _best_support(sentence, readings | await _read(model, sentence, told))
     if support >= 0:
         return _checked(sentence, ClaimStatus.SUPPORTED, passage, support)
-    if passage := _contradiction(sentence, readings):
-        return _checked(sentence, ClaimStatus.CONTRADICTED, passage, max(support, -is_claim))
+    if contradiction:
+        return _checked(sentence, ClaimStatus.CONTRADICTED, contradiction, max(support, -is_claim))
     holding = max(support, doubt - is_claim)
     status = ClaimStatus.UNSUPPORTED if holding < 0 else ClaimStatus.CANNOT_BE_CHECKED
     return _checked(sentence, status, "", holding)
+
+
+async def _check_confirmation(
+    model: Model, answer: Excerpt, confirmation: Confirmation, sources: _Sources, doubt: float
+) -> CheckedSentence:
+    """The customer's words are what is in question here, so they are no source."""
+    stated = _reworded(answer, confirmation.statement)
+    if passages := sources.closest(stated):
+        stated = _reworded(answer, in_terms_of(stated.text, passages[0]))
+    [kind] = await kinds_of(model, [stated.text])
+    checked = await _check(model, stated, kind, sources, doubt, may_echo=False)
+    claim, odds = checked.claim, checked.log_odds_of_holding
+    if claim is None:
+        return checked
+    status = claim.status
+    if confirmation.is_denied:
+        status = _WHEN_DENIED.get(status, ClaimStatus.CANNOT_BE_CHECKED)
+        if status.fails and _holds_on_a_condition(stated.text, claim.evidence):
+            status = ClaimStatus.CANNOT_BE_CHECKED
+        odds = -abs(odds) if status.fails else abs(odds)
+    update = {"text": f"{answer.text} ({confirmation.question})", "quote": answer.quote}
+    return CheckedSentence(claim.model_copy(update=update | {"status": status}), odds)
+
+
+def _reworded(sentence: Excerpt, text: str) -> Excerpt:
+    return replace(sentence, quote=sentence.quote.model_copy(update={"text": text}))
+
+
+def _holds_on_a_condition(statement: str, evidence: str) -> bool:
+    """If delivery is free for orders over $50, it is not wrong to say that it is not free."""
+    closest = max(split_sentences(evidence), key=lambda sentence: _overlap(statement, sentence))
+    return bool(_CONDITION.search(closest)) and not _CONDITION.search(statement)
 
 
 def _log_odds_of_claim(text: str, kind: SentenceKind, passages: list[str]) -> float:

@@ -10,6 +10,7 @@ from core.store.checklists import list_checklists
 from core.translations import _, formats, ngettext
 from core.translations.vocabulary import judge_name
 from pages.parts.checklists.editor import NEW
+from pages.parts.declined import warn_of_declined
 from pages.parts.feedback import refusals_shown
 from pages.parts.navigation import screen
 from pages.parts.run.start import start_and_show
@@ -29,7 +30,10 @@ def offer_usual_runs(source: Source) -> None:
     if due := [plan for plan in plans if plan.has_work]:
         _offer(source, due)
     elif plans:
-        st.markdown(_("Every dialog of this source has been judged."))
+        if not any(plan.waste.declined.any() for plan in plans):
+            st.markdown(_("Every dialog of this source has been judged."))
+        for plan in plans:
+            warn_of_declined(plan.judge.name, plan.matrix.criteria)
         view = {"checklist": str(plans[0].request.checklist_id), "source": str(source.id)}
         st.page_link(screen("results"), label=_("See results"), query_params=view)
     st.page_link(

@@ -16,6 +16,7 @@ from core.monitoring.http.settings import (
     save_api_settings,
     usual_fallback_reply,
 )
+from core.monitoring.team.encryption import made_certificate
 from core.store.checklists import list_checklists, load_version
 from core.store.preferences import time_zone
 from core.store.tokens import create_token, list_tokens, revoke_token
@@ -25,7 +26,7 @@ from pages.parts.feedback import confirm
 from pages.parts.text import plain
 from pages.parts.viewer import is_administrator, viewer_name
 
-_EXAMPLE = """curl {address}/api/check \\
+_EXAMPLE = """curl {address}/api/check{trust} \\
   -H "Authorization: Bearer $TOKEN" \\
   --json '{{"checklist": "Returns desk",
     "context": "Returns: 30 days.",
@@ -49,7 +50,8 @@ def api_section() -> None:
         else:
             st.info(_("Only an administrator can manage tokens and the live check."))
         with st.expander(_("An example request")):
-            st.code(_EXAMPLE.format(address=browser_address()), "bash")
+            trust = f" --cacert {made.file.name}" if (made := made_certificate()) else ""
+            st.code(_EXAMPLE.format(address=browser_address(), trust=trust), "bash")
             st.caption(_("The routes are described at /api/openapi.json, which needs a token too."))
     with live_check:
         st.subheader(_("Live check"))
