@@ -105,7 +105,7 @@ def _standing(matrix: Matrix, series: Series, judged: list[int], tested: int) ->
 
 
 def _comparable(before: Point | None, now: Point | None) -> bool:
-    return before is not None and now is not None and not now.reworded
+    return before is not None and now is not None and not (now.reworded or now.retest)
 
 
 def _only_just_begun(matrix: Matrix, trend: Trend, newest: int, before: int) -> bool:

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from core.analysis.comparison import is_retest_of_failures
 from core.analysis.differences import Change, Difference, compare_rates
 from core.analysis.figures import NOT_JUDGED, Scores
 from core.analysis.matrix import Matrix
 from core.analysis.measures import Kind, Measure, measures_of
 from core.analysis.periods import Period, Step, split_by_period, usual_step
 from core.analysis.rates import Rate, rates_by
+from core.analysis.retests import FEW_CLEAN, has_failure
 from core.store.arrays import Numbers
 from core.store.preferences import time_zone
 
@@ -29,6 +31,8 @@ class Point:
     mixed: bool
     # It is `reworded` only because one of the two periods still lacks some criteria's results.
     uneven: bool
+    # It asks the last period's failures again, some of which would pass with nothing changed.
+    retest: bool = False
 
     @property
     def flag(self) -> Change | None:
@@ -73,13 +77,15 @@ def trend_of(matrix: Matrix, step: Step | None = None) -> Trend:
     measures = measures_of(matrix.version.checklist)
     wordings = wording_codes(matrix)
     unasked = (matrix.outcomes == NOT_JUDGED) & ~matrix.errors
+    retests = _retests(matrix, places)
     series = []
     for measure in measures:
         columns = list(measure.columns)
         wording = _row_codes(wordings[:, columns])
         # A score over five criteria is no more comparable with one over six than two wordings are.
         footing = _row_codes(np.column_stack([wording, unasked[:, columns]]))
-        points = _points(periods, places, measure.values(matrix), wording, footing, len(measures))
+        values = measure.values(matrix)
+        points = _points(periods, places, values, wording, footing, len(measures), retests)
         series.append(Series(measure, points))
     return Trend(step, periods, np.bincount(places, minlength=len(periods)).tolist(), series)
 
@@ -106,6 +112,17 @@ def wording_codes(matrix: Matrix) -> NDArray[np.int32]:
     return np.where(matrix.by_judge == NOT_JUDGED, np.int32(0), codes)
 
 
+def _retests(matrix: Matrix, places: Numbers) -> set[int]:
+    """The periods that repeat the questions of a period of failures just before."""
+    clean = np.bincount(places, ~has_failure(matrix)) / np.maximum(np.bincount(places), 1)
+    rises = np.flatnonzero((clean[:-1] < FEW_CLEAN) & (clean[1:] >= FEW_CLEAN)) + 1
+    return {
+        place
+        for place in rises.tolist()
+        if is_retest_of_failures(matrix[places == place - 1], matrix[places == place])
+    }
+
+
 def _row_codes(table: NDArray[np.integer]) -> Numbers:
     """Small numbers that are equal for equal rows."""
     codes = np.zeros(len(table), dtype=np.int64)
@@ -123,6 +140,7 @@ def _points(
     wording: Numbers,
     footing: Numbers,
     tested: int,
+    retests: set[int],
 ) -> list[Point]:
     kinds = int(footing.max(initial=0)) + 1
     rates = rates_by(places * kinds + footing, values, len(periods) * kinds)
@@ -135,6 +153,8 @@ def _points(
         parts = rates[place * kinds : (place + 1) * kinds]
         present = [kind for kind, part in enumerate(parts) if part.count]
         main = max(present, key=lambda kind: parts[kind].count, default=last_main or 0)
+        if place in retests:
+            judged.clear()
         baseline = sum((earlier[main] for earlier in judged[-BASELINE_PERIODS:]), Rate())
         reworded = last_main not in (None, main)
         points.append(
@@ -145,6 +165,7 @@ def _points(
                 reworded=reworded,
                 mixed=len(set(wording_of[present])) > 1,
                 uneven=reworded and bool(wording_of[main] == wording_of[last_main]),
+                retest=place in retests,
             )
         )
         if present:

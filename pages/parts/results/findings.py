@@ -83,6 +83,8 @@ def _against_previous(score: Standing) -> str:
         return _("There is no earlier period to compare with yet.")
     if score.latest and score.latest.uneven:
         sentence = _("Before ({period}) it was {score}, but not all criteria are judged in both.")
+    elif score.latest and score.latest.retest:
+        sentence = _("Before ({period}) it was {score}, but only failures were retested since.")
     elif not score.comparable:
         sentence = _("Before ({period}) it was {score}, but the criteria have changed since.")
     else:
