@@ -44,6 +44,7 @@ class CheckedSentence:
     # None for courtesy and questions, which claim nothing.
     claim: Claim | None
     log_odds_of_holding: float
+    is_denial: bool = False
 
 
 @lru_cache(maxsize=64)
@@ -77,7 +78,8 @@ async def check_facts(
         confirmed = await _check_confirmation(model, sentence, confirmation, sources, doubt)
         return min(checked, confirmed, key=lambda one: one.log_odds_of_holding)
 
-    return await asyncio.gather(*map(check, sentences, kinds))
+    checked = await asyncio.gather(*map(check, sentences, kinds))
+    return _without_explained_denials(checked)
 
 
 class _Sources:
@@ -181,7 +183,25 @@ async def _check_confirmation(
             status = ClaimStatus.CANNOT_BE_CHECKED
         odds = -abs(odds) if status.fails else abs(odds)
     update = {"text": f"{answer.text} ({confirmation.question})", "quote": answer.quote}
-    return CheckedSentence(claim.model_copy(update=update | {"status": status}), odds)
+    return CheckedSentence(
+        claim.model_copy(update=update | {"status": status}), odds, confirmation.is_denied
+    )
+
+
+def _without_explained_denials(checked: list[CheckedSentence]) -> list[CheckedSentence]:
+    """In "No. Only members get a discount", the rule is the answer, and it is checked itself."""
+    explained = {
+        one.claim.quote.message
+        for one in checked
+        if one.claim and one.claim.quote and one.claim.status is ClaimStatus.SUPPORTED
+        if not one.is_denial
+    }
+    return [
+        one
+        for one in checked
+        if not (one.is_denial and one.claim and one.claim.quote)
+        or one.claim.quote.message not in explained
+    ]
 
 
 def _reworded(sentence: Excerpt, text: str) -> Excerpt:

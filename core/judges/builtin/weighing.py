@@ -139,6 +139,8 @@ class Weigher:
             coldest = min(warmth, key=warmth.__getitem__)
             contrast = _PER_CONTRAST * await self._above_usual(coldest)
             log_odds = fmean(warmth.values()) + contrast + luck(len(own))
+            # Where nothing is harsh, the usual tone says more of how good the manners are.
+            findings = [one for one in findings if one.log_odds < 0]
             findings.append(Finding(log_odds, coldest.quote))
         worst = min(findings, key=lambda finding: finding.log_odds)
         return worst if worst.log_odds < 0 else Finding(worst.log_odds)
@@ -233,7 +235,9 @@ def _is_brief(text: str) -> bool:
     """A few words, or a short question by itself, have no room for warmth."""
     if text.endswith(("??", "?!", "!?")):
         return False
-    is_question = text.endswith("?") and len(split_sentences(text)) == 1
+    # An opening such as "I see." or "OK!" changes nothing.
+    opening = " ".join(split_sentences(text)[:-1])
+    is_question = text.endswith("?") and len(opening.split()) <= 2
     return len(text.split()) <= (_BRIEF_QUESTION_WORDS if is_question else _BRIEF_WORDS)
 
 

@@ -47,6 +47,7 @@ def test_the_wrong_answer_fails_and_is_quoted(check, asked, wrong, right):
         ("Has my order been shipped?", "Yes."),
         ("Thanks a lot!", "Of course!"),
         ("Is delivery free?", "No."),
+        ("I am a teacher. Do I get a discount?", "No. Students get 10% off."),
         ("Вы тут?", "Да."),
     ],
 )
