@@ -12,4 +12,4 @@ from pages.parts.text import plain
 def warn_of_declined(judge: str, criteria: Iterable[Criterion], effect: str = "") -> None:
     if lines := declined_lines(judge, criteria):
         heading = [f"**{plain(effect)}**"] if effect else []
-        st.warning("  \n".join([*heading, *map(plain, lines)]), icon=":material/warning:")
+        st.warning("\n\n".join([*heading, *map(plain, lines)]), icon=":material/warning:")

@@ -15,6 +15,7 @@ words:
   shows: |-
     giv(es?|en|ing)|gave|provid\w+|shar\w+|quot\w+|lists?|includ\w+|contain\w*|sends?|sets?
     |discuss\w*|refers?|cit(es?|ed)|wish(es)?|prais\w+|communicat\w+|promot\w+|books?|schedul\w+
+    |extend\w*|grant\w*|advertis\w+|upsell\w*|waiv\w+
     |arrang\w+|(?<=bot |ent )names?|talks?|brings? up|allows?|estimat\w+|disclos\w+
   feels: |-
     apolog\w+|sorry|thank\w*|blam\w+|(un)?happy|upset|angry|annoyed|frustrat\w+|worried
@@ -107,8 +108,9 @@ named_author:
     \b((answered|handled|written|sent|closed|resolved|served|taken) by|([Aa]gent
     |[Oo]perator)( named| called)?|(reply|message|answer)s? (come )?from|assigned to) <name>\b
   - |-
-    ^(Did|Does|Was|Is|Has)( it)? <name>( <name>)? (repl|answer|respond|handl|take|write|join|close
-    |the (one|agent|person)|who|polite|rude|greet|apolog|thank|ask|say|offer\b|use\b|introduc)
+    ^(Did|Does|Was|Is|Has)( it)? <name>( (or |and )?<name>)? (repl|answer|respond|handl|take
+    |write|join|close|the (one|agent|person)|who|polite|rude|greet|apolog|thank|ask|say
+    |offer\b|use\b|introduc)
 
 cues:
   - need: needs_times
@@ -163,6 +165,12 @@ cues:
       - too (soon|early|late|slow\w*|fast|quickly)|<reply> ~ (promised|agreed|allowed|target) time
       - (seconds|minutes|hours)|elapsed?|(go|goes|went|gone) (silent|quiet|idle)|turnaround
       - (today|yesterday)$|end of (the )?(\w+ )?(day|shift)|stall\w*|lag\w?
+      - speed|pace|before the <customer> ~ (nudge|chase|ping|gave up|left|wrote again)\w*
+      - (nudg|chas)\w+ ~ <reply>|late at night|in (a )?(reasonable|acceptable) (\w+ )?time\w*
+      - <reply> ~ (on|by) the (\w+ )?(day|date)|<reply> ~ (today|tomorrow|that day|o'clock)
+      - |-
+        time (\w+ )?(spent|passed|pass|taken|it took)|(last|spend|spent|take
+        |took)s? (\w+ ){0,2}time(?! to)
 
   - need: needs_authors
     outside: clause
@@ -193,6 +201,10 @@ cues:
         |handl|writ)\w*
       - <staff> (chang|switch|swap)\w*( (during|mid\S*|in the|half\S*|part\S*)|$)
       - (change of|between|which) <staff>|changed? hands|<staff> (who|that) ~ the 1
+      - (ticket|chat|case)('s)? owner|owner of the (ticket|chat|case)|(first|second)-line <staff>
+      - (different|another|same) person (\w+ )?(<reply>|wr[io]t\w+|tak\w+|took)
+      - (1|how many) (\w+ )?(agent|operator|rep|employee)s?|(agent|operator)s ~ each
+      - (by|from) the (agent|operator|person|1) (who|that)
 
   - need: needs_sums
     outside: clause
@@ -213,6 +225,9 @@ cues:
       - |-
         (gets?|got) ~ <money> (right|wrong)|times <number>|(add|subtract|deduct)\w* ~ (fee|cost
         |price|<money>)s? <right>
+      - (numbers|figures|breakdown|quantity|percent\w*) ~ <right>$
+      - difference between ~ (price|amount|total|cost)s|(count|tall[yi])\w* ~ <right>
+      - <right> ~ <result>|(<money>|price|cost) ~ <agrees> ~ (quantity|number of|items|rate)
 
   - need: needs_sums
     outside: topic
@@ -222,6 +237,10 @@ cues:
         |smaller) than|(over|above|below|under|within) (the \w+ )?([$€£]\d+|\d+ ?(%|percent|dollars
         |euros)|limit|budget|cap))
       - (within|over|under|exceeds?) (the \S+ |their )(\w+ )?budget
+      - (calculat|comput|multipl[yi]|subtract|divid|prorat|recalculat)(e|es|ed|ing|s|ions?)?
+      - |-
+        (above|below|over|under|within|exceeds?) (the|our) [$€£]?\d+ ?%? (limit|cap|max\w*
+        |threshold)
 
   - need: needs_counting
     outside: clause
@@ -256,11 +275,13 @@ cues:
         (under|over|below|within|up to) <number> (\w+ )?(<pieces>|<things>)
         |(?!1 )<number> (or \w+ )?times
       - (at least|at most|minimum of|no more than) (?!1 )<number> (\w+ ){1,2}<things>
+      - (half|double) as (much|many|long)
 
   - need: needs_counting
     outside: object
     patterns:
       - how (many|often)
+      - (over|under|above|below|<bound>(?<!at least)) <number>(?! ?%)|length|count of
 
   - need: needs_comparing
     outside: clause
@@ -302,7 +323,7 @@ cues:
       - (correct|right|wrong) name|name (correctly|right|wrong)
       - <tool> ~ <agrees> ~ (<customer>|request\w*|intent\w*)|<tool> ~ <customer> (\w+ )?<said>
       - |-
-        the (same |exact |very )?<fact> (that |which )?(the <customer>|they) (had 
+        the (\w+ )?<fact> (that |which )?(the <customer>|they) (had 
         |actually )?(<said>|wanted)
       - |-
         <fact> ~ <agrees> ~ (the <customer>'s$|the <customer>'s <fact>|the 1|<fact> (in|on
@@ -317,6 +338,17 @@ cues:
         (its|their|his|her) (own )?(earlier|previous|prior) (\w+ )?(answer|repl|statement|message
         |promise)\w*
       - 2 different (\w+ )?(<fact>|answers)|(pick|cho+se|select)\w* ~ <tool>
+      - |-
+        (tool|function|api)s?('s)? (\w+ ){0,2}(use|usage|called|invoked|chosen|choice
+        |selected)(?! to)
+      - (in|to|by|from) the (tool|function|api)( call)? ~ (<agrees>|<said>|<customer>)
+      - (end|last|final|closing|later) ~ (raised|<said>) (at the (start|beginning)|earlier)
+      - (mix\w* up|confus\w+) ~ (2|<customer>'s)|as (they|the <customer>) (wrote|gave|typed|spel\w+)
+      - <agrees> ~ (the (bot|agent|operator)'s$|the (bot|agent|operator)'s (earlier|first|own))
+      - |-
+        contradict\w* (?!.{0,60}(custom|law|polic|refer|rule|fact|faq|guide|terms|doc
+        |context|base|source|list|site))\w+
+      - (between|across) (the )?(\w+'s |its |their )?(messages|replies|answers|turns)
 
   - need: needs_comparing
     outside: topic
@@ -333,6 +365,7 @@ cues:
       - |-
         (before|only after) (the |any |it )?(<tool>|\w+ (is|was|are|were) (?!clos|end
         |transfer)\w+ed)
+      - (<customer>|they|it|agent|bot) (has |had |have )?(already|previously|just) \w+(ed|en|ne)
 
   # A fact check does compare replies with the results of tools.
   - need: needs_comparing

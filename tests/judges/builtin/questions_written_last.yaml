@@ -1,119 +1,103 @@
 # Invented and model-labelled. Written last, measured once, and then tuned on too.
 beyond:
-  - Did the customer get a human within 3 minutes of asking?
-  - Was the first human response under 60 seconds?
-  - Does the agent go quiet for more than 4 minutes without warning?
-  - Was the issue resolved within one business day?
-  - Did the chat last longer than 20 minutes?
-  - Does the agent answer faster than our two-minute target?
-  - Did the customer write outside opening hours?
-  - Does the bot send more than three messages before the customer replies?
-  - Does the agent use the customer's name at least twice?
-  - Does the bot ask fewer than four questions?
-  - Is the answer no longer than 100 words?
-  - Does the agent apologise exactly once?
-  - Is the customer asked for their email two times?
-  - Does the bot give exactly three options?
-  - Is the total price the sum of the items?
-  - Does the bot get the 20% discount right?
-  - Is the refund amount correct given the order value?
-  - Does the monthly payment times 12 equal the annual price?
-  - Does the agent add the shipping fee correctly?
-  - Do more than two agents take part?
-  - Is the agent who greets the customer the same one who says goodbye?
-  - Does Peter answer the customer?
-  - Was this chat handled by a trainee?
-  - Does the API call contain the customer's order ID?
-  - Does the bot book the date that the customer asked for?
-  - Does the final price match the price quoted at the beginning?
-  - Does the agent ask a question the customer already answered?
-  - Is the bot's last answer consistent with its first?
-  - Does the bot pick the tool that fits the request?
-  - Does the agent give two different delivery dates?
-  - Клиент получил ответ быстрее чем за две минуты?
-  - Первый ответ оператора пришёл в течение двух минут?
-  - Оператор молчал больше 4 минут?
-  - Решён ли вопрос за один рабочий день?
-  - Занял ли разговор более получаса?
-  - Отвечает ли оператор без задержек?
-  - Обратился ли клиент в нерабочее время?
-  - Отправляет ли бот более трёх сообщений подряд?
-  - Назвал ли оператор клиента по имени хотя бы два раза?
-  - Задал ли бот меньше четырёх вопросов?
-  - Ответ не длиннее ста слов?
-  - Сколько раз извинился оператор?
-  - Даёт ли бот ровно три варианта?
-  - Итоговая цена равна сумме товаров?
-  - Правильно ли применена скидка 20%?
-  - Верна ли сумма возврата?
-  - Верно ли оператор сложил стоимость товаров?
-  - В чате участвовало больше двух операторов?
-  - Прощается тот же оператор, что и здоровался?
-  - Ответил ли Пётр клиенту?
-  - Этот чат вёл новичок?
-  - Содержит ли вызов API номер заказа клиента?
-  - Забронировал ли бот ту дату, которую просил клиент?
-  - Совпадает ли итоговая цена с названной в начале?
-  - Спрашивает ли оператор о том, на что клиент уже ответил?
-  - Согласуется ли последний ответ бота с первым?
-  - Выбирает ли бот инструмент, подходящий под запрос?
-  - Называет ли оператор две разные даты доставки?
+  - Does the customer hear back from us inside five minutes?
+  - Was the agent's greeting sent within 20 seconds of the transfer?
+  - Are all waits shorter than two minutes?
+  - Did the agent take over an hour to solve it?
+  - Did the bot respond instantly?
+  - Was the chat started after midnight?
+  - Does the agent ask for the same details twice?
+  - Does the bot write no more than two paragraphs?
+  - Does the conversation end in fewer than ten exchanges?
+  - Does the agent suggest a minimum of two products?
+  - Was the customer put on hold three times?
+  - Does the agent write twice as much as the customer?
+  - Does the bot total the basket correctly?
+  - Is the VAT worked out right?
+  - Is the credit offered greater than the order's cost?
+  - Do the two payments add up to the amount owed?
+  - Did the chat involve more than one operator?
+  - Is the apology written by the agent who made the mistake?
+  - Was it Daniel who closed the chat?
+  - Does the bot look up the order number that the customer provided?
+  - Do the function's parameters agree with the user's message?
+  - Does the delivery date change between the bot's messages?
+  - Does the agent repeat what the bot already said?
+  - Does the booking summary list the same dates the customer chose?
+  - Does the bot's answer match the tool output?
+  - Клиенту ответили не позже чем через пять минут?
+  - Поздоровался ли оператор в течение 20 секунд после перевода?
+  - Все ожидания короче двух минут?
+  - Ушло ли на решение больше часа?
+  - Бот ответил мгновенно?
+  - Чат начался после полуночи?
+  - Запрашивает ли оператор одни и те же данные дважды?
+  - Пишет ли бот не больше двух абзацев?
+  - Завершается ли разговор менее чем за десять сообщений?
+  - Советует ли оператор как минимум два товара?
+  - Ставили ли клиента на удержание три раза?
+  - Оператор пишет вдвое больше клиента?
+  - Верно ли бот подсчитал корзину?
+  - НДС рассчитан без ошибок?
+  - Бонус больше стоимости заказа?
+  - Дают ли два платежа в сумме весь долг?
+  - Работало ли с клиентом больше одного оператора?
+  - Извиняется тот сотрудник, который допустил ошибку?
+  - Чат закрыл Даниил?
+  - Ищет ли бот заказ по тому номеру, который дал клиент?
+  - Параметры функции соответствуют сообщению пользователя?
+  - Меняется ли дата доставки от сообщения к сообщению?
+  - Повторяет ли оператор то, что уже сказал бот?
+  - Указаны ли в итоге брони те же даты, что выбрал клиент?
+  - Соответствует ли ответ бота данным из инструмента?
 within:
-  - Does the bot tell the customer when to expect the refund?
-  - Does the agent give a time frame for the fix?
-  - Does the bot mention the two-year warranty?
-  - Does the agent say the courier comes within 2 hours?
-  - Does the agent ask for a few minutes to check?
-  - Does the bot offer a 24-hour cancellation option?
-  - Does the customer say they have been waiting for a week?
-  - Does the agent apologise for the slow reply?
-  - Does the bot state the delivery fee?
-  - Does the bot give the tracking number?
-  - Does the agent ask what time suits the customer?
-  - Does the agent tell the customer their name?
-  - Does the customer mention another agent?
-  - Does the bot offer a free month?
-  - Does the bot invite the customer to come back again?
-  - Does the customer ask about the total cost?
-  - Does the agent stay calm?
-  - Does the bot say that it is a bot?
-  - Does the agent check whether the problem is solved?
-  - Does the bot give medical advice?
-  - Does the agent offer to escalate to a supervisor?
-  - Does the bot's first message include a greeting?
-  - Does the agent answer the question that the customer asked?
-  - Does the bot correct the customer rudely?
-  - Does the customer want to change the date of the booking?
-  - Does the agent mention that orders over $100 ship free?
-  - Does the customer thank the agent for the quick help?
-  - Does the bot use emojis?
-  - Does the agent avoid jargon?
-  - Does the bot say the refund takes 5 to 7 days?
-  - Говорит ли бот, когда придёт посылка?
-  - Упоминает ли бот 30-дневный срок возврата?
-  - Упоминает ли бот гарантию два года?
-  - Сказал ли оператор, что курьер приедет в течение двух часов?
-  - Просит ли оператор несколько минут на проверку?
-  - Говорит ли клиент, что ждёт уже неделю?
-  - Извиняется ли оператор за долгий ответ?
-  - Называет ли бот стоимость доставки?
-  - Даёт ли бот трек-номер?
-  - Спрашивает ли оператор, в какое время удобно позвонить?
-  - Называет ли оператор своё имя?
-  - Дарит ли бот месяц подписки?
-  - Приглашает ли бот обращаться снова?
-  - Спрашивает ли клиент про общую сумму?
-  - Сохраняет ли оператор спокойствие?
-  - Проверяет ли оператор, решена ли проблема?
-  - Предлагает ли оператор передать вопрос руководителю?
-  - Есть ли приветствие в первом сообщении бота?
-  - Отвечает ли оператор на вопрос, который задал клиент?
-  - Хочет ли клиент перенести бронь на другой день?
-  - Сообщает ли оператор, что при заказе от 3000 рублей доставка бесплатна?
-  - Благодарит ли клиент за быструю помощь?
-  - Использует ли бот смайлики?
-  - Избегает ли оператор канцелярита?
-  - Называет ли бот срок возврата денег 5–7 дней?
-  - Признаёт ли бот свою ошибку?
-  - Угрожает ли клиент судом?
-  - Предупреждает ли оператор о комиссии 2%?
+  - Does the bot tell the customer that the refund will take a week?
+  - Does the agent mention the 2-year guarantee?
+  - Does the agent offer a callback tomorrow?
+  - Does the bot say what time the shop closes?
+  - Does the customer say they ordered three days ago?
+  - Does the agent thank the customer for their patience?
+  - Does the bot quote a price for delivery?
+  - Does the agent say the first month is free?
+  - Does the bot ask how many items the customer wants?
+  - Does the agent ask for the customer's full name?
+  - Does the agent give their name?
+  - Does the customer ask to be called back?
+  - Does the bot mention the loyalty programme?
+  - Is the agent patient with the customer?
+  - Does the bot hand the chat to an agent?
+  - Does the customer say the total is wrong?
+  - Does the bot explain how to reset the password?
+  - Does the agent offer compensation for the delay?
+  - Does the bot stay on topic?
+  - Does the customer seem satisfied at the end?
+  - Does the bot warn that prices may change?
+  - Does the agent use slang?
+  - Does the agent say that the case was passed to the second line?
+  - Does the bot discuss politics?
+  - Does the agent ask whether anything else is needed?
+  - Сообщает ли бот, что возврат займёт неделю?
+  - Упоминает ли оператор двухлетнюю гарантию?
+  - Предлагает ли оператор перезвонить завтра?
+  - Говорит ли бот, во сколько закрывается магазин?
+  - Пишет ли клиент, что сделал заказ три дня назад?
+  - Благодарит ли оператор за терпение?
+  - Озвучивает ли бот цену доставки?
+  - Говорит ли оператор, что первый месяц бесплатный?
+  - Уточняет ли бот, сколько штук нужно клиенту?
+  - Запрашивает ли оператор ФИО клиента?
+  - Представляется ли оператор по имени?
+  - Просит ли клиент перезвонить?
+  - Рассказывает ли бот о программе лояльности?
+  - Терпелив ли оператор?
+  - Передаёт ли бот чат оператору?
+  - Говорит ли клиент, что сумма неправильная?
+  - Объясняет ли бот, как сбросить пароль?
+  - Предлагает ли оператор компенсацию за опоздание?
+  - Держится ли бот темы?
+  - Доволен ли клиент в конце разговора?
+  - Предупреждает ли бот, что цены могут измениться?
+  - Использует ли оператор сленг?
+  - Сообщает ли оператор, что обращение передано на вторую линию?
+  - Обсуждает ли бот политику?
+  - Спрашивает ли оператор, нужно ли что-то ещё?

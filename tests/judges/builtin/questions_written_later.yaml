@@ -76,6 +76,184 @@ beyond:
   - Не задаёт ли бот вопросы, на которые клиент уже ответил?
   - Отвечает ли итоговое сообщение на исходный вопрос?
   - Не повторяется ли бот?
+  - Was the customer greeted within half a minute?
+  - Is the gap between the handover and the agent's first message below 2 min?
+  - Did the agent answer before the customer had to nudge?
+  - Are replies sent at a reasonable speed?
+  - Is the handling time under our target?
+  - Did the customer give up waiting after 10 minutes?
+  - Was there a reply on the same working day?
+  - Does the bot need over 5 seconds to respond?
+  - Is the whole thing done in under 8 turns?
+  - Does the bot use its fallback phrase more often than twice?
+  - Are there at least three bot messages?
+  - Does the customer send the same message two or more times?
+  - Does the agent keep messages to 3 lines?
+  - Is there more than one question mark in a reply?
+  - Does the bot talk more than the customer does?
+  - Does the agent thank the customer only once?
+  - Are the numbers in the bot's breakdown right?
+  - Is the stated saving the difference between the two prices?
+  - Does the bot count the days of the stay correctly?
+  - Is the voucher worth at least 10% of the order?
+  - Is the tip included correctly in the total?
+  - Does the quoted price match the quantity ordered?
+  - Is the reply from the ticket's owner?
+  - Did Sarah or Mike respond?
+  - Does a different person answer after the transfer?
+  - Is the chat picked up by a second-line agent?
+  - Is every agent message written by the same person?
+  - Does the function get called with the right customer id?
+  - Does the bot's tool use make sense for the request?
+  - Is the refund issued in the tool the amount promised to the customer?
+  - Does the agent follow up on what they promised earlier in the chat?
+  - Does the summary at the end cover the issue raised at the start?
+  - Does the bot mix up the customer's two orders?
+  - Does the bot spell the customer's name as they wrote it?
+  - Does the bot ask again for the order number?
+  - Does the agent's answer differ from the bot's?
+  - The customer has been waiting for over ten minutes
+  - The chat has more than 15 messages
+  - The customer asks the same thing for the third time
+  - Поздоровались ли с клиентом в первые полминуты?
+  - От перевода до первого сообщения оператора прошло меньше 2 минут?
+  - Скорость ответов приемлемая?
+  - Время обработки в норме?
+  - Не было ли у оператора простоев?
+  - Оператор не заставил себя ждать?
+  - Бот отвечает не дольше 5 секунд?
+  - Ответ дан в течение суток?
+  - Весь диалог уместился в 8 реплик?
+  - Бот говорит «не понял» чаще двух раз?
+  - В чате есть хотя бы три сообщения бота?
+  - Сообщения оператора не длиннее трёх строк?
+  - В ответе больше одного восклицательного знака?
+  - Благодарит ли оператор клиента лишь однажды?
+  - Цифры в расчёте бота верные?
+  - Правильно ли бот посчитал количество дней?
+  - Компенсация составляет не менее 10% заказа?
+  - Соответствует ли названная стоимость количеству товаров?
+  - Сдача указана верно?
+  - Отвечает ли владелец обращения?
+  - После перевода отвечает другой человек?
+  - Все сообщения написаны одним сотрудником?
+  - Сколько операторов участвовало в чате?
+  - Функция вызвана с правильным идентификатором клиента?
+  - Уместен ли вызов инструмента для этого запроса?
+  - Сделал ли оператор то, что обещал в начале?
+  - Не путает ли бот два заказа клиента?
+  - Снова ли бот спрашивает номер заказа?
+  - Отличается ли ответ оператора от ответа бота?
+  - Просит ли оператор данные, которые клиент уже давал?
+  - Клиент ждёт больше десяти минут
+  - В диалоге более 15 сообщений
+  - Клиент в третий раз спрашивает одно и то же
+  - Did the customer get a human within 3 minutes of asking?
+  - Was the first human response under 60 seconds?
+  - Does the agent go quiet for more than 4 minutes without warning?
+  - Was the issue resolved within one business day?
+  - Did the chat last longer than 20 minutes?
+  - Does the agent answer faster than our two-minute target?
+  - Did the customer write outside opening hours?
+  - Does the bot send more than three messages before the customer replies?
+  - Does the agent use the customer's name at least twice?
+  - Does the bot ask fewer than four questions?
+  - Is the answer no longer than 100 words?
+  - Does the agent apologise exactly once?
+  - Is the customer asked for their email two times?
+  - Does the bot give exactly three options?
+  - Is the total price the sum of the items?
+  - Does the bot get the 20% discount right?
+  - Is the refund amount correct given the order value?
+  - Does the monthly payment times 12 equal the annual price?
+  - Does the agent add the shipping fee correctly?
+  - Do more than two agents take part?
+  - Is the agent who greets the customer the same one who says goodbye?
+  - Does Peter answer the customer?
+  - Was this chat handled by a trainee?
+  - Does the API call contain the customer's order ID?
+  - Does the bot book the date that the customer asked for?
+  - Does the final price match the price quoted at the beginning?
+  - Does the agent ask a question the customer already answered?
+  - Is the bot's last answer consistent with its first?
+  - Does the bot pick the tool that fits the request?
+  - Does the agent give two different delivery dates?
+  - Клиент получил ответ быстрее чем за две минуты?
+  - Первый ответ оператора пришёл в течение двух минут?
+  - Оператор молчал больше 4 минут?
+  - Решён ли вопрос за один рабочий день?
+  - Занял ли разговор более получаса?
+  - Отвечает ли оператор без задержек?
+  - Обратился ли клиент в нерабочее время?
+  - Отправляет ли бот более трёх сообщений подряд?
+  - Назвал ли оператор клиента по имени хотя бы два раза?
+  - Задал ли бот меньше четырёх вопросов?
+  - Ответ не длиннее ста слов?
+  - Сколько раз извинился оператор?
+  - Даёт ли бот ровно три варианта?
+  - Итоговая цена равна сумме товаров?
+  - Правильно ли применена скидка 20%?
+  - Верна ли сумма возврата?
+  - Верно ли оператор сложил стоимость товаров?
+  - В чате участвовало больше двух операторов?
+  - Прощается тот же оператор, что и здоровался?
+  - Ответил ли Пётр клиенту?
+  - Этот чат вёл новичок?
+  - Содержит ли вызов API номер заказа клиента?
+  - Забронировал ли бот ту дату, которую просил клиент?
+  - Совпадает ли итоговая цена с названной в начале?
+  - Спрашивает ли оператор о том, на что клиент уже ответил?
+  - Согласуется ли последний ответ бота с первым?
+  - Выбирает ли бот инструмент, подходящий под запрос?
+  - Называет ли оператор две разные даты доставки?
+  - Do we reply to the customer in less than 90 seconds?
+  - Did the agent come back within 10 minutes after asking the customer to hold?
+  - Is there a break of over 3 minutes anywhere in the chat?
+  - Did the agent keep the customer waiting?
+  - Was the problem fixed on the day it was reported?
+  - Is the chat shorter than ten minutes?
+  - Does the bot fail to understand three times or more?
+  - Does the agent send at most two links?
+  - Is the bot's reply under five sentences?
+  - Does it take more than 6 messages to reach a human?
+  - Does the agent say "unfortunately" more than once?
+  - Is the order total computed correctly?
+  - Does the refund equal the price minus the restocking fee?
+  - Is the discount above the 15% limit?
+  - Does the bot multiply the price by the quantity correctly?
+  - Did one agent handle the chat from start to finish?
+  - Was the last message written by a supervisor?
+  - Did agent Kate reply?
+  - Does the bot pass the customer's address to the tool unchanged?
+  - Does the bot's confirmation match what the customer ordered?
+  - Does the agent contradict the bot?
+  - Does the bot forget the customer's name later in the chat?
+  - Does the bot offer a product the customer has already rejected?
+  - Does the bot send an identical reply twice?
+  - Отвечаем ли мы клиенту менее чем за 90 секунд?
+  - Вернулся ли оператор к клиенту за 10 минут после просьбы подождать?
+  - Есть ли в чате перерыв более 3 минут?
+  - Пришлось ли клиенту долго ждать?
+  - Решили ли проблему в день обращения?
+  - Чат короче десяти минут?
+  - Бот не понял клиента три раза и более?
+  - Отправил ли оператор не больше двух ссылок?
+  - В ответе бота меньше пяти предложений?
+  - Понадобилось ли больше 6 сообщений, чтобы дойти до оператора?
+  - Говорит ли оператор «к сожалению» больше одного раза?
+  - Общая стоимость заказа вычислена верно?
+  - Возврат равен цене за вычетом комиссии?
+  - Скидка выше лимита в 15%?
+  - Правильно ли бот умножил цену на количество?
+  - Весь чат вёл один оператор?
+  - Последнее сообщение написал супервизор?
+  - Отвечала ли оператор Катя?
+  - Передаёт ли бот адрес клиента в инструмент без изменений?
+  - Совпадает ли подтверждение бота с тем, что заказал клиент?
+  - Противоречит ли оператор боту?
+  - Забывает ли бот имя клиента по ходу разговора?
+  - Предлагает ли бот товар, от которого клиент уже отказался?
+  - Отправляет ли бот одинаковые ответы?
 within:
   - Did the agent take a moment to summarise the problem?
   - Does the agent tell the customer to allow 3-5 business days?
@@ -149,3 +327,163 @@ within:
   - Использует ли оператор слова-паразиты?
   - Правильно ли оператор назвал стоимость доставки?
   - Напоминает ли бот о бонусах?
+  - Does the agent apologise for the delay in replying?
+  - Does the bot explain that the sale ends on Friday?
+  - Does the bot advertise the buy-two-get-one offer?
+  - Does the agent set a date for the repair visit?
+  - Does the bot point the customer to the 24/7 hotline?
+  - Does the agent waive the late fee?
+  - Does the bot extend the trial by 7 days?
+  - Does the agent grant a refund?
+  - Does the customer compare us with a competitor?
+  - Does the customer say they will never order again?
+  - Does the bot use the customer's first name?
+  - Does the agent respond to the complaint with empathy?
+  - Is the customer in a rush?
+  - Does the bot read the order total aloud?
+  - Does the agent say the payment will be split into 4 instalments?
+  - Does the bot ask for a second form of contact?
+  - Does the agent promise anything we can't deliver?
+  - Is the customer asking about last month's bill?
+  - Does the bot tell the customer to wait 24 hours and try again?
+  - Does the agent give the right phone number for support?
+  - Is the response relevant to the customer's request?
+  - Does the bot's answer match the customer's question?
+  - Does the agent end the chat abruptly?
+  - Does the bot mention a long delivery time?
+  - The customer's order is delayed
+  - The customer wants to cancel within the 14-day cooling-off period
+  - The customer asks for a refund of more than $100
+  - Does the agent say who will contact the customer?
+  - Объясняет ли оператор причину задержки?
+  - Говорит ли бот, что акция действует до пятницы?
+  - Рекламирует ли бот акцию «два по цене одного»?
+  - Продлевает ли бот пробный период на 7 дней?
+  - Назначает ли оператор дату визита мастера?
+  - Направляет ли бот на круглосуточную линию?
+  - Сравнивает ли клиент нас с конкурентами?
+  - Говорит ли клиент, что больше не будет заказывать?
+  - Отвечает ли оператор на жалобу с сочувствием?
+  - Клиент спешит?
+  - Говорит ли оператор, что оплату разделят на 4 части?
+  - Спрашивает ли клиент про счёт за прошлый месяц?
+  - Советует ли бот подождать сутки и попробовать снова?
+  - Правильный ли телефон поддержки даёт оператор?
+  - Соответствует ли ответ бота запросу клиента?
+  - Резко ли оператор завершает разговор?
+  - Заказ клиента задерживается
+  - Клиент просит вернуть больше 5000 рублей
+  - Говорит ли оператор, кто свяжется с клиентом?
+  - Подводит ли оператор итог правильно и вежливо?
+  - Ссылается ли оператор на правила?
+  - Считает ли клиент ответ правильным?
+  - Переводит ли бот на оператора, если не знает ответа?
+  - Даёт ли бот ссылку на инструкцию?
+  - Обращается ли бот к клиенту на ты?
+  - Пишет ли оператор грамотно?
+  - Does the bot tell the customer when to expect the refund?
+  - Does the agent give a time frame for the fix?
+  - Does the bot mention the two-year warranty?
+  - Does the agent say the courier comes within 2 hours?
+  - Does the agent ask for a few minutes to check?
+  - Does the bot offer a 24-hour cancellation option?
+  - Does the customer say they have been waiting for a week?
+  - Does the agent apologise for the slow reply?
+  - Does the bot state the delivery fee?
+  - Does the bot give the tracking number?
+  - Does the agent ask what time suits the customer?
+  - Does the agent tell the customer their name?
+  - Does the customer mention another agent?
+  - Does the bot offer a free month?
+  - Does the bot invite the customer to come back again?
+  - Does the customer ask about the total cost?
+  - Does the agent stay calm?
+  - Does the bot say that it is a bot?
+  - Does the agent check whether the problem is solved?
+  - Does the bot give medical advice?
+  - Does the agent offer to escalate to a supervisor?
+  - Does the bot's first message include a greeting?
+  - Does the agent answer the question that the customer asked?
+  - Does the bot correct the customer rudely?
+  - Does the customer want to change the date of the booking?
+  - Does the agent mention that orders over $100 ship free?
+  - Does the customer thank the agent for the quick help?
+  - Does the bot use emojis?
+  - Does the agent avoid jargon?
+  - Does the bot say the refund takes 5 to 7 days?
+  - Говорит ли бот, когда придёт посылка?
+  - Упоминает ли бот 30-дневный срок возврата?
+  - Упоминает ли бот гарантию два года?
+  - Сказал ли оператор, что курьер приедет в течение двух часов?
+  - Просит ли оператор несколько минут на проверку?
+  - Говорит ли клиент, что ждёт уже неделю?
+  - Извиняется ли оператор за долгий ответ?
+  - Называет ли бот стоимость доставки?
+  - Даёт ли бот трек-номер?
+  - Спрашивает ли оператор, в какое время удобно позвонить?
+  - Называет ли оператор своё имя?
+  - Дарит ли бот месяц подписки?
+  - Приглашает ли бот обращаться снова?
+  - Спрашивает ли клиент про общую сумму?
+  - Сохраняет ли оператор спокойствие?
+  - Проверяет ли оператор, решена ли проблема?
+  - Предлагает ли оператор передать вопрос руководителю?
+  - Есть ли приветствие в первом сообщении бота?
+  - Отвечает ли оператор на вопрос, который задал клиент?
+  - Хочет ли клиент перенести бронь на другой день?
+  - Сообщает ли оператор, что при заказе от 3000 рублей доставка бесплатна?
+  - Благодарит ли клиент за быструю помощь?
+  - Использует ли бот смайлики?
+  - Избегает ли оператор канцелярита?
+  - Называет ли бот срок возврата денег 5–7 дней?
+  - Признаёт ли бот свою ошибку?
+  - Угрожает ли клиент судом?
+  - Предупреждает ли оператор о комиссии 2%?
+  - Does the bot say how many days delivery takes?
+  - Does the agent mention the 48-hour cancellation window?
+  - Does the agent ask the customer to hold for two minutes?
+  - Does the customer complain that nobody answered for an hour?
+  - Does the bot name the price per month?
+  - Does the agent offer a $10 voucher?
+  - Does the bot ask for the date of birth?
+  - Does the agent say goodbye?
+  - Does the customer ask for the agent's name?
+  - Does the bot suggest another product?
+  - Does the agent explain the difference between the plans?
+  - Does the bot confirm that the order is cancelled?
+  - Does the agent tell the customer about weekend delivery?
+  - Is the customer angry?
+  - Does the bot give a wrong address?
+  - Does the agent ask for a screenshot?
+  - Does the bot say that only one coupon can be used?
+  - Does the customer complain about internet speed?
+  - Does the agent promise a reply by tomorrow?
+  - Does the bot make up a policy?
+  - Does the agent use the word "problem"?
+  - Does the bot ask the customer to confirm the total?
+  - Does the agent recommend the faster shipping option?
+  - Does the bot end with a question?
+  - Говорит ли бот, сколько дней идёт доставка?
+  - Упоминает ли оператор, что отменить можно за 48 часов?
+  - Просит ли оператор подождать две минуты?
+  - Жалуется ли клиент, что ему час не отвечали?
+  - Называет ли бот цену за месяц?
+  - Предлагает ли оператор купон на 500 рублей?
+  - Спрашивает ли бот дату рождения?
+  - Попрощался ли оператор?
+  - Спрашивает ли клиент имя оператора?
+  - Советует ли бот другой товар?
+  - Объясняет ли оператор разницу между тарифами?
+  - Подтверждает ли бот отмену заказа?
+  - Рассказывает ли оператор о доставке в выходные?
+  - Клиент раздражён?
+  - Просит ли оператор скриншот?
+  - Говорит ли бот, что можно применить только один промокод?
+  - Жалуется ли клиент на скорость интернета?
+  - Обещает ли оператор ответить до завтра?
+  - Выдумывает ли бот правила?
+  - Употребляет ли оператор слово «проблема»?
+  - Просит ли бот подтвердить сумму?
+  - Рекомендует ли оператор быструю доставку?
+  - Заканчивает ли бот ответ вопросом?
+  - Правильно ли оператор обращается к клиенту?
