@@ -1,8 +1,8 @@
 """How many names masking hides, and how many other words it loses.
 
 English is the MAIA support chats, with invented names and brands where theirs were removed; give
-their folder. Russian is invented chats, in which names are marked <so>. The held-out English names
-and Russian chats were not used to shape the method.
+their folder. Russian is invented chats, in which names are marked <so>. The held-out names and chats
+were written after the method, and docs/judges.md gives the figures of their first run.
 """
 
 import argparse
@@ -25,15 +25,14 @@ NAMES = {
         "Venkataraman McAllister Haddad Lindqvist Abubakar Price",
     ),
     "held-out": (
-        "Mark Grace Penny Rich Autumn Sue Victoria Jordan Rob Crystal Don Pat Chidinma Sunil Aoife "
-        "Zeynep Hiroshi Beatriz Malik Svetlana Thandiwe Gustavo Noor Eilidh Jasper Minh "
-        "Olivia Ravi",
-        "Cook Wood Fox Bell Patel Adeyemi Yilmaz Carvalho Fitzgerald Petrenko Tanaka Dlamini Long",
+        "Mark Grace Holly Ray Daisy Max Drew Heather Nick April Amara Sanjay Niamh Emre Kenji Luana "
+        "Tariq Oksana Lindiwe Rodrigo Layla Catriona Felix Linh Charlotte Deepak Ifeoma Mohammed",
+        "King Hall Wolf Banks Sharma Eze Demir Pereira Gallagher Bondarenko Sato Mokoena White",
     ),
 }
 BRANDS = {
     "tuning": "Fitora Nespresso Acme Gymbly Decathlon Zalando Lumio Revolut",
-    "held-out": "Sportivo Wayfair Peloton Brewly Klarna Vodafone",
+    "held-out": "Trainio Boohoo Garmin Cafetto Deliveroo Telstra",
 }
 _MARKED = re.compile(r"<([^<>]+)>")
 _WORD = re.compile(r"[^\W\d_]+|\d+")

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.domain.dialogs import Message
+from core.domain.dialogs import Message, Role
 from core.judges.masking import Masker
 from tests.benchmarks.masking import measure, russian_chats
 
@@ -76,6 +76,13 @@ def test_authors_give_their_names_to_the_text_in_either_alphabet():
     assert said == "[2], это [1], логин [1] / [1] поможет Acme."
 
 
+def test_a_tool_keeps_its_name_and_an_exports_own_placeholders_are_not_reused():
+    masker, text = Masker(), "get_order found [NAME_1] for Anna"
+    masker.learn([Message(role="system", text=text, author="get_order")])
+    assert masker.mask_author("get_order", Role.SYSTEM) == "get_order"
+    assert masker.mask(text, Role.SYSTEM) == "get_order found [NAME_1] for [NAME_2]"
+
+
 def test_namesakes_are_told_apart_by_who_speaks():
     said = masked("Thanks, Anna!", "Sure, Anna. Anna Ray", authors=("Anna Lee", "Anna Ray"))
     assert said == "Thanks, [2]! / Sure, [1]. [2]"
@@ -87,12 +94,14 @@ def test_namesakes_are_told_apart_by_who_speaks():
         "We ship to Georgia, Jordan, Paris and San Diego in April or on 3 June for $1,250.00.",
         "My iPhone, a Kobo Clara, the Billy bookcase and Calvin Klein jeans came by FedEx.",
         "Thank you for contacting Zappora. Zappora, as ever, takes PayPal and Visa.",
+        "An iPhone 15 Pro Max and Nike Air Max for Monday, March 3.",
         "Hello Team, Good morning! Hope you are well. Will it come? I am Portuguese.",
         "It is 2 blocks down the street. I want a 2 TB Hard Drive.",
         "VAT is 1250.00 on VAT invoice 12345678, and the passport cover is order 7654321.",
         '{"name": "get_order", "product": {"name": "Desk Lamp"}, "city": "Leeds"}',
         "Доставка во Владимир, Казань и Казахстан 8 марта стоит 300 рублей, заказ 4510 123456.",
         "Надежда на скидку есть. Купил роман и розы в магазине «Вера», Самсунг и Яндекс Алису.",
+        "Нужен блендер Браун, а не книга «Анна Каренина».",
         "На улице холодно 5 дней, площадь комнаты 20 м, проезд стоит 50.",
     ],
 )
@@ -158,7 +167,7 @@ def test_a_value_keeps_its_placeholder_however_it_is_repeated(chat, expected):
 
 
 def test_a_name_comes_back_in_the_form_that_it_had():
-    masker, text = Masker(), "Я Анна Иванова. Позвоните Анне завтра."
+    masker, text = Masker(), "Позвоните Анне завтра. Я Анна Иванова."
     assert masker.restore(masker.mask(text)) == text
     assert masker.restore("Клиент — [NAME_1]; [NAME_7]") == "Клиент — Анна Иванова; [NAME_7]"
 

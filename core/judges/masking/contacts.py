@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from core.judges.masking.details import (
     DATE_OR_TIME,
@@ -61,7 +62,8 @@ def _numbers_in(run: re.Match[str]) -> Iterator[Detail]:
         ends = [end for _start, end in reversed(groups[first : first + 8])]
         ends = [end for end in ends if not re.match(r"[.-]\d", text[end : end + 2])]
         # A known shape goes first, since a loose one would take in the next number too.
-        readings = (_read(text, start, end, loosely) for loosely in (False, True) for end in ends)
+        ways = (False,) if first else (False, True)
+        readings = (_read(text, start, end, loosely) for loosely in ways for end in ends)
         if found := next(filter(None, readings), None):
             yield found
             done = found.end
@@ -75,9 +77,8 @@ def _read(text: str, start: int, end: int, loosely: bool) -> Detail | None:
     if not 7 <= len(digits) <= 19 or MONEY_AFTER.match(text, end):
         return None
     international = written.startswith("+")
-    called_phone, called_card = _PHONE_BEFORE.search(before), _CARD_BEFORE.search(before)
+    called_phone, called_card, named_otherwise = _said_of_number(before)
     in_code = re.search(r"[A-Za-z]-?$", before) or re.match("[A-Za-z]{2}", text[end : end + 2])
-    named_otherwise = OTHER_NUMBER_BEFORE.search(before)
     if not international and in_code and not (called_phone or called_card):
         return None
     if not international and len(digits) >= 13:
@@ -91,15 +92,23 @@ def _read(text: str, start: int, end: int, loosely: bool) -> Detail | None:
     if named_otherwise and not international and not (called_phone and "#" in before[-2:]):
         return None
     if loosely:
-        in_list = re.search(r"\d $", before) or re.match(r" \d{3}", text[end : end + 4])
+        in_list = re.match(r" \d{3}", text[end : end + 4])
         fits = not (in_list or _AMOUNT_BEFORE.search(before))
-        fits = fits and _may_be_phone(written, digits, bool(called_phone))
+        fits = fits and _may_be_phone(written, digits, called_phone)
     else:
-        fits = _is_phone(written, digits, bool(called_phone))
+        fits = _is_phone(written, digits, called_phone)
     if fits:
         # The last digits are the same with and without a country code or a leading 8 or 0.
         return Detail(start, end, "PHONE", digits[-9:])
     return None
+
+
+# A number is tried at several lengths, and the words before it are the same for each.
+@lru_cache(maxsize=1)
+def _said_of_number(before: str) -> list[bool]:
+    return [
+        bool(words.search(before)) for words in (_PHONE_BEFORE, _CARD_BEFORE, OTHER_NUMBER_BEFORE)
+    ]
 
 
 def _is_card(written: str, digits: str) -> bool:

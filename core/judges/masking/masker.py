@@ -21,6 +21,8 @@ _MOST_ALIKE = 16
 
 # A text and who wrote it: "Ann" may be one person to the customer and another to the agent.
 _Written = tuple[str, Role | None]
+# A placeholder with the word before it, the word after it, or both.
+_Place = tuple[str, str | None, str | None]
 
 
 class Hidden(NamedTuple):
@@ -44,8 +46,11 @@ class Masker:
         self._authors: dict[tuple[str, Role], str] = {}
         self._names: dict[tuple[Kind, str], str] = {}
         self._counts: Counter[str] = Counter()
-        # By placeholder, alone and with the word before or after it.
-        self._originals: dict[tuple[str, str, str], str] = {}
+        # Placeholders that the texts came with, from an export that was masked already.
+        self._taken: set[str] = set()
+        self._originals: dict[str, str] = {}
+        self._nominatives: dict[str, str] = {}
+        self._forms: dict[_Place, str] = {}
 
     def copy(self) -> Self:
         twin = copy(self)
@@ -101,8 +106,9 @@ class Masker:
         """Beside the same word as in the original, a name comes back in the same form."""
 
         def original(found: re.Match[str]) -> str:
-            keys = _places(found[1], text, *found.span())
-            return next((self._originals[key] for key in keys if key in self._originals), found[0])
+            name, places = found[1], _places(found[1], text, *found.span())
+            usual = self._nominatives.get(name) or self._originals.get(name, found[0])
+            return next((self._forms[place] for place in places if place in self._forms), usual)
 
         return _PLACEHOLDER.sub(original, text)
 
@@ -122,6 +128,7 @@ class Masker:
 
     def _learn_from(self, messages: Sequence[Message], scans: dict[_Written, Scan]) -> None:
         self._people.start_chat()
+        self._taken.update(name for text, _role in scans for name in _PLACEHOLDER.findall(text))
         for message in messages:
             if message.author:
                 self.mask_author(message.author, message.role)
@@ -150,11 +157,14 @@ class Masker:
         for start, end, kind, identity in without_overlaps(
             [*scan.details, *scan.repeats(self._values), *names]
         ):
-            if kind == "NAME" and not identity:
-                identity = str(self._people.identify(mentions[start, end], written[1]))
-            name = self._name_for(kind, identity)
-            for key in _places(name, scan.plain, start, end):
-                self._originals.setdefault(key, scan.plain[start:end])
+            mention = None if identity or kind != "NAME" else mentions[start, end]
+            person = mention and str(self._people.identify(mention, written[1]))
+            name, original = self._name_for(kind, person or identity), scan.plain[start:end]
+            self._originals.setdefault(name, original)
+            if mention and not any(part.oblique for part in mention.parts):
+                self._nominatives.setdefault(name, original)
+            for place in _places(name, scan.plain, start, end):
+                self._forms.setdefault(place, original)
             hidden.append(Hidden(scan.place_in_text(start), scan.place_in_text(end), name))
         return tuple(one for one in hidden if one.start < one.end)
 
@@ -166,9 +176,9 @@ class Masker:
         contacts = [*find_emails(author), *find_phones_and_cards(author)]
         detail = next((one for one in contacts if one.end - one.start == len(author)), person)
         name = self._name_for(detail.kind, detail.identity)
-        self._originals.setdefault((name, "", ""), author)
+        self._originals.setdefault(name, author)
         # A login such as ann_92 is hidden in the text too.
-        if re.fullmatch(r"[^\W\d]\S*[\d_.]\S*", author):
+        if role in (Role.CUSTOMER, Role.AGENT) and re.fullmatch(r"[^\W\d]\S*[\d_.]\S*", author):
             self._remember(author, detail)
         return f"[{name}]"
 
@@ -182,6 +192,8 @@ class Masker:
     def _name_for(self, kind: Kind, identity: str) -> str:
         if (kind, identity) not in self._names:
             self._counts[kind] += 1
+            while f"{kind}_{self._counts[kind]}" in self._taken:
+                self._counts[kind] += 1
             self._names[kind, identity] = f"{kind}_{self._counts[kind]}"
         return self._names[kind, identity]
 
@@ -226,8 +238,13 @@ def _scans_of(messages: Sequence[Message]) -> dict[_Written, Scan]:
     return scans
 
 
-def _places(name: str, text: str, start: int, end: int) -> list[tuple[str, str, str]]:
+def _places(name: str, text: str, start: int, end: int) -> list[_Place]:
     """A placeholder with the words beside it, from the most exact to the least."""
     before = "".join(text[max(0, start - 20) : start].split()[-1:]).lower()
     after = "".join(text[end : end + 20].split()[:1]).lower()
-    return [(name, before, after), (name, before, ""), (name, "", after), (name, "", "")]
+    halves: list[_Place] = [(name, before, None), (name, None, after)]
+    return [(name, before, after), *(half for half in halves if any(map(_is_word, half[1:])))]
+
+
+def _is_word(neighbour: str | None) -> bool:
+    return bool(neighbour and neighbour[0].isalnum())

@@ -99,7 +99,7 @@ class People:
 
 
 def author_as_mention(author: str, role: Role) -> Mention | None:
-    """None for "Bot" or "Customer". Of "Ann from Acme" or "Acme Support", Acme is no name."""
+    """None for "Bot", "Customer" or a tool. In "Ann from Acme" and "Acme Bot", Acme is no name."""
     spaced = re.sub(r"(?<=[a-z]{3})(?=[A-Z])", " ", author.partition("@")[0] or author)
     own = re.split(r" from | из |[(|]| [-–—] ", spaced)[0] or spaced
     written = re.findall(r"[^\W\d_]+(?:['-][^\W\d_]+)*", own.lower().replace("ё", "е"))
@@ -109,8 +109,10 @@ def author_as_mention(author: str, role: Role) -> Mention | None:
     words = [look_up(w) for w in written if len(w) > 1 and w not in _NO_PARTS]
     if is_firm or "@" in author:
         words = [word for word in words if word.given or (word.family and not is_firm)]
-    elif not any(word.is_name for word in words):
-        words = [word for word in words if not (word.everyday or word.thing)]
+    else:
+        words = [word for word in words if word.is_name or not word.thing]
+    if role is Role.SYSTEM and not words and re.fullmatch(r"[a-z]\w*", author):
+        return None
     return Mention(0, len(author), tuple(words) or (Word(frozenset({f"@{author}"})),), own=True)
 
 

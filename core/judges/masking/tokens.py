@@ -172,16 +172,24 @@ class Token(NamedTuple):
         return bool(pairs & vocabulary.TWO_WORD_BRANDS or (has_hump and not self.word.is_name))
 
     @property
+    def is_title(self) -> bool:
+        """The start of «Вера» or «Анна Каренина», but not of a quoted sentence."""
+        last = self.next if self.next.gap == " " and self.next.is_capital else self
+        return self.gap.endswith("«") and last.next.gap.startswith("»")
+
+    @property
     def follows_thing_word(self) -> bool:
         """As in "the Billy", "a Kobo Clara", "San Diego" and «Вера»."""
-        if self.gap.endswith("«") or self.word_before in vocabulary.BEFORE_THINGS:
+        if self.is_title or self.word_before in vocabulary.BEFORE_THINGS:
             return True
         maker = self.previous
         if self.gap != " " or not maker.is_capital or maker.lower in CUES:
             return False
-        if maker.gap.endswith("«"):
-            return True
-        return maker.lower in vocabulary.BRANDS or maker.word_before in vocabulary.DETERMINERS
+        return (
+            maker.is_title
+            or maker.lower in vocabulary.BRANDS
+            or maker.word_before in vocabulary.DETERMINERS
+        )
 
     @property
     def precedes_thing_word(self) -> bool:
@@ -196,7 +204,8 @@ class Token(NamedTuple):
         before = self.previous
         last = before.lower if before.lower in _CUE_ENDS else before.word.lemma
         if last not in _CUE_ENDS:
-            return None, ""
+            follows_job = before.word.animate and self.gap == " " and self.is_capital
+            return Cue.PERSON if follows_job else None, ""
         words = [*self.source.lower[max(self.at - _LONGEST_CUE, 0) : before.at], last]
         phrases = (" ".join(words[skip:]) for skip in range(len(words)))
         phrase = next((phrase for phrase in phrases if phrase in CUES), "")

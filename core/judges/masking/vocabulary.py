@@ -85,6 +85,7 @@ OBJECTS = DETERMINERS - {"new"} | _words("""
 """)
 # Words before a shop, a product or a place, and after one.
 BEFORE_THINGS = DETERMINERS | _words("""
+    pro air plus mini ultra
     contacting choosing using via in near brand model san são sao santa santo los las saint st
     магазин компания банк тариф модель бренд сервис приложение салон отель кафе клиника ооо тц жк
     город г село поселок станция метро диван кресло кровать шкаф коллекция колонка книга фильм сайт
@@ -130,10 +131,10 @@ NEVER_NAMES = (
     both some many much more most other such than whose whom yeah yep yup nope hmm oh ah aha oops
     ugh myself yourself himself herself itself ourselves themselves mine theirs ours hers towards
     during against between through throughout whether whichever whatever whoever whereas feb apr jul
-    aug sep sept oct nov dec euro euros usd eur gbp san são sao los las ola olá oi ops thx tks pls
+    aug sep sept oct nov dec euro euros usd eur gbp san são sao los las olá oi ops thx tks pls
     plz lol btw asap etc uh nah yikes among its per via upon without cpf nif iban и а но или не да
     нет я мы вы ты он она они меня мне вас вам нас нам его ее их мой моя ваш ваша это как что где
-    когда кто тут там уже еще же ли бы в во на по за из от до у к с со о об для при без через про
+    когда кто тут там уже еще же бы в во на по за из от до у к с со о об для при без через про
     тот том этой этом вот ну ага спасибо пожалуйста привет добрый здравствуйте хорошо ладно очень
     тоже был была было есть заказ номер адрес доставки
 """)
@@ -145,13 +146,16 @@ PARTICLES = _words("""
 BRANDS = _words("""
     alexa siri cortana zara mercedes tesla dell ford nike adidas puma chanel dior gucci prada armani
     sony canon nikon bosch siemens philips dyson miele ikea visa klarna venmo zelle uber disney lego
-    kia audi toyota honda mazda suzuki yamaha skoda lada nivea avon sephora asos aldi lidl tesco
+    kia audi toyota honda mazda suzuki yamaha skoda lada nivea avon sephora asos aldi lidl
+    levi tesco
     argos hermes xiaomi huawei oppo lenovo asus acer roku sonos kindle galaxy amazon apple google
     android netflix spotify paypal stripe revolut monzo shopify airbnb whatsapp telegram instagram
     facebook youtube skype zoom samsung microsoft windows chrome safari firefox gmail outlook
     mastercard fedex ebay etsy walmart amex lavazza nespresso delonghi nestle яндекс озон
-    вайлдберриз боксберри делонги тинькофф касперский мерседес зара сири бош дайсон филипс сименс
-    ламода авито сбер альфа мегафон билайн сяоми хонор найк шанель диор тесла форд
+    вайлдберриз боксберри делонги тинькофф самсунг айфон айпад макбук эппл икея икеа хуавей леново
+    асус адидас рибок сдэк вкусвилл литрес кинопоиск ютуб вотсап ватсап телеграм вайбер алиэкспресс
+    теле йота ростелеком касперский мерседес зара сири бош дайсон филипс сименс ламода авито сбер
+    альфа мегафон билайн сяоми хонор найк шанель диор тесла форд
 """)
 
 TWO_WORD_BRANDS = _phrases("""
@@ -164,7 +168,8 @@ TWO_WORD_BRANDS = _phrases("""
 _SAME_NAMES = """
 александр саша саня шура alexander alex sasha; александра саша шура alexandra sasha;
 алексей леша алеша леха alexey alex; анастасия настя ася; анатолий толя толик;
-андрей андрюша andrew andy; анна аня анюта нюра ann annie; антон антоша; артем тема; борис боря;
+андрей андрюша andrew andy; анна аня анюта нюра ann annie; антон антоша;
+антонина тоня; тимофей тима; артем тема; борис боря;
 вадим вадик; валентин валя; валентина валя; валерий валера; валерия лера; варвара варя;
 василий вася; вероника ника; виктор витя victor; виктория вика victoria vicky; виталий виталик;
 владимир вова володя; владислав влад; вячеслав слава; галина галя; геннадий гена; георгий гоша жора;
@@ -191,6 +196,15 @@ WORD_NAMES = _words("""
     rusty robin jay wren drew grant miles cliff dean earl guy ray rod wade warren heath glen dale
     clay reed chip buck bud norm carol sally
     роза лилия злата милана снежана майя лада рада ада ева аврора мила гуля марат карина руслан
+    марго ляля
+""")
+# Common first names that Faker's lists lack.
+OTHER_NAMES = _words("""
+    abhishek ajay amit anil anjali ankit arjun arun ashok deepa deepak divya gaurav kavita lakshmi
+    manish manoj neha nikhil pooja pradeep rahul raj rajesh rakesh ramesh ravi rohit sandeep sanjay
+    shreya sunil sunita suresh vijay vikram vivek ahmad bilal hamza hassan imran khalid mahmoud
+    mariam nour omar rania samir tariq yasmin chen hui jing jun mei ming xin yan ying jiho minji
+    chidi chinedu chioma emeka kofi kwame ngozi sipho thabo tunde
 """)
 FULL_NAMES: dict[str, list[str]] = {}
 for _full, *_others in map(str.split, _SAME_NAMES.split(";")):

@@ -1,11 +1,18 @@
 """What the dictionaries say about one word: whether it can be a name, and whose."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from core.judges.masking.morphology import Reading, readings_of
-from core.judges.masking.vocabulary import BRANDS, FULL_NAMES, MONTHS, NEVER_NAMES, WORD_NAMES
+from core.judges.masking.vocabulary import (
+    BRANDS,
+    FULL_NAMES,
+    MONTHS,
+    NEVER_NAMES,
+    OTHER_NAMES,
+    WORD_NAMES,
+)
 from core.judges.masking.word_lists import in_dictionary, latin_names, plain, russian_first_names
 
 _LATIN = "a b v g d e zh z i i k l m n o p r s t u f h ts ch sh sch - i - e iu ia i i e"
@@ -45,6 +52,9 @@ class Word(NamedTuple):
     # A surname by its ending alone.
     guessed: bool = False
     verb: bool = False
+    # A Russian noun for a person, such as a job, and one for a thing.
+    animate: bool = False
+    inanimate: bool = False
     # In a Russian case other than the nominative.
     oblique: bool = False
     # The dictionary form, by which the words before a name are matched in any Russian case.
@@ -71,7 +81,9 @@ def look_up(word: str) -> Word:
     halves = [look_up(half) for half in word.split("-") if half]
     if all(half.everyday for half in halves) and not all(half.is_name for half in halves):
         return whole._replace(everyday=True)
+    keys = [half.keys for half in halves if all(one.is_name for one in halves)]
     return whole._replace(
+        keys=whole.keys.union(*keys),
         given=all(half.given for half in halves),
         family=all(half.is_name or half.is_unknown for half in halves) and halves[-1].family,
         thing=any(half.thing for half in halves),
@@ -82,7 +94,8 @@ def _latin(word: str) -> Word:
     names, spelling = latin_names(), plain(word)
     everyday = in_dictionary(word)
     usual = spelling in names.usual or spelling in FULL_NAMES or spelling in WORD_NAMES
-    given = usual or spelling in names.given
+    given = usual or spelling in names.given or spelling in OTHER_NAMES
+    given = given or (not everyday and _sound(word) in _russian_sounds())
     family = spelling in names.family or bool(not everyday and _LATIN_SURNAME_ENDING.search(word))
     # Ivanova is filed under Ivanov, as in the Russian dictionary.
     masculine = word if given else re.sub(r"(?<=[oe]v|in)a$|(?<=sk)a[yi]a$", _masculine, word)
@@ -122,6 +135,12 @@ def _russian(word: str) -> Word:
     things = [one for one in others if one.marks & {"Geox", "Orgn", "Trad"}]
     everyday = [one for one in others if one not in things]
     first_names = {one.lemma for one in names if "Name" in one.marks}
+    # Сулейманов is listed only as "of the Suleimans".
+    may_be_surname = not names and (not things or any("Name" in one.marks for one in readings))
+    looks_like_surname = may_be_surname and bool(
+        re.search(r"\w{3}(?:[ое]в|ин)(?:а|у|ым|ой)?$", word)
+    )
+    declined = [one for one in names if "Fixd" not in one.marks]
     lemmas = [one.lemma for one in names or readings]
     if not names:
         lemmas += [word, _CASE_ENDING.sub("", word)]
@@ -129,12 +148,15 @@ def _russian(word: str) -> Word:
         _keys([*lemmas, *(pet.lemma for pet in _as_pet_name(word) if first_names)]),
         given=bool(first_names),
         usual=any(map(_is_usual_in_russian, first_names)),
-        family=any("Surn" in one.marks for one in names),
+        family=looks_like_surname or any("Surn" in one.marks for one in names),
+        guessed=looks_like_surname,
+        animate=bool(everyday) and not names and {"NOUN", "anim"} <= everyday[0].marks,
+        inanimate=bool(everyday) and all({"NOUN", "inan"} <= one.marks for one in everyday),
         patronymic=any("Patr" in one.marks for one in names),
         everyday=bool(everyday) or not (names or things),
-        thing=bool(things) or not BRANDS.isdisjoint(lemmas),
+        thing=(bool(things) and not looks_like_surname) or not BRANDS.isdisjoint(lemmas),
         verb=any("VERB" in one.marks and "impr" not in one.marks for one in everyday),
-        oblique=bool(names) and not any(one.marks & {"nomn", "Fixd"} for one in names),
+        oblique=bool(declined) and not any("nomn" in one.marks for one in declined),
         lemma=(everyday or readings)[0].lemma,
     )
 
@@ -149,6 +171,11 @@ def _as_pet_name(word: str) -> list[Reading]:
 
 def _is_usual_in_russian(name: str) -> bool:
     return name in FULL_NAMES or name in WORD_NAMES or name in russian_first_names()
+
+
+@cache
+def _russian_sounds() -> frozenset[str]:
+    return frozenset(map(_sound, russian_first_names()))
 
 
 def _keys(spellings: list[str]) -> frozenset[str]:
