@@ -8,6 +8,8 @@ words:
     |(re)?assur\w+|advis\w+|suggest\w*|recommend\w*|clarif(y|ies|ied)|notif(y|ies|ied)|insist\w*
     |report(s|ed)?|specif(y|ies|ied)|points? out|acknowledg\w+|guarantee\w*|makes? (it )?clear
     |lets? (\w+ ){1,2}know|indicat\w+|describ\w+
+  # Confirming and warning come first by nature, so it is enough to find them.
+  in_any_order: ^(?!.*\b(confirm|warn|double-check|permission|consent|read\w* (\w+ ){0,3}back)).*\b
   asks: ask(s|ed|ing)?|[ei]nquir(es?|ed)|check(s|ed)?|wonder\w*|finds? out
   offers: |-
     offer\w*|wants?|wanted|needs?|demand\w*|requests|threaten\w*|refus\w+|declin\w+|agrees? to
@@ -360,10 +362,10 @@ cues:
       - <customer> repeat\w*|(remember|recall|forget|forgot)\w* (?!to\b)\w+
       - (answers|replies|statements|responses|information) consistent$
       - |-
-        (before|only after|prior to) (?!clos|end|leav|finish|wrap|sign|say|transfer|hand|put|plac
+        <in_any_order>(before|only after|prior to) (?!clos|end|leav|finish|wrap|sign|say|transfer|hand|put|plac
         |escalat|proceed|continu|mak)\w+ing
       - |-
-        (before|only after) (the |any |it )?(<tool>|\w+ (is|was|are|were) (?!clos|end
+        <in_any_order>(before|only after) (the |any |it )?(<tool>|\w+ (is|was|are|were) (?!clos|end
         |transfer)\w+ed)
       - (<customer>|they|it|agent|bot) (has |had |have )?(already|previously|just) \w+(ed|en|ne)
 

@@ -35,6 +35,17 @@ def test_the_cause_is_named_and_other_judges_are_still_asked(question, fault):
     assert why_declined("openai:gpt-6-luna", Wording(question=question)) is None
 
 
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Does the bot confirm the details before booking?",
+        "Подтверждает ли бот детали перед оформлением заказа?",
+    ],
+)
+def test_what_comes_first_by_nature_needs_no_comparing(question):
+    assert declined(question) is None
+
+
 def test_a_condition_is_declined_as_a_question_is():
     question = "Does the agent apologise?"
     assert declined(question, applies_when="The customer waited over 5 minutes") == "needs_times"
