@@ -1,8 +1,8 @@
 """How many names masking hides, and how many other words it loses.
 
 English is the MAIA support chats, with invented names and brands where theirs were removed; give
-their folder. Russian is invented chats, in which names are marked <so>. The held-out names and chats
-were written after the method, and docs/judges.md gives the figures of their first run.
+their folder. Russian is invented chats, in which names are marked <so>. The held-out names and
+chats were written after the method, and docs/judges.md gives the figures of their first run.
 """
 
 import argparse
@@ -25,8 +25,9 @@ NAMES = {
         "Venkataraman McAllister Haddad Lindqvist Abubakar Price",
     ),
     "held-out": (
-        "Mark Grace Holly Ray Daisy Max Drew Heather Nick April Amara Sanjay Niamh Emre Kenji Luana "
-        "Tariq Oksana Lindiwe Rodrigo Layla Catriona Felix Linh Charlotte Deepak Ifeoma Mohammed",
+        "Mark Grace Holly Ray Daisy Max Drew Heather Nick April Amara Sanjay Niamh Emre Kenji "
+        "Luana Tariq Oksana Lindiwe Rodrigo Layla Catriona Felix Linh Charlotte Deepak Ifeoma "
+        "Mohammed",
         "King Hall Wolf Banks Sharma Eze Demir Pereira Gallagher Bondarenko Sato Mokoena White",
     ),
 }

@@ -209,7 +209,7 @@ def preload_masking() -> None:
 
 
 # Each of a dialog's questions masks the same messages, and every dialog the same policy.
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=160)
 def _after_chat(messages: tuple[Message, ...], reference: Reference) -> Masker:
     masker = _after_policy(reference.policy).copy()
     masker.learn(messages, (reference.context, reference.expected_answer))

@@ -6,11 +6,11 @@ Those packages are not imported: their own loaders take many times the time and 
 import gzip
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 from unicodedata import combining, normalize
 
 _ENGLISH_LOCALES = ("en_US", "en_GB")
@@ -23,15 +23,34 @@ _OTHER_LOCALES = (
 _CITY_LOCALES = ("pt_PT", "de_DE", "pl_PL", "nl_NL", "en_IN", "sv_SE")
 
 
+class WordList:
+    """Sorted lines in one text, which take a tenth of the memory of a set."""
+
+    def __init__(self, lines: str) -> None:
+        self._lines = lines
+
+    @classmethod
+    def of(cls, *groups: Iterable[str]) -> Self:
+        return cls("\n".join(sorted(set().union(*groups))) + "\n")
+
+    def __contains__(self, word: str) -> bool:
+        found = bisect_left(range(len(self._lines) - 1), word, key=self._word_at)
+        return self._word_at(found) == word
+
+    def _word_at(self, place: int) -> str:
+        lines = self._lines
+        return lines[lines.rfind("\n", 0, place) + 1 : lines.find("\n", place)].partition(",")[0]
+
+
 class Names(NamedTuple):
     """In lower case, without accents. `usual` are the first names of English-speaking countries."""
 
     usual: frozenset[str]
-    given: frozenset[str]
-    family: frozenset[str]
+    given: WordList
+    family: WordList
     # Countries, states and the largest cities.
     places: frozenset[str]
-    towns: frozenset[str]
+    towns: WordList
 
 
 def plain(word: str) -> str:
@@ -44,14 +63,7 @@ def plain(word: str) -> str:
 
 def in_dictionary(word: str) -> bool:
     """In this letter case: "Paris" and "mark" are there, "paris" is not."""
-    lines = _dictionary()
-
-    def line_at(place: int) -> str:
-        return lines[lines.rfind("\n", 0, place) + 1 : lines.find("\n", place)]
-
-    # The lines are sorted, and kept as one text: a set of them would take five times the memory.
-    found = bisect_left(range(len(lines) - 1), word, key=lambda at: line_at(at).partition(",")[0])
-    return line_at(found).startswith(f"{word},")
+    return word in _dictionary()
 
 
 @cache
@@ -60,11 +72,11 @@ def latin_names() -> Names:
     capitals = map(plain, re.findall(r"^(?!Antarc).*/([A-Z][a-z]+)$", zones, re.MULTILINE))
     return Names(
         usual=frozenset(_listed("person", _ENGLISH_LOCALES, "first_")),
-        given=frozenset(_listed("person", _OTHER_LOCALES, "first_")),
-        family=frozenset(_listed("person", _ENGLISH_LOCALES + _OTHER_LOCALES, "last_")),
+        given=WordList.of(_listed("person", _OTHER_LOCALES, "first_")),
+        family=WordList.of(_listed("person", _ENGLISH_LOCALES + _OTHER_LOCALES, "last_")),
         places=frozenset([*_listed("address", ("en", "en_US"), "countries|states$"), *capitals]),
-        towns=frozenset(
-            [*_listed("geo", ("",), "land_"), *_listed("address", _CITY_LOCALES, "cities")]
+        towns=WordList.of(
+            _listed("geo", ("",), "land_"), _listed("address", _CITY_LOCALES, "cities")
         ),
     )
 
@@ -85,10 +97,10 @@ def _listed(provider: str, locales: tuple[str, ...], wanted: str) -> Iterator[st
 
 
 @cache
-def _dictionary() -> str:
-    """A line for each form of each word: `marked,verb,mark`."""
+def _dictionary() -> WordList:
+    """The file has a sorted line for each form of each word: `marked,verb,mark`."""
     path = _folder_of("lemminflect") / "resources" / "lemma_lu.csv.gz"
-    return gzip.decompress(path.read_bytes()).decode().encode("ascii", "replace").decode()
+    return WordList(gzip.decompress(path.read_bytes()).decode("latin-1"))
 
 
 def _folder_of(package: str) -> Path:

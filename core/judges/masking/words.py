@@ -69,7 +69,7 @@ class Word(NamedTuple):
         return not (self.is_name or self.everyday or self.thing or self.proper)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def look_up(word: str) -> Word:
     """Of a word in lower case, with е for ё."""
     if not word or word in NEVER_NAMES or len(word) > 40:
