@@ -153,6 +153,10 @@ def test_a_number_or_an_address_is_hidden_whole(words, value, kind):
             "[ADDRESS_1], London [POSTCODE_1] / [ADDRESS_1]? Or [ADDRESS_2]?",
         ),
         (
+            "5 Mill Road / 5 Mill Road, Unit 2, on Mill Road. Not 5 Mill Road, Unit 3.",
+            "[ADDRESS_1] / [ADDRESS_1], on [ADDRESS_1]. Not [ADDRESS_2].",
+        ),
+        (
             "101000, Москва, ул. Тверская, д. 5, кв. 2 / Едем на Тверскую улицу 5 кв 2",
             "[POSTCODE_1], Москва, [ADDRESS_1] / Едем на [ADDRESS_1]",
         ),

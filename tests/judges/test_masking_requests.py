@@ -15,21 +15,24 @@ from core.authoring.guidance import split_labels, try_guidance, write_guidance
 from core.authoring.rewriting import suggest_rewrite
 from core.domain.checklists import Reference, Wording
 from core.domain.dialogs import Dialog, Message
+from core.domain.filters import DialogFilter
 from core.domain.verdicts import Verdict
 from core.judges.protocol import Case
 from core.judges.writer import open_writer
 from core.monitoring.http.routes import api_routes
 from core.monitoring.http.settings import ApiSettings, save_api_settings
 from core.monitoring.http.warm_judges import warm_judges
+from core.runs.trials import run_trial
 from core.store.checklists import find_checklist, load_version
 from core.store.database import sqlite_path
+from core.store.dialog_index import find_dialogs
+from core.store.dialogs import load_dialogs
 from core.store.tokens import create_token
 from tests.support import reviewed
 from tests.support.command import chatcheck
 from tests.support.drafts import drafting
 from tests.support.provider import Said
 from tests.support.provider_calls import GROUNDED, OPENAI, ask, case_of, connect, verdict_of
-from tests.support.runs import run_here
 from tests.support.stored import JUDGE, MONDAY, criterion, store_checklist
 
 SAID = "I'm Grace Okonjo of 12 Alder Street, passport X1234567. Order 5120 cost $40."
@@ -165,5 +168,10 @@ def test_a_fix_brief_hides_and_its_edit_still_finds_its_place_in_the_prompt(prov
 
 def test_verdicts_that_release_1_paid_for_are_not_bought_again(provider):
     shutil.copy(Path(__file__).parents[1] / "releases" / "v1" / "chatcheck.db", sqlite_path())
-    run_here(load_version(find_checklist("Returns desk").id))
+    checklist = load_version(find_checklist("Returns desk").id).checklist
+    dialogs = list(load_dialogs(find_dialogs(DialogFilter()).numbers))
+    tried = run_trial(JUDGE, checklist, dialogs)
+    assert [result.verdict is not None for row in tried.results for result in row.values()] == [
+        True
+    ] * 9
     assert provider.requests == []

@@ -45,6 +45,8 @@ class Masker:
         self._hidden: dict[_Written, tuple[Hidden, ...]] = {}
         self._authors: dict[tuple[str, Role], str] = {}
         self._names: dict[tuple[Kind, str], str] = {}
+        self._addresses: dict[str, str] = {}
+        self._completed: set[str] = set()
         self._counts: Counter[str] = Counter()
         # Placeholders that the texts came with, from an export that was masked already.
         self._taken: set[str] = set()
@@ -189,7 +191,21 @@ class Masker:
             if len(alike) < _MOST_ALIKE:
                 self._values[spelling[:PREFIX]] = {spelling: detail, **alike}
 
+    def _same_address(self, identity: str) -> str:
+        """An address is often repeated without its flat or house. Another flat is another place."""
+        shorter = identity.rpartition("|")[0]
+        if identity not in self._addresses:
+            is_completed = shorter in self._addresses and shorter not in self._completed
+            self._addresses[identity] = self._addresses[shorter] if is_completed else identity
+        while shorter:
+            self._addresses.setdefault(shorter, self._addresses[identity])
+            self._completed.add(shorter)
+            shorter = shorter.rpartition("|")[0]
+        return self._addresses[identity]
+
     def _name_for(self, kind: Kind, identity: str) -> str:
+        if kind == "ADDRESS":
+            identity = self._same_address(identity)
         if (kind, identity) not in self._names:
             self._counts[kind] += 1
             while f"{kind}_{self._counts[kind]}" in self._taken:

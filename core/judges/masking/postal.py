@@ -166,7 +166,7 @@ def _postcodes(text: str, streets: list[Detail]) -> Iterator[Detail]:
 
 
 def _identity(written: str) -> str:
-    """The street's words without their endings, then its numbers: the house before the flat."""
+    """The street's words without their endings, the house and the flat, with a bar between."""
     flats = " ".join(re.findall(_FLAT, written))
     plain = re.sub(rf"{_FLAT}|(?:{_TYPE_ENDINGS})\b", " ", written).lower().replace("ё", "е")
     words = [
@@ -175,4 +175,5 @@ def _identity(written: str) -> str:
         if not re.fullmatch(_NOT_IN_IDENTITY, word)
     ]
     stems = [re.sub(rf"(?:{_ADJECTIVE}|[аеуыи])$", "", word) for word in words]
-    return " ".join([*stems, *re.findall(r"\d+[^\W\d]?", f"{plain} {flats.lower()}")])
+    house, flat = (re.findall(r"\d+[^\W\d]?", part) for part in (plain, flats.lower()))
+    return "|".join(map(" ".join, (stems, house, flat))).rstrip("|")
