@@ -8,15 +8,15 @@ import streamlit as st
 from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
 
-from core.monitoring.housekeeping import housekeeping
-from core.monitoring.http.routes import api_routes
-from core.monitoring.http.warm_judges import warm_judges
 from core.monitoring.schedule import scheduled_monitoring
-from core.monitoring.team.announcement import announce_address
-from core.monitoring.team.encryption import require_encryption
-from core.monitoring.team.guard import Guard
-from core.monitoring.team.listener import encrypt_when_served
 from core.runs.background import background_runs
+from core.server.announcement import announce_address
+from core.server.api.routes import api_routes
+from core.server.api.warm_judges import warm_judges
+from core.server.guard import Guard
+from core.server.housekeeping import housekeeping
+from core.server.https.encryption import require_encryption
+from core.server.https.listener import encrypt_when_served
 from core.settings.memory import share_one_heap
 from pages.parts.feedback import show_notices, show_script_error
 from pages.parts.file_pickers import translate_file_pickers

@@ -1,7 +1,7 @@
 import streamlit as st
 
-from core.analysis.audit import audit_reminder, open_audit
 from core.translations import _
+from core.trust.audit import audit_reminder, open_audit
 from pages.parts.address import pick_one
 from pages.parts.feedback import empty_state
 from pages.parts.navigation import heading, screen

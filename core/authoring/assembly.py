@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from core.authoring import values
-from core.authoring.naming import key_for, title_for, unused
+from core.authoring.keys_and_titles import key_for, title_for, unused
 from core.authoring.properties import property_named
 from core.domain.base import RefusedError
 from core.domain.checklists import Answer, Checklist, Criterion, EarlierReference

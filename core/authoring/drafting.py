@@ -9,7 +9,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from core.authoring.edits import is_among
-from core.authoring.naming import new_criterion
+from core.authoring.keys_and_titles import new_criterion
 from core.authoring.values import tidy
 from core.domain.base import RefusedError
 from core.domain.checklists import About, Answer, Criterion, Reference, language_of

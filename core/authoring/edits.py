@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from core.authoring.naming import new_criterion, title_for, unused
+from core.authoring.keys_and_titles import new_criterion, title_for, unused
 from core.authoring.phrasing import subject_of
 from core.authoring.values import tidy
 from core.domain.base import RefusedError

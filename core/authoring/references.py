@@ -7,7 +7,7 @@ from core.domain.base import RefusedError
 from core.domain.checklists import Checklist, EarlierReference, Reference, Wording
 from core.domain.dialogs import Message, Role
 from core.judges.connections import open_hosted_judge
-from core.judges.prompt import PASSAGES_NOTE
+from core.judges.hosted.prompt import PASSAGES_NOTE
 from core.judges.protocol import Case
 from core.judges.tokens import count_tokens
 from core.translations import _, formats

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from core.authoring.checkup import Hint
 from core.authoring.drafting import QUESTION_RULES, is_usable, language_name, unusable_reply
-from core.authoring.naming import new_criterion
+from core.authoring.keys_and_titles import new_criterion
 from core.authoring.values import tidy
 from core.domain.base import RefusedError
 from core.domain.checklists import Answer, Criterion

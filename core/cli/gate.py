@@ -19,11 +19,11 @@ from core.domain.filters import DialogFilter
 from core.domain.verdicts import Outcome
 from core.importing.files import read_dialogs
 from core.importing.printing import skip_lines
-from core.monitoring.gate.inputs import read_baseline, read_thresholds
-from core.monitoring.gate.rules import Gate, Status, apply_rules
-from core.monitoring.gate.staging import staged, staged_findings, wanted_cells
-from core.monitoring.gate.summaries import as_junit, as_markdown
 from core.runs.findings import Findings
+from core.runs.gate.inputs import read_baseline, read_thresholds
+from core.runs.gate.rules import Gate, Status, apply_rules
+from core.runs.gate.staging import staged, staged_findings, wanted_cells
+from core.runs.gate.summaries import as_junit, as_markdown
 from core.runs.sampling import SampleNote
 from core.runs.trials import run_trial
 from core.translations import _
@@ -141,9 +141,9 @@ def _correct(version: ChecklistVersion, judge: str, labels: Path | None, calibra
         for line in (imported.sentence, *imported.warnings):
             say(line)
     if calibrate:
-        from core.analysis import cutoffs
+        from core.trust import fitting
 
-        for fit in cutoffs.calibrate(version, judge):
+        for fit in fitting.calibrate(version, judge):
             say(fit.sentence)
 
 

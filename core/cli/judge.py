@@ -15,7 +15,7 @@ from core.domain.dialogs import SourceKind
 from core.domain.filters import DialogFilter
 from core.domain.runs import Run, RunOrigin, RunRequest, RunState
 from core.importing.files import collector_paused, import_files
-from core.judges.hosted import HostedJudge
+from core.judges.hosted.judge import HostedJudge
 from core.judges.protocol import Judge
 from core.runs import status
 from core.runs.findings import Findings, findings_of
@@ -175,7 +175,7 @@ def _load_sdk(judge: Judge) -> None:
 
 
 def _calibrate(plan: Plan) -> None:
-    from core.analysis.cutoffs import calibrate
+    from core.trust.fitting import calibrate
 
     for fit in calibrate(plan.matrix.version, plan.judge.name):
         say(fit.sentence)

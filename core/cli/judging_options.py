@@ -13,7 +13,7 @@ from core.domain.checklists import Checklist
 from core.domain.connections import BUILTIN
 from core.domain.runs import Sample
 from core.judges.connections import open_judge
-from core.judges.hosted import HostedJudge
+from core.judges.hosted.judge import HostedJudge
 from core.judges.protocol import Judge
 from core.runs.estimates import require_price
 from core.store.checklists import find_checklist, load_version

@@ -33,7 +33,7 @@ def serve(
     """Check support chats against yes/no criteria. With no command, opens the app."""
     if context.invoked_subcommand:
         return
-    from core.monitoring.team.encryption import choose_encryption
+    from core.server.https.encryption import choose_encryption
     from core.store.database import engine
 
     host = host.strip("[] ") or "127.0.0.1"

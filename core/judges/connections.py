@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from core.domain.base import RefusedError, fingerprint
 from core.domain.connections import BUILTIN, Connection, Preset
 from core.judges.addresses import checked_address
-from core.judges.faults import Endpoint
-from core.judges.hosted import HostedJudge
-from core.judges.presets import PRESETS, address_of
+from core.judges.hosted.faults import Endpoint
+from core.judges.hosted.judge import HostedJudge
+from core.judges.hosted.presets import PRESETS, address_of
 from core.judges.protocol import Judge
 from core.settings.secrets import read_secret
 from core.store.connections import saved_connections

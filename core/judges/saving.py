@@ -8,9 +8,9 @@ from core.domain.base import RefusedError
 from core.domain.connections import BUILTIN, Connection, Preset
 from core.judges.addresses import checked_address
 from core.judges.connections import saved_endpoint, secret_name
-from core.judges.faults import Endpoint
-from core.judges.hosted import HostedJudge
-from core.judges.presets import PRESETS, address_of
+from core.judges.hosted.faults import Endpoint
+from core.judges.hosted.judge import HostedJudge
+from core.judges.hosted.presets import PRESETS, address_of
 from core.judges.writer import Writer
 from core.settings.secrets import save_secret
 from core.store import connections as store

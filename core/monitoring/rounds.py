@@ -15,14 +15,14 @@ from core.domain.dialogs import Source
 from core.domain.filters import DialogFilter
 from core.domain.monitoring import AlertKind, Feed, FileState, Finding, Monitor
 from core.domain.runs import Run
+from core.feeds.inbox import take_files, trouble_with_files
+from core.feeds.langfuse.client import Langfuse, WaitAskedError, saved_keys
+from core.feeds.langfuse.scores import changed_scores, push_scores
+from core.feeds.langfuse.traces import pull_traces
 from core.judges.connections import open_judge
 from core.monitoring.alerts.findings import review_results
 from core.monitoring.alerts.sending import send_new_alerts
-from core.monitoring.inbox import take_files, trouble_with_files
 from core.monitoring.judging import judge_recent, list_missed, trouble_with
-from core.monitoring.langfuse.client import Langfuse, WaitAskedError, saved_keys
-from core.monitoring.langfuse.scores import changed_scores, push_scores
-from core.monitoring.langfuse.traces import pull_traces
 from core.store import monitors
 from core.store.alerts import note_findings
 from core.store.checklists import load_version

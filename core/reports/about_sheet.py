@@ -5,17 +5,15 @@ from datetime import UTC, datetime
 
 from openpyxl import Workbook
 
-from core.analysis.bias import family_warning
 from core.analysis.figures import tally
 from core.analysis.matrix import Matrix, sources_in
 from core.analysis.periods import day_of
-from core.analysis.trust import Trust
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Outcome
-from core.reports import looks
-from core.reports.looks import Look
+from core.reports import styles
 from core.reports.page import Page
 from core.reports.review_columns import review_headings
+from core.reports.styles import Look
 from core.store.preferences import time_zone
 from core.store.sources import list_sources
 from core.store.uploads import list_uploads
@@ -28,6 +26,8 @@ from core.translations.vocabulary import (
     judge_name,
     outcome_name,
 )
+from core.trust.badges import Trust
+from core.trust.bias import family_warning
 
 _LABEL, _VALUE = Look(bold=True), Look(align="left")
 
@@ -74,10 +74,10 @@ def about_sheet(
     if matrix.judge == "builtin":
         page.paragraph(
             _("The built-in judge is the weaker one: good for a first look, best on fact checks."),
-            looks.NOTE,
+            styles.NOTE,
         )
     if bias := family_warning(matrix.judge, sources_in(matrix)):
-        page.paragraph(bias, looks.NOTE)
+        page.paragraph(bias, styles.NOTE)
     page.heading(_("Criteria"))
     for criterion in matrix.criteria:
         counts = matrix.tallies[criterion.key]

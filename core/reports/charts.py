@@ -8,7 +8,7 @@ from openpyxl.chart.label import DataLabelList
 from openpyxl.chart.shapes import GraphicalProperties
 from openpyxl.drawing.line import LineProperties
 
-from core.reports import looks
+from core.reports import styles
 
 _WIDTH_CM = 26.5
 
@@ -16,7 +16,7 @@ _WIDTH_CM = 26.5
 def line_chart(sheet: Any, rows: range, labels: int, columns: Sequence[int]) -> LineChart:
     """The row above `rows` names the lines. The first stands out, and a second is dashed."""
     chart = LineChart()
-    for column, colour in zip(columns, (looks.TEAL, looks.AMBER), strict=False):
+    for column, colour in zip(columns, (styles.TEAL, styles.AMBER), strict=False):
         chart.add_data(
             Reference(sheet, column, rows[0] - 1, column, rows[-1]), titles_from_data=True
         )
@@ -29,7 +29,7 @@ def line_chart(sheet: Any, rows: range, labels: int, columns: Sequence[int]) -> 
         else:
             series.graphicalProperties.line.dashStyle = "dash"
     chart.set_categories(Reference(sheet, labels, rows[0], labels, rows[-1]))
-    chart.x_axis.number_format = looks.day_format()
+    chart.x_axis.number_format = styles.day_format()
     assert chart.legend
     chart.legend.position = "b"
     _as_shares(chart, 9)
@@ -40,7 +40,7 @@ def bar_chart(sheet: Any, rows: range, labels: int, column: int) -> BarChart:
     chart = BarChart(barDir="bar", gapWidth=60)
     chart.add_data(Reference(sheet, column, rows[0], column, rows[-1]))
     chart.set_categories(Reference(sheet, labels, rows[0], labels, rows[-1]))
-    chart.series[0].graphicalProperties.solidFill = looks.TEAL
+    chart.series[0].graphicalProperties.solidFill = styles.TEAL
     hidden = dict.fromkeys(("showSerName", "showCatName", "showLegendKey", "showPercent"), False)
     chart.dataLabels = DataLabelList(showVal=True, **hidden)
     chart.x_axis.scaling.orientation = "maxMin"
@@ -57,4 +57,4 @@ def _as_shares(chart: LineChart | BarChart, height: float) -> None:
     chart.y_axis.scaling.min, chart.y_axis.scaling.max = 0, 1
     chart.y_axis.number_format = "0%"
     assert chart.y_axis.majorGridlines
-    chart.y_axis.majorGridlines.spPr = GraphicalProperties(ln=LineProperties(solidFill=looks.RULE))
+    chart.y_axis.majorGridlines.spPr = GraphicalProperties(ln=LineProperties(solidFill=styles.RULE))

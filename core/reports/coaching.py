@@ -2,12 +2,12 @@
 
 from openpyxl import Workbook
 
-from core.analysis.coaching import CoachingSheet
-from core.reports import charts, looks
+from core.reports import charts, styles
 from core.reports.cells import as_bytes
-from core.reports.looks import Look
 from core.reports.page import Page
+from core.reports.styles import Look
 from core.reports.table import Column, Table
+from core.team.coaching import CoachingSheet
 from core.translations import _, formats
 
 
@@ -25,7 +25,7 @@ def coaching_workbook(sheet: CoachingSheet) -> bytes:
     page.table_heading([_("Question"), _("Pass rate"), _("Team"), _("Dialogs")], range(1, 4))
     for criterion, own, team in sheet.criteria:
         row = [criterion.question, own.pass_rate, team.pass_rate, own.counted]
-        page.row(row, [looks.TEXT, looks.RATE, looks.RATE, looks.NUMBER])
+        page.row(row, [styles.TEXT, styles.RATE, styles.RATE, styles.NUMBER])
     trend = _trend_table(book, sheet)
     if len(sheet.trend) > 1:
         rows = range(trend.heading_row + 1, trend.rows + 1)
@@ -37,16 +37,16 @@ def coaching_workbook(sheet: CoachingSheet) -> bytes:
         page.paragraph(" · ".join(parts), Look(bold=True, wrap=True))
         if example.quote:
             page.paragraph(formats.quoted(example.quote))
-        page.paragraph(example.reason, looks.NOTE)
+        page.paragraph(example.reason, styles.NOTE)
     return as_bytes(book)
 
 
 def _trend_table(book: Workbook, sheet: CoachingSheet) -> Table:
     columns = [
-        Column(_("Period"), 14, Look(looks.day_format(), "left")),
-        Column(sheet.person, 22, looks.RATE),
-        Column(_("Team"), 14, looks.RATE),
-        Column(_("Dialogs"), 12, looks.NUMBER),
+        Column(_("Period"), 14, Look(styles.day_format(), "left")),
+        Column(sheet.person, 22, styles.RATE),
+        Column(_("Team"), 14, styles.RATE),
+        Column(_("Dialogs"), 12, styles.NUMBER),
     ]
     table = Table(book, _("Trends"), columns)
     for period, own, team in sheet.trend:

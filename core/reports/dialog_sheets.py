@@ -16,9 +16,9 @@ from core.analysis.matrix import Matrix
 from core.domain.checklists import Criterion
 from core.domain.dialogs import StoredDialog
 from core.domain.verdicts import Outcome, Result, Verdict
-from core.reports import looks
-from core.reports.looks import Look
+from core.reports import styles
 from core.reports.review_columns import answer_choices, review_headings, row_reference
+from core.reports.styles import Look
 from core.reports.table import Column, Table
 from core.store.dialogs import dialog_titles, load_dialogs
 from core.store.fields import field_column, field_names
@@ -99,25 +99,25 @@ class MatrixSheet:
     def __init__(self, book: Workbook, matrix: Matrix, dialog: Column) -> None:
         def coloured(outcome: Outcome, background: str, font: Font) -> Rule:
             sign = [f'"{OUTCOME_SIGNS[outcome]}"']
-            style = DifferentialStyle(font=font, fill=looks.fill(background))
+            style = DifferentialStyle(font=font, fill=styles.fill(background))
             return Rule("cellIs", operator="equal", formula=sign, dxf=style)
 
         rules = [
-            coloured(Outcome.PASS, looks.PALE_GREEN, Font(color="1B6B3A")),
-            coloured(Outcome.FAIL, looks.PALE_RED, Font(color=looks.RED, bold=True)),
-            coloured(Outcome.NOT_JUDGED, looks.PALE_YELLOW, Font(color=looks.INK)),
+            coloured(Outcome.PASS, styles.PALE_GREEN, Font(color="1B6B3A")),
+            coloured(Outcome.FAIL, styles.PALE_RED, Font(color=styles.RED, bold=True)),
+            coloured(Outcome.NOT_JUDGED, styles.PALE_YELLOW, Font(color=styles.INK)),
         ]
         centred, rates = Look(align="center"), matrix.tallies
         columns = [
             Column(dialog.title, dialog.width, dialog.look, above=_("All dialogs")),
             _start_column(),
-            Column(_("Score"), 10, looks.RATE, above=matrix.score),
+            Column(_("Score"), 10, styles.RATE, above=matrix.score),
             *(
                 Column(c.short_name, 14, centred, rules, above=rates[c.key].pass_rate)
                 for c in matrix.criteria
             ),
-            Column(_("Remark"), 38, looks.WRAPPED),
-            *(Column(group, 13, looks.RATE) for group in matrix.version.checklist.groups),
+            Column(_("Remark"), 38, styles.WRAPPED),
+            *(Column(group, 13, styles.RATE) for group in matrix.version.checklist.groups),
         ]
         self.table = Table(book, _("Matrix"), columns)
         self._critical, self._incomplete = _("Critical failure"), _("Incomplete")
@@ -140,11 +140,11 @@ class FailuresSheet:
         columns = [
             dialog,
             _start_column(),
-            Column(_("Question"), 34, looks.WRAPPED),
-            Column(_("Critical"), 12, Look(align="center", colour=looks.RED, bold=True)),
-            Column(_("Reason"), 52, looks.WRAPPED),
-            Column(_("Quote"), 44, looks.WRAPPED),
-            Column(_("Remark"), 16, looks.WRAPPED),
+            Column(_("Question"), 34, styles.WRAPPED),
+            Column(_("Critical"), 12, Look(align="center", colour=styles.RED, bold=True)),
+            Column(_("Reason"), 52, styles.WRAPPED),
+            Column(_("Quote"), 44, styles.WRAPPED),
+            Column(_("Remark"), 16, styles.WRAPPED),
             *_review_columns(),
         ]
         self.table = Table(book, _("Failures"), columns)
@@ -202,10 +202,10 @@ class DialogsSheet:
     def __init__(self, book: Workbook, dialog: Column) -> None:
         columns = [
             dialog,
-            Column(_("Time"), 18, Look(looks.moment_format(), "left")),
-            Column(_("Speaker"), 13, looks.TEXT),
-            Column(_("Author"), 20, looks.TEXT),
-            Column(_("Message"), 100, looks.WRAPPED),
+            Column(_("Time"), 18, Look(styles.moment_format(), "left")),
+            Column(_("Speaker"), 13, styles.TEXT),
+            Column(_("Author"), 20, styles.TEXT),
+            Column(_("Message"), 100, styles.WRAPPED),
         ]
         self.table = Table(book, _("Dialogs"), columns)
         self._zone = time_zone()
@@ -231,11 +231,11 @@ def id_column(matrix: Matrix) -> Column:
     """As wide as the latest dialogs' ids."""
     titles = dialog_titles(matrix.dialogs.numbers[-200:].tolist()).values()
     longest = max(map(len, titles), default=0)
-    return Column(_("Dialog"), min(max(longest + 4, 14), 44), looks.TEXT)
+    return Column(_("Dialog"), min(max(longest + 4, 14), 44), styles.TEXT)
 
 
 def _start_column() -> Column:
-    return Column(_("Started"), 18, Look(looks.moment_format(), "left"))
+    return Column(_("Started"), 18, Look(styles.moment_format(), "left"))
 
 
 def _review_columns() -> list[Column]:

@@ -4,14 +4,14 @@ from openpyxl import Workbook
 from openpyxl.formatting.rule import ColorScale, FormatObject, Rule
 from openpyxl.styles import Color
 
-from core.analysis.breakdown import Slice, break_down, breakdown_fields
 from core.analysis.differences import Change
 from core.analysis.matrix import Matrix
 from core.analysis.periods import Step
 from core.analysis.trends import Trend
-from core.reports import looks
-from core.reports.looks import Look
+from core.reports import styles
+from core.reports.styles import Look
 from core.reports.table import Column, Table
+from core.results.breakdown import Slice, break_down, breakdown_fields
 from core.store.chart_notes import ChartNote, chart_notes
 from core.translations import _
 from core.translations.vocabulary import field_name, field_value
@@ -24,19 +24,19 @@ def trends_sheet(book: Workbook, matrix: Matrix, trend: Trend) -> Table:
     parts = trend.series[1:]
     period = {Step.DAY: _("Day"), Step.WEEK: _("Week from"), Step.MONTH: _("Month from")}
     columns = [
-        Column(period[trend.step], 13, Look(looks.day_format(), "left")),
-        Column(_("Dialogs"), 11, looks.NUMBER),
+        Column(period[trend.step], 13, Look(styles.day_format(), "left")),
+        Column(_("Dialogs"), 11, styles.NUMBER),
         _rate_column(_("Overall score")),
-        Column(_("Target"), 10, looks.RATE),
-        Column(_("Likely range: from"), 12, looks.RATE),
-        Column(_("Likely range: to"), 12, looks.RATE),
-        Column(_("Real changes and notes"), 40, looks.WRAPPED),
+        Column(_("Target"), 10, styles.RATE),
+        Column(_("Likely range: from"), 12, styles.RATE),
+        Column(_("Likely range: to"), 12, styles.RATE),
+        Column(_("Real changes and notes"), 40, styles.WRAPPED),
         *(_rate_column(series.measure.name) for series in parts),
         *(
             Column(
                 _("{name}: dialogs counted").format(name=series.measure.name),
                 16,
-                looks.NUMBER,
+                styles.NUMBER,
                 printed=False,
             )
             for series in trend.criteria.values()
@@ -63,12 +63,12 @@ def trends_sheet(book: Workbook, matrix: Matrix, trend: Trend) -> Table:
 
 def breakdown_sheet(book: Workbook, matrix: Matrix) -> None:
     columns = [
-        Column(_("Field"), 20, looks.WRAPPED),
-        Column(_("Value"), 26, looks.WRAPPED),
-        Column(_("Dialogs"), 11, looks.NUMBER),
+        Column(_("Field"), 20, styles.WRAPPED),
+        Column(_("Value"), 26, styles.WRAPPED),
+        Column(_("Dialogs"), 11, styles.NUMBER),
         _rate_column(_("Score")),
-        Column(_("Critical failures"), 13, looks.NUMBER),
-        Column(_("Against the rest"), 24, looks.WRAPPED),
+        Column(_("Critical failures"), 13, styles.NUMBER),
+        Column(_("Against the rest"), 24, styles.WRAPPED),
         *(_rate_column(criterion.short_name) for criterion in matrix.criteria),
     ]
     table = Table(book, _("Breakdown"), columns)
@@ -91,7 +91,7 @@ def _rate_column(title: str) -> Column:
     stops = [FormatObject("num", share) for share in (0.5, 0.85, 1)]
     colours = [Color(colour) for colour in ("F4B6B0", "FFFFFF", "CFEBD8")]
     heat = Rule("colorScale", colorScale=ColorScale(stops, colours))
-    return Column(title, 14, looks.RATE, [heat])
+    return Column(title, 14, styles.RATE, [heat])
 
 
 def _remarks(trend: Trend, place: int, notes: list[ChartNote]) -> str:

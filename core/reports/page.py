@@ -9,9 +9,9 @@ from openpyxl import Workbook
 from openpyxl.utils import get_column_letter, quote_sheetname
 from openpyxl.worksheet.hyperlink import Hyperlink
 
-from core.reports import looks
+from core.reports import styles
 from core.reports.cells import continued, holding
-from core.reports.looks import Look
+from core.reports.styles import Look
 
 _ROWS_PER_CM = 1.9
 
@@ -20,7 +20,7 @@ class Page:
     def __init__(
         self, book: Workbook, title: str, widths: Sequence[float], *, one_page: bool = True
     ) -> None:
-        self.sheet = looks.new_sheet(book, title, one_page=True)
+        self.sheet = styles.new_sheet(book, title, one_page=True)
         self.sheet.page_setup.fitToHeight = int(one_page)
         self.sheet.sheet_view.showGridLines = False
         self.rows = 0
@@ -29,13 +29,15 @@ class Page:
             self.sheet.column_dimensions[get_column_letter(number)].width = width
 
     def title(self, text: str) -> None:
-        self.paragraph(text, Look(bold=True, size=18, colour=looks.TEAL, wrap=True))
+        self.paragraph(text, Look(bold=True, size=18, colour=styles.TEAL, wrap=True))
 
     def heading(self, text: str) -> None:
         self.skip()
         self.paragraph(text, Look(bold=True, size=13, wrap=True))
 
-    def paragraph(self, text: str, look: Look = looks.WRAPPED, to_sheet: str | None = None) -> None:
+    def paragraph(
+        self, text: str, look: Look = styles.WRAPPED, to_sheet: str | None = None
+    ) -> None:
         for (piece,) in continued([text]):
             cell = holding(look.cell(self.sheet), piece)
             if to_sheet:
@@ -45,8 +47,8 @@ class Page:
             self.sheet.merged_cells.add(f"A{self.rows}:{last}{self.rows}")
 
     def table_heading(self, titles: Sequence[str], centred: range = range(0)) -> None:
-        middle = replace(looks.HEADING, align="center")
-        self.row(titles, [middle if i in centred else looks.HEADING for i in range(len(titles))])
+        middle = replace(styles.HEADING, align="center")
+        self.row(titles, [middle if i in centred else styles.HEADING for i in range(len(titles))])
 
     def row(self, values: Sequence[Any], cell_looks: Sequence[Look]) -> None:
         ruled = [replace(look, ruled=True, wrap=True, vertical="center") for look in cell_looks]
@@ -67,7 +69,7 @@ class Page:
     def _append(self, cells: list[Any], height: float) -> None:
         self.rows += 1
         # Excel does not fit a merged cell's row to its text.
-        self.sheet.row_dimensions[self.rows].height = min(height, looks.TALLEST_ROW)
+        self.sheet.row_dimensions[self.rows].height = min(height, styles.TALLEST_ROW)
         self.sheet.append(cells)
 
 

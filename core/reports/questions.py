@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from openpyxl import Workbook
 
 from core.domain.dialogs import Role
-from core.reports import looks
+from core.reports import styles
 from core.reports.cells import as_bytes
 from core.reports.table import Column, Table
 from core.store.dialogs import load_dialogs
@@ -16,11 +16,11 @@ def questions_workbook(numbers: Iterable[int]) -> bytes:
     """A row per dialog. All the customer's words go in, as Compare pairs dialogs by them."""
     book = Workbook(write_only=True)
     columns = [
-        Column(_("Dialog id"), 18, looks.TEXT),
-        Column(_("Question"), 60, looks.WRAPPED),
-        Column(_("Bot answer"), 60, looks.WRAPPED),
-        Column(_("Context"), 40, looks.WRAPPED),
-        Column(_("Expected answer"), 40, looks.WRAPPED),
+        Column(_("Dialog id"), 18, styles.TEXT),
+        Column(_("Question"), 60, styles.WRAPPED),
+        Column(_("Bot answer"), 60, styles.WRAPPED),
+        Column(_("Context"), 40, styles.WRAPPED),
+        Column(_("Expected answer"), 40, styles.WRAPPED),
     ]
     table = Table(book, _("Questions"), columns)
     for dialog in load_dialogs(numbers):

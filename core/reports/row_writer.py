@@ -12,9 +12,9 @@ from typing import Any
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.hyperlink import Hyperlink
 
-from core.reports import looks
+from core.reports import styles
 from core.reports.cells import escaped
-from core.reports.looks import Look
+from core.reports.styles import Look
 
 
 class _ColumnCell:
@@ -38,7 +38,7 @@ class RowWriter:
     def __init__(self, sheet: Any, column_looks: Sequence[Look | None]) -> None:
         self._sheet = sheet
         self._cells = [_ColumnCell(sheet, n, look) for n, look in enumerate(column_looks, 1)]
-        self._linked = [_ColumnCell(sheet, 1, looks.LINK), *self._cells[1:]]
+        self._linked = [_ColumnCell(sheet, 1, styles.LINK), *self._cells[1:]]
         self._link: str | None = None
         sheet._values_to_row = self._row
 

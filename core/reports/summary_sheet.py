@@ -9,17 +9,17 @@ from core.analysis.figures import NOT_JUDGED
 from core.analysis.matrix import Matrix
 from core.analysis.overview import Overview, Standing
 from core.analysis.periods import undated_sentence
-from core.analysis.trust import Trust
-from core.reports import charts, figure_sheets, looks
-from core.reports.looks import Look
+from core.reports import charts, figure_sheets, styles
 from core.reports.page import Page
+from core.reports.styles import Look
 from core.reports.table import Table
 from core.runs.sampling import sample_note
 from core.translations import _, formats, ngettext
+from core.trust.badges import Trust
 
 _WIDTHS = (26, 8, 10, 12, 11, 17, 17, 18, 20)
 _NAME_COLUMN, _RATE_COLUMN = 1, 3
-_ALARM = Look(bold=True, colour=looks.RED, wrap=True)
+_ALARM = Look(bold=True, colour=styles.RED, wrap=True)
 
 
 class SummarySheet:
@@ -32,7 +32,7 @@ class SummarySheet:
     def fill(self, subtitle: str, overview: Overview | None, trends: Table | None) -> None:
         page = self._page
         page.title(self._matrix.version.checklist.name)
-        page.paragraph(subtitle, looks.NOTE)
+        page.paragraph(subtitle, styles.NOTE)
         page.skip()
         self._headlines()
         page.skip()
@@ -43,11 +43,11 @@ class SummarySheet:
                 "passes, or 0 after a critical failure. Figures below their target are red and "
                 "bold. A rise or drop is named only when it is beyond chance."
             ),
-            looks.NOTE,
+            styles.NOTE,
         )
         for criterion in self._matrix.criteria:
             if likely := self._trust[criterion.key].likely_rate:
-                page.paragraph(f"{criterion.short_name}. {likely.sentence}", looks.NOTE)
+                page.paragraph(f"{criterion.short_name}. {likely.sentence}", styles.NOTE)
         if overview is None:
             return
         page.chart(
@@ -133,14 +133,14 @@ class SummarySheet:
 
         def against_target(rate: object) -> Look:
             is_below = isinstance(rate, float) and isinstance(target, float) and rate < target
-            return replace(looks.RATE, colour=looks.RED, bold=True) if is_below else looks.RATE
+            return replace(styles.RATE, colour=styles.RED, bold=True) if is_below else styles.RATE
 
-        cell_looks = [replace(looks.TEXT, bold=bold), looks.RATE, against_target(figures[2])]
+        cell_looks = [replace(styles.TEXT, bold=bold), styles.RATE, against_target(figures[2])]
         cell_looks += [
-            looks.NUMBER,
-            looks.NUMBER,
+            styles.NUMBER,
+            styles.NUMBER,
             *map(against_target, rates),
-            looks.TEXT,
-            looks.NOTE,
+            styles.TEXT,
+            styles.NOTE,
         ]
         self._page.row([*figures, *rates, change, badge], cell_looks)

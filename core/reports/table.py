@@ -10,10 +10,10 @@ from openpyxl.formatting.rule import Rule
 from openpyxl.utils import get_column_letter, quote_sheetname
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from core.reports import looks
+from core.reports import styles
 from core.reports.cells import continued, holding
-from core.reports.looks import Look
 from core.reports.row_writer import RowWriter
+from core.reports.styles import Look
 
 MOST_ROWS = 1_048_576
 # Excel calls a sheet with more links than this damaged.
@@ -78,30 +78,32 @@ class Table:
         self.sheet.print_area = f"A1:{printed}{self.rows}"
 
     def _begin(self, title: str, index: int | None) -> None:
-        self.sheet = sheet = looks.new_sheet(self._book, title, index=index)
+        self.sheet = sheet = styles.new_sheet(self._book, title, index=index)
         self._sheets, self._links, self.rows = self._sheets + 1, 0, self.heading_row
         self._quoted_title = quote_sheetname(title)
         for number, column in enumerate(self._columns, 1):
             sheet.column_dimensions[get_column_letter(number)].width = column.width
-        lines = max(looks.HEADING.lines(column.title, column.width - 2) for column in self._columns)
+        lines = max(
+            styles.HEADING.lines(column.title, column.width - 2) for column in self._columns
+        )
         sheet.row_dimensions[self.heading_row].height = 15 * min(lines, 6) + 8
         sheet.freeze_panes = f"B{self.heading_row + 1}"
         sheet.print_title_rows = f"1:{self.heading_row}"
         if self.heading_row == 2:
-            above = Look(looks.PERCENT, "center", bold=True)
+            above = Look(styles.PERCENT, "center", bold=True)
             sheet.append([holding(above.cell(sheet), column.above) for column in self._columns])
         sheet.append([self._heading(column) for column in self._columns])
         self._writer = RowWriter(sheet, [column.look for column in self._columns])
 
     def _heading(self, column: Column) -> Any:
-        look = replace(looks.HEADING, align=(column.look or looks.TEXT).align)
+        look = replace(styles.HEADING, align=(column.look or styles.TEXT).align)
         return holding(look.cell(self.sheet), column.title[:_LONGEST_TITLE])
 
     def _write(self, row: Sequence[Any], link: str | None) -> None:
         # LibreOffice does not fit a row that holds a link to its text, so heights are given.
         lines = max((look.lines(row[i], width) for i, look, width in self._wrapped), default=1)
         if lines > 1:
-            self.sheet.row_dimensions[self.rows].height = min(15 * lines, looks.TALLEST_ROW)
+            self.sheet.row_dimensions[self.rows].height = min(15 * lines, styles.TALLEST_ROW)
         self._writer.write(row, link)
         self._links += bool(link)
         self.sheet.row_dimensions.pop(self.rows, None)

@@ -7,18 +7,18 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from core.domain.dialogs import Role
-from core.reports import looks
+from core.reports import styles
 from core.translations import _, pgettext
 from core.translations.vocabulary import role_name
 
 _PREPARED_ROWS = 500
 # As text, a message that begins with "=" or "+" is no formula, and an id keeps its zeros.
-_TYPED = looks.Look("@", wrap=True, ruled=True)
+_TYPED = styles.Look("@", wrap=True, ruled=True)
 
 
 def template_workbook() -> bytes:
     """An empty sheet to fill in, so that no example can be imported by mistake, and a guide."""
-    moment = looks.Look(looks.moment_format(), "left", ruled=True)
+    moment = styles.Look(styles.moment_format(), "left", ruled=True)
     columns = [
         (pgettext("template", "Dialog number"), 16, _TYPED),
         (pgettext("template", "Role"), 14, _TYPED),
@@ -28,7 +28,7 @@ def template_workbook() -> bytes:
         (pgettext("template", "Topic"), 20, _TYPED),
     ]
     book = Workbook(write_only=True)
-    chats = looks.new_sheet(book, _("Dialogs"))
+    chats = styles.new_sheet(book, _("Dialogs"))
     chats.freeze_panes = "A2"
     roles = ",".join(map(role_name, Role))
     choice = DataValidation("list", f'"{roles}"', allow_blank=True, sqref="B2:B100000")
@@ -36,13 +36,13 @@ def template_workbook() -> bytes:
     headings = []
     for place, (title, width, _look) in enumerate(columns, 1):
         chats.column_dimensions[get_column_letter(place)].width = width
-        headings.append(looks.HEADING.cell(chats))
+        headings.append(styles.HEADING.cell(chats))
         headings[-1].value = title
     chats.append(headings)
     for _row in range(_PREPARED_ROWS):
         chats.append([look.cell(chats) for _title, _width, look in columns])
 
-    guide = looks.new_sheet(book, _("How to fill it in"))
+    guide = styles.new_sheet(book, _("How to fill it in"))
     guide.column_dimensions["A"].width = 110
     for sentence in (
         _("Type one message in each row, in the order in which they were sent."),
@@ -51,7 +51,7 @@ def template_workbook() -> bytes:
         _("The date and time, the author and the topic may be left empty."),
         _("Add any columns of your own, such as a channel or a rating: you can filter by them."),
     ):
-        cell = looks.WRAPPED.cell(guide)
+        cell = styles.WRAPPED.cell(guide)
         cell.value = sentence
         guide.append([cell])
     saved = BytesIO()

@@ -9,7 +9,6 @@ from openpyxl import Workbook
 from core.analysis.matrix import Matrix, load_matrix
 from core.analysis.overview import overview_of
 from core.analysis.trends import trend_of
-from core.analysis.trust import criterion_trust
 from core.domain.base import RefusedError
 from core.domain.filters import DialogFilter
 from core.reports.about_sheet import about_sheet, subtitle
@@ -25,6 +24,7 @@ from core.reports.dialog_sheets import (
 from core.reports.figure_sheets import breakdown_sheet, trends_sheet
 from core.reports.summary_sheet import SummarySheet
 from core.translations import _
+from core.trust.badges import criterion_trust
 
 
 def report_workbook(

@@ -5,19 +5,19 @@ from functools import cached_property
 
 import numpy as np
 
-from core.analysis.bias import family_warning
 from core.analysis.matrix import Matrix, load_matrix, sources_in
 from core.domain.checklists import ChecklistVersion
 from core.domain.runs import RunRequest
 from core.judges.connections import open_judge
 from core.judges.protocol import Judge
 from core.runs.estimates import Forecast, forecast
+from core.runs.pitfalls import Waste, find_waste, invented_policy_warnings
 from core.runs.questions import Job
 from core.runs.sampling import draw_sample
-from core.runs.waste import Waste, find_waste, invented_policy_warnings
 from core.store.arrays import Mask, Numbers
 from core.store.checklists import load_version
 from core.store.dialogs import load_dialogs
+from core.trust.bias import family_warning
 
 _DIALOGS_PRICED = 100
 

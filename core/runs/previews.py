@@ -6,7 +6,7 @@ import numpy as np
 
 from core.domain.checklists import Reference
 from core.domain.dialogs import StoredDialog
-from core.judges.hosted import HostedJudge
+from core.judges.hosted.judge import HostedJudge
 from core.judges.masking import masker_for
 from core.runs.plans import Plan
 from core.runs.questions import Job, calls_for, sort_questions

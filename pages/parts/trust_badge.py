@@ -4,10 +4,10 @@ from typing import Literal
 
 import streamlit as st
 
-from core.analysis.audit import audit_reminder
 from core.analysis.matrix import Matrix
-from core.analysis.trust import Trust, TrustState, criterion_trust
 from core.translations import _, formats
+from core.trust.audit import audit_reminder
+from core.trust.badges import Trust, TrustState, criterion_trust
 from pages.parts.navigation import screen
 from pages.parts.text import plain
 

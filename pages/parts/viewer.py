@@ -8,9 +8,9 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core.domain.accounts import Account
 from core.domain.checklists import Language
-from core.monitoring.team.guard import TICKET_HEADER
-from core.monitoring.team.reach import serves_team
-from core.monitoring.team.sign_in import LANGUAGE_COOKIE
+from core.server.guard import TICKET_HEADER
+from core.server.reach import serves_team
+from core.server.sign_in import LANGUAGE_COOKIE
 from core.store.accounts import sign_out, signed_in_account
 from core.translations import LANGUAGES, _, current_language, set_default_language, using_language
 from pages.parts.text import plain, shortened

@@ -3,21 +3,21 @@ from io import BytesIO
 import pytest
 from openpyxl import load_workbook
 
-from core.analysis.breakdown import break_down
-from core.analysis.coaching import coaching_sheet
-from core.analysis.comparison import compare_people
 from core.analysis.differences import Change
 from core.domain.dialogs import Message
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Claim, Label, Quote, Verdict
 from core.reports.coaching import coaching_workbook
 from core.reports.workbook import report_workbook
+from core.results.breakdown import break_down
+from core.results.comparison import compare_people
 from core.settings.environment import PROJECT_FOLDER
 from core.store.dialog_index import find_dialogs
 from core.store.fields import field_names, merge_spellings
 from core.store.labels import save_labels
 from core.store.restoring import restore_backup
 from core.store.writers import writers_of
+from core.team.coaching import coaching_sheet
 from tests.support.grids import grids, texts
 from tests.support.matrices import stored_matrix
 from tests.support.screens import open_screen

@@ -5,21 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.analysis.answers import gather_evidence
-from core.analysis.audit import (
-    audit_reminder,
-    open_audit,
-    questions_for,
-    record_answers,
-    start_audit,
-)
-from core.analysis.audit_sample import draw_sample
 from core.domain.base import RefusedError
 from core.domain.checklists import Answer
 from core.domain.verdicts import Fault
 from core.store.audits import undo_skip
 from core.store.labels import current_labels
 from core.store.sources import delete_source
+from core.trust.answers import gather_evidence
+from core.trust.audit import audit_reminder, open_audit, questions_for, record_answers, start_audit
+from core.trust.audit_sample import draw_sample
 from tests.support.reviewed import Desk
 from tests.support.stored import criterion, dialog, store_checklist
 

@@ -2,17 +2,17 @@
 
 import pytest
 
-from core.analysis.answers import gather_evidence
-from core.analysis.audit import left_to_audit, open_audit, record_answers, start_audit
-from core.analysis.critical import Status, set_status
 from core.analysis.figures import FAIL, PASS
-from core.analysis.trust import TrustState, criterion_trust
-from core.authoring.guidance import accept_guidance, split_labels, try_guidance
 from core.domain.checklists import Answer
 from core.domain.verdicts import LabelOrigin
-from core.runs.comparison import labelled_set
+from core.results.critical import Status, set_status
 from core.store.labels import withdraw_label
 from core.store.seen_labels import count_guidance_try
+from core.trust.answers import gather_evidence
+from core.trust.audit import left_to_audit, open_audit, record_answers, start_audit
+from core.trust.badges import TrustState, criterion_trust
+from core.trust.guidance import accept_guidance, split_labels, try_guidance
+from core.trust.judge_comparison import labelled_set
 from tests.support.reviewed import Desk
 from tests.support.screens import open_screen
 from tests.support.stored import criterion, store_checklist

@@ -1,5 +1,5 @@
-from core.analysis.comparison import Flip, compare
 from core.analysis.differences import Change
+from core.results.comparison import Flip, compare
 from tests.support.matrices import stored_matrix
 from tests.support.stored import criterion, dialog, store_checklist, store_dialogs, store_results
 

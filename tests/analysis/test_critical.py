@@ -1,9 +1,9 @@
 import pytest
 
-from core.analysis.critical import OPEN, Status, set_status, to_do_list
 from core.analysis.figures import FAIL
 from core.analysis.selection import Order, cells_in_order, in_order, with_outcome
 from core.domain.verdicts import Label, Outcome
+from core.results.critical import OPEN, Status, set_status, to_do_list
 from core.store.labels import current_labels, save_labels
 from tests.support.matrices import stored_matrix
 from tests.support.stored import criterion, dialog, store_checklist, store_dialogs, store_results

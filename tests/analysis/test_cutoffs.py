@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.analysis.cutoffs import calibrate, fit_cutoff, remove_fit
 from core.analysis.figures import tally
-from core.analysis.trust import criterion_trust
 from core.domain.verdicts import LabelOrigin, Verdict
+from core.trust.badges import criterion_trust
+from core.trust.fitting import calibrate, fit_cutoff, remove_fit
 from tests.support.reviewed import Desk
 from tests.support.stored import criterion
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from core.analysis.breakdown import break_down
-from core.analysis.comparison import compare
 from core.analysis.differences import Change
-from core.analysis.retests import Picked
+from core.results.breakdown import break_down
+from core.results.comparison import compare
+from core.results.retests import Picked
 from tests.benchmarks.retests import Retests
 from tests.support.grids import texts
 from tests.support.matrices import stored_matrix

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from core.analysis.figures import FAIL, NOT_APPLICABLE, PASS, Tally
-from core.analysis.true_rate import likely_true_rate
+from core.trust.true_rate import likely_true_rate
 from tests.support.audit_simulation import Setting, coverage_of_agreement, simulate
 
 

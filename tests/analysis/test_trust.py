@@ -1,10 +1,10 @@
 import pytest
 
-from core.analysis.bias import Lean, family_warning, length_check, save_bot_model
-from core.analysis.trust import TrustState, criterion_trust
 from core.domain.dialogs import SourceKind
 from core.domain.verdicts import LabelOrigin
 from core.store.sources import update_source
+from core.trust.badges import TrustState, criterion_trust
+from core.trust.bias import Lean, family_warning, length_check, save_bot_model
 from tests.support.reviewed import Desk
 from tests.support.stored import criterion, dialog, store_checklist, store_dialogs
 

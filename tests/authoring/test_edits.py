@@ -2,7 +2,7 @@ import pytest
 
 from core.authoring import edits
 from core.authoring.changes import ChangeKind, Mark, changes_between, marked_text, needing_verdicts
-from core.authoring.naming import new_criterion, title_for
+from core.authoring.keys_and_titles import new_criterion, title_for
 from core.domain.base import RefusedError
 from core.domain.checklists import Answer, Checklist
 from tests.support.stored import criterion

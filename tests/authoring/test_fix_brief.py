@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from core.authoring.examples import clipped
-from core.authoring.fix_brief import brief_as_text, write_fix_brief
-from core.authoring.prompt_edits import Edit, apply_edits
 from core.domain.base import RefusedError
 from core.domain.verdicts import LabelOrigin, Quote, Verdict
+from core.insights.fix_brief import brief_as_text, write_fix_brief
+from core.insights.prompt_edits import Edit, apply_edits
+from core.judges.examples import clipped
 from core.judges.writer import open_writer
 from tests.support.reviewed import Desk
 from tests.support.stored import JUDGE

@@ -3,11 +3,11 @@ import re
 
 import pytest
 
-from core.analysis.trust import criterion_trust
-from core.authoring.guidance import accept_guidance, split_labels, try_guidance, write_guidance
 from core.domain.base import RefusedError
 from core.domain.verdicts import LabelOrigin
 from core.judges.writer import open_writer
+from core.trust.badges import criterion_trust
+from core.trust.guidance import accept_guidance, split_labels, try_guidance, write_guidance
 from tests.support.reviewed import Desk
 from tests.support.stored import JUDGE, criterion, store_checklist
 

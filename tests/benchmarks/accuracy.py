@@ -12,10 +12,10 @@ from pathlib import Path
 
 import numpy as np
 
-from core.analysis.cutoffs import fit_cutoff
 from core.domain.checklists import Answer
 from core.judges.connections import open_judge
 from core.judges.protocol import NotJudgedError
+from core.trust.fitting import fit_cutoff
 from tests.benchmarks.labelled_sets import TASKS, read_task
 
 LABELS = 40

@@ -13,7 +13,7 @@ from sqlmodel import select
 from core.domain.checklists import Checklist, Criterion
 from core.domain.dialogs import Dialog, Message, Role
 from core.domain.filters import DialogFilter
-from core.judges.prompt import PROMPT_VERSION
+from core.judges.hosted.prompt import PROMPT_VERSION
 from core.store import answer_codes, revisions
 from core.store.checklists import remember_use, save_checklist
 from core.store.database import writing

@@ -10,8 +10,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.analysis.comparison import compare
 from core.analysis.differences import Change
+from core.results.comparison import compare
 from core.store.result_arrays import Basis
 from tests.support.matrices import stored_matrix
 from tests.support.stored import criterion, dialog, store_checklist, store_dialogs

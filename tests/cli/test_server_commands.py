@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from core.monitoring.team import announcement
+from core.server import announcement
 from core.settings.environment import PROJECT_FOLDER
 from core.store import accounts
 from core.store.sources import list_sources

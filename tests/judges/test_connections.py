@@ -3,12 +3,12 @@ import pytest
 from core.domain.base import RefusedError
 from core.domain.connections import Connection
 from core.judges.connections import available_judges, default_judge, open_judge
-from core.judges.families import model_family
-from core.judges.presets import PRESETS
-from core.judges.prices import listed_model
+from core.judges.hosted.presets import PRESETS
+from core.judges.hosted.prices import listed_model
 from core.judges.saving import delete_connection, save_connection, try_connection
 from core.judges.writer import open_writer
 from core.store.connections import put_connection, saved_connections
+from core.trust.families import model_family
 from tests.support.provider import Provider
 from tests.support.provider_calls import OPENAI, ask, connect
 

@@ -6,9 +6,9 @@ import pytest
 
 from core.domain.connections import Preset
 from core.domain.verdicts import Fault
-from core.judges import client
 from core.judges.connections import open_judge
-from core.judges.presets import PRESETS
+from core.judges.hosted import client
+from core.judges.hosted.presets import PRESETS
 from core.judges.protocol import JudgeUnavailableError, NotJudgedError
 from tests.support.provider import KEY, RETRIED_FAULTS
 from tests.support.provider_calls import ANTHROPIC, OPENAI, POLITE, ask, case_of, using, verdict_of

@@ -5,13 +5,13 @@ from contextlib import suppress
 import pytest
 
 from core.domain.verdicts import Fault
-from core.judges.completion import TransientError
-from core.judges.limit import Limit
+from core.judges.hosted.completion import TransientError
+from core.judges.hosted.limit import Limit
 
 
 @pytest.fixture(autouse=True)
 def no_real_time(monkeypatch):
-    monkeypatch.setattr("core.judges.limit._SPREAD_SECONDS", 0)
+    monkeypatch.setattr("core.judges.hosted.limit._SPREAD_SECONDS", 0)
 
 
 def limits_seen(limit, is_throttled, requests=3000):

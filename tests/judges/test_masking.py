@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.domain.dialogs import Message, Role
+from core.judges.hosted.quotes import find_quote
 from core.judges.masking import Masker
-from core.judges.quotes import find_quote
 
 PHONES = [
     "+7 912 345-67-89", "8 (912) 345-67-89", "89123456789", "79123456789", "8-800-555-35-35",

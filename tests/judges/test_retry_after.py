@@ -8,8 +8,8 @@ from core.domain.base import RefusedError
 from core.domain.checklists import Checklist
 from core.domain.connections import Connection
 from core.judges.connections import open_judge
+from core.judges.hosted.replies import Finding
 from core.judges.protocol import JudgeUnavailableError
-from core.judges.replies import Finding
 from core.judges.saving import try_connection
 from core.judges.writer import open_writer
 from core.runs.trials import run_trial, trial

@@ -6,7 +6,6 @@ from email import message_from_bytes, policy
 import apprise
 import pytest
 
-from core.analysis.critical import Status, set_status
 from core.analysis.matrix import load_matrix
 from core.domain.base import RefusedError
 from core.domain.filters import DialogFilter
@@ -15,6 +14,7 @@ from core.monitoring.alerts import addresses
 from core.monitoring.alerts.findings import review_results
 from core.monitoring.alerts.sending import add_recipient, send_new_alerts, send_test
 from core.monitoring.alerts.wording import save_app_address
+from core.results.critical import Status, set_status
 from core.store.alerts import current_alerts, dismiss_alert
 from core.store.recipients import list_recipients
 from core.translations import using_language

@@ -9,10 +9,10 @@ import pytest
 from cryptography import x509
 
 from core.domain.base import RefusedError
-from core.monitoring.team import encryption, host_names, made_certificate
-from core.monitoring.team.company_certificate import CompanyCertificate
-from core.monitoring.team.encryption import choose_encryption
-from core.monitoring.team.made_certificate import MadeCertificate
+from core.server.https import encryption, host_names, made_certificate
+from core.server.https.company_certificate import CompanyCertificate
+from core.server.https.encryption import choose_encryption
+from core.server.https.made_certificate import MadeCertificate
 from core.settings.environment import reread_environment
 from core.store.backups import backup_bytes
 from tests.support.certificates import write_pair

@@ -5,9 +5,9 @@ from starlette.testclient import TestClient
 
 from core.domain.filters import DialogFilter
 from core.importing.printing import dialog_as_json
-from core.monitoring.http.routes import api_routes
-from core.monitoring.http.settings import ApiSettings, save_api_settings
-from core.monitoring.http.warm_judges import warm_judges
+from core.server.api.routes import api_routes
+from core.server.api.settings import ApiSettings, save_api_settings
+from core.server.api.warm_judges import warm_judges
 from core.store.checklists import remember_use
 from core.store.dialog_index import find_dialogs
 from core.store.dialogs import load_dialogs

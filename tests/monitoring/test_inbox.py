@@ -5,7 +5,7 @@ import pytest
 from core.domain.base import RefusedError
 from core.domain.filters import DialogFilter
 from core.domain.monitoring import Feed
-from core.monitoring.inbox import take_files
+from core.feeds.inbox import take_files
 from core.monitoring.rounds import is_due
 from core.store.dialog_index import find_dialogs
 from core.store.monitors import inbox_files, load_monitor

@@ -9,8 +9,8 @@ from core.domain.checklists import Answer
 from core.domain.filters import DialogFilter
 from core.domain.monitoring import Feed
 from core.domain.verdicts import Label, LabelOrigin
-from core.monitoring.langfuse import client
-from core.monitoring.langfuse.traces import pull_traces
+from core.feeds.langfuse import client
+from core.feeds.langfuse.traces import pull_traces
 from core.monitoring.setup import delete_monitor
 from core.store.alerts import current_alerts
 from core.store.dialog_index import find_dialogs

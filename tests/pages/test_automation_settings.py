@@ -1,6 +1,6 @@
 import pytest
 
-from core.monitoring.http.settings import api_settings
+from core.server.api.settings import api_settings
 from core.store.monitors import list_monitors
 from core.store.recipients import list_recipients
 from core.store.tokens import find_token

@@ -1,6 +1,6 @@
 import pytest
 
-from core.monitoring.http.settings import ApiSettings, save_api_settings
+from core.server.api.settings import ApiSettings, save_api_settings
 from core.store.checklists import remember_use
 from tests.support.screens import open_screen
 from tests.support.stored import JUDGE, criterion, dialog, store_checklist, store_dialogs

@@ -2,10 +2,10 @@ from datetime import date
 
 import pytest
 
-from core.analysis.critical import Status
 from core.domain.checklists import Answer
 from core.domain.dialogs import Message
 from core.domain.verdicts import Claim, Fault, Quote, Verdict
+from core.results.critical import Status
 from core.store.chart_notes import chart_notes
 from core.store.labels import current_labels
 from tests.support.grids import grids, header_rates, texts

@@ -1,9 +1,9 @@
 import pytest
 
-from core.analysis.audit import open_audit, start_audit
 from core.domain.verdicts import LabelOrigin, Verdict
 from core.store.cutoffs import current_cutoffs
 from core.store.labels import current_labels
+from core.trust.audit import open_audit, start_audit
 from tests.support.reviewed import Desk
 from tests.support.screens import open_screen
 from tests.support.stored import criterion

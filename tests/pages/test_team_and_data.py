@@ -5,7 +5,7 @@ import streamlit as st
 
 from core.domain.connections import Connection, Preset
 from core.domain.filters import DialogFilter
-from core.monitoring.team.guard import TICKET_HEADER
+from core.server.guard import TICKET_HEADER
 from core.settings.environment import reread_environment
 from core.store import accounts
 from core.store.connections import put_connection

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import pytest
 
-from core.analysis.critical import STATUSES, Status, to_do_list
 from core.analysis.matrix import load_matrix
 from core.authoring.files import read_checklist
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import LabelOrigin
 from core.importing.files import import_files
 from core.reports.labels import import_labels
+from core.results.critical import STATUSES, Status, to_do_list
 from core.store.accounts import account_named, has_password
 from core.store.audits import list_audits
 from core.store.chart_notes import chart_notes

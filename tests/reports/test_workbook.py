@@ -5,7 +5,6 @@ import pytest
 from openpyxl import load_workbook
 from python_calamine import CalamineWorkbook
 
-from core.analysis.coaching import coaching_sheet
 from core.analysis.matrix import load_matrix
 from core.domain.dialogs import Message
 from core.domain.filters import DialogFilter
@@ -15,6 +14,7 @@ from core.reports import table
 from core.reports.coaching import coaching_workbook
 from core.reports.questions import questions_workbook
 from core.reports.workbook import report_workbook
+from core.team.coaching import coaching_sheet
 from core.translations import using_language
 from tests.support.command import chatcheck
 from tests.support.stored import (

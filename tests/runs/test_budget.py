@@ -8,7 +8,7 @@ import pytest
 from core.domain.checklists import Checklist
 from core.domain.connections import Preset
 from core.domain.runs import Halt, RunState
-from core.judges.presets import PRESETS
+from core.judges.hosted.presets import PRESETS
 from core.judges.protocol import JudgeUnavailableError
 from core.runs.control import resume_run, start_run
 from core.runs.plans import plan_run

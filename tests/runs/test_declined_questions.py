@@ -14,13 +14,13 @@ from core.cli.main import main
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Fault, Label, LabelOrigin
 from core.judges.builtin.judge import BuiltinJudge
-from core.monitoring.http.routes import api_routes
-from core.monitoring.http.settings import ApiSettings, save_api_settings
-from core.monitoring.http.warm_judges import warm_judges
 from core.reports.workbook import report_workbook
 from core.runs.background import background_runs
 from core.runs.plans import plan_run
 from core.runs.trials import run_trial
+from core.server.api.routes import api_routes
+from core.server.api.settings import ApiSettings, save_api_settings
+from core.server.api.warm_judges import warm_judges
 from core.store.labels import save_labels
 from core.store.results import load_results
 from core.store.runs import list_runs

@@ -1,7 +1,7 @@
 import pytest
 
-from core.runs.comparison import compare_judges, estimate_comparison, labelled_set
 from core.store.result_arrays import judges_with_results
+from core.trust.judge_comparison import compare_judges, estimate_comparison, labelled_set
 from tests.support.reviewed import Desk
 from tests.support.stored import JUDGE
 

@@ -7,7 +7,7 @@ import pytest
 from core.domain.dialogs import Message, Role
 from core.domain.runs import Halt, RunState
 from core.domain.verdicts import Fault, Remark
-from core.judges.hosted import HostedJudge
+from core.judges.hosted.judge import HostedJudge
 from core.judges.protocol import JudgeUnavailableError
 from core.store.results import load_results
 from core.store.runs import list_runs

@@ -12,7 +12,7 @@ from core.domain.erasures import ErasureWay
 from core.domain.filters import DialogFilter, ExclusionRules
 from core.domain.uploads import Skipped
 from core.domain.verdicts import Label, LabelOrigin
-from core.monitoring.housekeeping import housekeeping
+from core.server.housekeeping import housekeeping
 from core.store import backups
 from core.store.backups import write_backup
 from core.store.chart_notes import chart_notes, pin_note

@@ -12,7 +12,7 @@ from core.domain.dialogs import Dialog, Message, Role, messages_fingerprint
 from core.domain.filters import DialogFilter
 from core.domain.uploads import Skipped
 from core.domain.verdicts import Fault, Label, LabelOrigin, Quote, Verdict
-from core.monitoring.housekeeping import housekeeping
+from core.server.housekeeping import housekeeping
 from core.store import erasure
 from core.store.database import engine, sqlite_path
 from core.store.dialog_index import find_dialogs

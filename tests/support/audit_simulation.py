@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.analysis.agreement import agreement_of
-from core.analysis.answers import Answers
-from core.analysis.audit_sample import draw_sample
 from core.analysis.figures import FAIL, tally
 from core.analysis.rates import wilson
-from core.analysis.true_rate import likely_true_rate
+from core.trust.agreement import agreement_of
+from core.trust.answers import Answers
+from core.trust.audit_sample import draw_sample
+from core.trust.true_rate import likely_true_rate
 
 
 @dataclass(frozen=True)

@@ -167,7 +167,7 @@ def _encoded(status, body, headers):
 @pytest.fixture
 def provider(monkeypatch):
     """`openai:MODEL` and `anthropic:MODEL` lead to it, and in this process retries barely wait."""
-    monkeypatch.setattr("core.judges.client.FIRST_WAIT_SECONDS", 0.002)
+    monkeypatch.setattr("core.judges.hosted.client.FIRST_WAIT_SECONDS", 0.002)
     with Provider() as server:
         for name, value in server.environment.items():
             monkeypatch.setenv(name, value)

@@ -1,6 +1,5 @@
 """Judged dialogs whose ids are 0, 1, 2…, and people's answers to them."""
 
-from core.analysis.audit import open_audit, record_answers, start_audit
 from core.analysis.matrix import load_matrix
 from core.domain.checklists import Answer
 from core.domain.filters import DialogFilter
@@ -8,6 +7,7 @@ from core.domain.verdicts import Label, LabelOrigin
 from core.store.audits import close_audit
 from core.store.checklists import load_version
 from core.store.labels import save_labels
+from core.trust.audit import open_audit, record_answers, start_audit
 from tests.support.stored import (
     JUDGE,
     criterion,

@@ -13,8 +13,8 @@ from core.importing.layouts.message_rows import (
 )
 from core.importing.mapping import Mapping, Meaning
 from core.importing.rows import Rows, grouped
+from core.importing.speaker_clues import row_voices
 from core.importing.tables import Table
-from core.importing.voices import row_voices
 
 
 def guess(table: Table, mapping: Mapping) -> tuple[Columns, bool]:

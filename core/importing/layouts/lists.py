@@ -23,8 +23,8 @@ from core.importing.message_lists import (
 )
 from core.importing.records import flatten, table_of_records
 from core.importing.rows import Rows, grouped
+from core.importing.speaker_clues import row_voices
 from core.importing.tables import Table
-from core.importing.voices import row_voices
 from core.translations import _
 
 

@@ -11,7 +11,7 @@ from core.importing.formats.markup import without_markup
 from core.importing.mapping import Meaning
 from core.importing.message_lists import parse_cell, text_of
 from core.importing.rows import Rows
-from core.importing.voices import FLAG_SIGNS, KIND_RANK, role_of_word
+from core.importing.speaker_clues import FLAG_SIGNS, KIND_RANK, role_of_word
 from core.translations import _
 
 # In words.yaml, text headings of this rank ("Comment") often hold something else.

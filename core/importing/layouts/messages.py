@@ -17,8 +17,8 @@ from core.importing.layouts.message_rows import (
 )
 from core.importing.mapping import Mapping, Meaning
 from core.importing.rows import Rows, filled_down, grouped
+from core.importing.speaker_clues import row_voices
 from core.importing.tables import Table
-from core.importing.voices import row_voices
 from core.translations import _
 
 LONGEST_DIALOG_WITHOUT_ID = 200

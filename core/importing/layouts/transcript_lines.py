@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from core.importing import words
-from core.importing.voices import role_of_word
+from core.importing.speaker_clues import role_of_word
 
 _CLOCK = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s?[AaPp]\.?[Mm]\.?)?(?:Z|\s?[+-]\d\d:?\d\d|\sUTC)?"
 _DATE = (

@@ -16,10 +16,10 @@ from core.importing.layouts.transcript_lines import Piece, is_role_word, pieces_
 from core.importing.mapping import Mapping, Meaning
 from core.importing.message_lists import parse_cell
 from core.importing.rows import Rows
+from core.importing.speaker_clues import named_voice, role_of_word, user_means_staff
 from core.importing.speakers import is_short_for, spelling
 from core.importing.tables import Table
 from core.importing.times import resolve
-from core.importing.voices import named_voice, role_of_word, user_means_staff
 from core.translations import _
 
 _PEOPLE = (Meaning.CUSTOMER, Meaning.ASSIGNEE, Meaning.AGENT_ID, Meaning.BOT_NAME)

@@ -13,8 +13,8 @@ from core.importing.layouts.message_rows import is_message_rows, texts_of
 from core.importing.mapping import Mapping, Meaning
 from core.importing.message_lists import messages_in, parse_cell, text_of, unfold, value_at
 from core.importing.rows import Rows, filled_down, grouped
+from core.importing.speaker_clues import named_voice, role_of_word
 from core.importing.tables import Table
-from core.importing.voices import named_voice, role_of_word
 from core.translations import _
 
 _SIDES = {Meaning.QUESTION: "question", Meaning.ANSWER: "answer"}

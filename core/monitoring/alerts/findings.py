@@ -5,7 +5,6 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
-from core.analysis.critical import OPEN, to_do_list
 from core.analysis.matrix import Matrix
 from core.analysis.measures import Kind, Measure, measures_of
 from core.analysis.overview import overview_of
@@ -13,6 +12,7 @@ from core.analysis.periods import day_of, usual_step
 from core.analysis.rates import Rate
 from core.analysis.trends import dated_only
 from core.domain.monitoring import AlertKind, Finding
+from core.results.critical import OPEN, to_do_list
 from core.store import alerts
 from core.store.dialog_index import start_of_day
 from core.store.preferences import time_zone

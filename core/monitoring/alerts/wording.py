@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from core.domain.monitoring import Alert, AlertKind, Finding, Monitor
 from core.monitoring.addresses import site_address
-from core.monitoring.team.encryption import with_served_scheme
+from core.server.https.encryption import with_served_scheme
 from core.store.checklists import list_checklists
 from core.store.monitors import load_monitor
 from core.store.preferences import preference, save_preference

@@ -9,7 +9,7 @@ from core.domain.checklists import Criterion
 from core.domain.dialogs import Role
 from core.domain.filters import DialogFilter
 from core.judges.connections import default_judge
-from core.monitoring.http.settings import api_settings
+from core.server.api.settings import api_settings
 from core.store.dialog_index import DialogIndex, find_dialogs
 from core.store.monitors import list_monitors
 from core.store.sources import default_sources, list_sources

@@ -10,7 +10,7 @@ import streamlit as st
 
 from core.authoring.drafting import Drafting
 from core.authoring.editing import Editing
-from core.authoring.naming import unused
+from core.authoring.keys_and_titles import unused
 from core.authoring.rewriting import Suggestion
 from core.authoring.trials import EditorTrial
 from core.domain.base import RefusedError

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from core.analysis.matrix import Matrix
-from core.analysis.people import of_person
 from core.domain.fields import ComputedField
+from core.results.people import of_person
 from core.translations import _
 from pages.parts.address import set_parameter
 from pages.parts.results.links import Link

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from core.analysis.breakdown import ENOUGH_TO_RANK, Breakdown, Slice, break_down, breakdown_fields
 from core.analysis.differences import Change
 from core.analysis.matrix import Matrix
 from core.analysis.rates import Rate
 from core.domain.checklists import Criterion
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Outcome
+from core.results.breakdown import ENOUGH_TO_RANK, Breakdown, Slice, break_down, breakdown_fields
 from core.translations import _, formats
 from core.translations.vocabulary import field_name, field_value
 from pages.parts.address import url_choice

@@ -8,12 +8,12 @@ from typing import Any
 
 import streamlit as st
 
-from core.analysis.coaching import CoachingSheet
 from core.analysis.differences import Change
 from core.analysis.measures import Measure
 from core.analysis.periods import Period, without_gaps
 from core.analysis.rates import Rate
 from core.analysis.trends import Point, Series
+from core.team.coaching import CoachingSheet
 from core.translations import _, formats
 from pages.parts.results.wording import count_behind, dialogs_count, flag_sentence, likely_range
 from pages.parts.text import shortened

@@ -3,9 +3,9 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.analysis.coaching import CoachingSheet, coaching_sheet
 from core.analysis.matrix import Matrix
 from core.analysis.rates import Rate
+from core.team.coaching import CoachingSheet, coaching_sheet
 from core.translations import _, formats
 from pages.parts.address import set_parameter
 from pages.parts.results.charts import show_against_team

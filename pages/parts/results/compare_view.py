@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from core.analysis.comparison import Comparison, Flip, Row, compare, compare_people
 from core.analysis.differences import Change
-from core.analysis.judge_changes import judged_by_others
 from core.analysis.matrix import Matrix
 from core.analysis.measures import Kind
 from core.analysis.rates import Rate
-from core.analysis.retests import Picked
 from core.domain.filters import DialogFilter
+from core.results.comparison import Comparison, Flip, Row, compare, compare_people
+from core.results.judge_changes import judged_by_others
+from core.results.retests import Picked
 from core.store.dialogs import load_dialogs
 from core.translations import _, formats, ngettext
 from pages.parts.results.agent_view import agent_parameters

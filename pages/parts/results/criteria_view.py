@@ -5,11 +5,11 @@ import streamlit as st
 from core.analysis.matrix import Matrix
 from core.analysis.overview import Overview
 from core.analysis.rates import Rate
-from core.analysis.trust import Trust, TrustState, criterion_trust, range_words
 from core.domain.checklists import Criterion
 from core.domain.verdicts import Outcome
 from core.translations import _, formats
 from core.translations.vocabulary import OUTCOME_SIGNS, outcome_name
+from core.trust.badges import Trust, TrustState, criterion_trust, range_words
 from pages.parts.results.grid import Cell, Column, Tone, show_grid
 from pages.parts.results.links import link_to_dialogs
 from pages.parts.results.wording import likely_range, passes_of, tally_text, tone_of

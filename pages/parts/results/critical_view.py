@@ -3,10 +3,10 @@
 import numpy as np
 import streamlit as st
 
-from core.analysis.critical import OPEN, STATUSES, Status, ToDoList, set_status, to_do_list
 from core.analysis.matrix import Matrix
 from core.analysis.periods import start_day
 from core.analysis.selection import Cells, cells_in_order
+from core.results.critical import OPEN, STATUSES, Status, ToDoList, set_status, to_do_list
 from core.store.dialogs import dialog_titles
 from core.store.preferences import time_zone
 from core.store.results import load_results

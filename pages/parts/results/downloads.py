@@ -5,14 +5,14 @@ from datetime import datetime
 
 import streamlit as st
 
-from core.analysis.coaching import CoachingSheet
 from core.analysis.matrix import Matrix
-from core.analysis.retests import fair_retest
 from core.analysis.selection import with_outcome
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Outcome
+from core.results.retests import fair_retest
 from core.store.arrays import Numbers
 from core.store.preferences import time_zone
+from core.team.coaching import CoachingSheet
 from core.translations import _
 from pages.parts.text import as_file_name
 from pages.parts.viewer import in_viewer_language

@@ -10,7 +10,6 @@ from core.analysis.matrix import Matrix
 from core.analysis.periods import start_day
 from core.analysis.rates import Rate
 from core.analysis.selection import Cells, Order, cells_in_order, in_order, with_outcome
-from core.analysis.trust import Trust, TrustState, criterion_trust
 from core.domain.checklists import Criterion
 from core.domain.dialogs import Dialog, Role
 from core.domain.verdicts import Outcome
@@ -18,6 +17,7 @@ from core.store.dialogs import load_dialogs
 from core.store.preferences import time_zone
 from core.translations import _, formats
 from core.translations.vocabulary import OUTCOME_SIGNS, outcome_name
+from core.trust.badges import Trust, TrustState, criterion_trust
 from pages.parts.address import url_choice
 from pages.parts.results.criteria_view import criterion_details
 from pages.parts.results.dialog_view import open_cell

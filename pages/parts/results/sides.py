@@ -8,13 +8,13 @@ from datetime import date, timedelta
 import numpy as np
 import streamlit as st
 
-from core.analysis.breakdown import breakdown_fields
 from core.analysis.matrix import Matrix
-from core.analysis.people import agents_in, names_people
 from core.analysis.periods import Period, split_by_period, usual_step
 from core.analysis.trends import dated_only
 from core.domain.dialogs import SourceKind
 from core.domain.filters import DialogFilter
+from core.results.breakdown import breakdown_fields
+from core.results.people import agents_in, names_people
 from core.store.fields import field_column
 from core.store.preferences import time_zone
 from core.store.sources import list_sources

@@ -5,12 +5,12 @@ from datetime import date
 import streamlit as st
 
 from core.analysis.differences import Change
-from core.analysis.judge_changes import judge_changes, judged_by_others
 from core.analysis.matrix import Matrix
 from core.analysis.measures import Kind, Measure
 from core.analysis.periods import Step, usual_step
 from core.analysis.trends import Point, Series, Trend, dated_only, trend_of
 from core.domain.filters import DialogFilter
+from core.results.judge_changes import judge_changes, judged_by_others
 from core.store.chart_notes import chart_notes
 from core.translations import _, formats
 from core.translations.vocabulary import judge_name

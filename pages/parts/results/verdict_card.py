@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from core.analysis.critical import Status, set_status, to_do_list
 from core.analysis.figures import OUTCOMES
 from core.analysis.matrix import Matrix
 from core.domain.checklists import Answer, Criterion
@@ -16,6 +15,7 @@ from core.domain.verdicts import (
     Verdict,
     outcome_of,
 )
+from core.results.critical import Status, set_status, to_do_list
 from core.store.labels import save_labels, withdraw_label
 from core.store.preferences import time_zone
 from core.translations import _, formats

@@ -4,14 +4,6 @@ from functools import partial
 
 import streamlit as st
 
-from core.analysis.audit import (
-    USUAL_SIZE,
-    audit_reminder,
-    left_to_audit,
-    open_audit,
-    questions_for,
-    start_audit,
-)
 from core.analysis.matrix import Matrix
 from core.domain.audits import Audit
 from core.domain.checklists import About, Answer, Criterion
@@ -24,6 +16,14 @@ from core.store.preferences import time_zone
 from core.store.results import load_results
 from core.translations import _, formats
 from core.translations.vocabulary import about_name, answer_name
+from core.trust.audit import (
+    USUAL_SIZE,
+    audit_reminder,
+    left_to_audit,
+    open_audit,
+    questions_for,
+    start_audit,
+)
 from pages.parts.address import set_parameter
 from pages.parts.chat import show_chat, show_details
 from pages.parts.feedback import announce, empty_state, refusals_shown

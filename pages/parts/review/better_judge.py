@@ -6,8 +6,13 @@ import streamlit as st
 
 from core.analysis.differences import more_fixed_than_chance
 from core.analysis.matrix import Matrix
-from core.analysis.trust import TrustState, agreement_words, criterion_trust
-from core.authoring.guidance import (
+from core.authoring.values import tidy
+from core.domain.connections import BUILTIN
+from core.judges.writer import open_writer
+from core.store.seen_labels import count_guidance_try
+from core.translations import _
+from core.trust.badges import TrustState, agreement_words, criterion_trust
+from core.trust.guidance import (
     MOST_ROUNDS,
     GuidanceTrial,
     LabelSplit,
@@ -16,11 +21,6 @@ from core.authoring.guidance import (
     try_guidance,
     write_guidance,
 )
-from core.authoring.values import tidy
-from core.domain.connections import BUILTIN
-from core.judges.writer import open_writer
-from core.store.seen_labels import count_guidance_try
-from core.translations import _
 from pages.parts.feedback import announce, refusals_shown
 from pages.parts.judge_picker import pick_judge
 from pages.parts.navigation import screen

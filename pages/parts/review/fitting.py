@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from core.analysis.cutoffs import FEWEST_OF_EACH, Fit, apply_fit, propose_fits, remove_fit
 from core.store.cutoffs import current_cutoffs
 from core.translations import _, formats
+from core.trust.fitting import FEWEST_OF_EACH, Fit, apply_fit, propose_fits, remove_fit
 from pages.parts.review.links import audit_first
 from pages.parts.scope import Scope
 from pages.parts.text import plain

@@ -3,20 +3,20 @@
 import streamlit as st
 
 from core.analysis.matrix import Matrix
-from core.analysis.trust import FEWEST_ANSWERS, agreement_words, for_scale, share_words
 from core.domain.connections import BUILTIN
 from core.domain.verdicts import Usage
 from core.judges.connections import available_judges
-from core.runs.comparison import (
+from core.runs.status import price_words
+from core.translations import _, formats
+from core.translations.vocabulary import judge_name
+from core.trust.badges import FEWEST_ANSWERS, agreement_words, for_scale, share_words
+from core.trust.judge_comparison import (
     JudgeScore,
     LabelledSet,
     compare_judges,
     estimate_comparison,
     labelled_set,
 )
-from core.runs.status import price_words
-from core.translations import _, formats
-from core.translations.vocabulary import judge_name
 from pages.parts.declined import warn_of_declined
 from pages.parts.feedback import refusals_shown
 from pages.parts.model_download import ensure_model

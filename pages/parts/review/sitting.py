@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from core.analysis.audit import change_answers, record_answers
 from core.domain.checklists import Answer, ChecklistVersion, Criterion
 from core.store.audits import undo_skip
 from core.translations import _
+from core.trust.audit import change_answers, record_answers
 from pages.parts.viewer import viewer_name
 
 

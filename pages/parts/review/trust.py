@@ -2,10 +2,12 @@
 
 import streamlit as st
 
-from core.analysis.audit import audit_reminder
-from core.analysis.bias import Lean, bot_model, family_warning, length_check, save_bot_model
 from core.analysis.matrix import Matrix
-from core.analysis.trust import (
+from core.domain.checklists import Criterion
+from core.domain.connections import BUILTIN
+from core.translations import _, formats
+from core.trust.audit import audit_reminder
+from core.trust.badges import (
     LikelyRate,
     Trust,
     TrustState,
@@ -16,10 +18,8 @@ from core.analysis.trust import (
     share_words,
     skips_sentence,
 )
-from core.domain.checklists import Criterion
-from core.domain.connections import BUILTIN
-from core.judges.families import model_family
-from core.translations import _, formats
+from core.trust.bias import Lean, bot_model, family_warning, length_check, save_bot_model
+from core.trust.families import model_family
 from pages.parts.navigation import screen
 from pages.parts.review.links import audit_first, view_button
 from pages.parts.scope import Scope

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.judges.hosted import HostedJudge
+from core.judges.hosted.judge import HostedJudge
 from core.runs import status
 from core.runs.plans import Plan
 from core.runs.previews import dialog_in, previews_of

@@ -8,7 +8,7 @@ import streamlit as st
 from core.domain.monitoring import ApiToken
 from core.judges.connections import available_judges, default_judge
 from core.monitoring.alerts.wording import app_address
-from core.monitoring.http.settings import (
+from core.server.api.settings import (
     LONGEST_DEADLINE_SECONDS,
     ApiSettings,
     Decision,
@@ -16,7 +16,7 @@ from core.monitoring.http.settings import (
     save_api_settings,
     usual_fallback_reply,
 )
-from core.monitoring.team.encryption import made_certificate
+from core.server.https.encryption import made_certificate
 from core.store.checklists import list_checklists, load_version
 from core.store.preferences import time_zone
 from core.store.tokens import create_token, list_tokens, revoke_token

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from core.monitoring.team.announcement import trust_advice, trust_steps
-from core.monitoring.team.encryption import made_certificate
+from core.server.announcement import trust_advice, trust_steps
+from core.server.https.encryption import made_certificate
 from core.translations import _
 from pages.parts.text import plain
 

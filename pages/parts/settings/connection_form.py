@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from core.domain.connections import Connection, Preset
-from core.judges.presets import PRESETS, address_of
+from core.judges.hosted.presets import PRESETS, address_of
 from core.judges.saving import save_connection, try_connection
 from core.translations import _
 from pages.parts.feedback import announce, refusals_shown

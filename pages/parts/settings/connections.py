@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.domain.connections import Connection
 from core.judges.connections import available_judges, saved_endpoint
-from core.judges.presets import PRESETS
+from core.judges.hosted.presets import PRESETS
 from core.judges.saving import delete_connection
 from core.store.connections import saved_connections
 from core.translations import _

@@ -7,9 +7,9 @@ import streamlit as st
 
 from core.domain.base import RefusedError
 from core.domain.monitoring import AlertKind, Feed, FileState, Finding, LeftOut, Monitor
+from core.feeds.inbox import retry_set_aside
 from core.importing.printing import skip_lines
 from core.monitoring.alerts.wording import monitor_title, sentence_about
-from core.monitoring.inbox import retry_set_aside
 from core.monitoring.judging import request_for_missed, spent_today
 from core.monitoring.schedule import check_now
 from core.monitoring.setup import delete_monitor

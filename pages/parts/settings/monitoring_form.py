@@ -7,7 +7,7 @@ import streamlit as st
 from core.domain.connections import BUILTIN
 from core.domain.dialogs import SourceKind
 from core.domain.monitoring import Feed, Monitor, MonitorPlan
-from core.monitoring.langfuse.client import CLOUD
+from core.feeds.langfuse.client import CLOUD
 from core.monitoring.schedule import check_now
 from core.monitoring.setup import save_monitor
 from core.settings.environment import data_folder

@@ -1,0 +1,1 @@
+"""Where a monitor's dialogs come from."""

@@ -1,0 +1,1 @@
+"""Why criteria fail, and what to change."""

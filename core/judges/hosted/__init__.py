@@ -1,0 +1,1 @@
+"""Judges at a provider, or on a server of one's own."""

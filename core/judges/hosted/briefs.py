@@ -1,0 +1,209 @@
+"""Turns a dialog and its questions into requests that fit the judge's context."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from core.domain.checklists import Reference, Wording
+from core.domain.dialogs import Role
+from core.domain.verdicts import Fault, Remark
+from core.judges.hosted import prompt
+from core.judges.hosted.completion import MOST_OUTPUT_TOKENS, Block, Request
+from core.judges.hosted.excerpts import excerpt, reference_tokens
+from core.judges.hosted.quotes import find_quote
+from core.judges.hosted.replies import CheckedClaim, Finding, reply_model
+from core.judges.hosted.schemas import schema_of
+from core.judges.masking import masker_for
+from core.judges.protocol import Case, NotJudgedError
+from core.judges.tokens import count_tokens
+
+MOST_PARTS = 20
+# Past this, further passages are seldom relevant and each is paid for with every dialog.
+_LONGEST_EXCERPT = 16_000
+_SHORTEST_EXCERPT = 250
+# Tokens are estimated, so a share of the context is left free.
+_SAFE_SHARE = 0.85
+# Role markers, tags and the notes on parts and passages.
+_FRAME_TOKENS = 12
+_NOTES_TOKENS = 90
+
+
+@dataclass(frozen=True)
+class Sizes:
+    context: int
+    shortest_cached_prefix: int
+
+
+class Brief:
+    """`requests` has one request, or one per part of a long dialog. Raises NotJudgedError."""
+
+    def __init__(self, case: Case, wordings: Sequence[Wording], sizes: Sizes, mask: bool) -> None:
+        self.remarks = [Remark.ECONOMY] if len(wordings) > 1 else []
+        self._case, self._wordings, self._sizes = case, wordings, sizes
+        shown = any(wording.sees_reference for wording in wordings)
+        self.masker = masker_for(case.messages, case.reference if shown else Reference(), mask)
+        self._people = prompt.people_note(self.masker)
+        self._reference = self._masked(case.reference) if shown else None
+        self._lines = [
+            prompt.message_line(number, message, self.masker)
+            for number, message in enumerate(case.messages, 1)
+        ]
+        self._questions = Block(prompt.questions_block(wordings, self.masker))
+        self.requests = self._fitted()
+        if self.masker.has_masked:
+            self.remarks.append(Remark.MASKED)
+
+    def summing_up(self, wording: Wording, findings: Sequence[Finding]) -> Request:
+        """Only the judge can tell whether a question means "anywhere" or "throughout"."""
+        lines = [
+            f"Part {number}: {found.answer}; reason {prompt.quoted(found.reason)}; "
+            f"quote {prompt.quoted(found.quote)}"
+            for number, found in enumerate(findings, 1)
+        ]
+        blocks = [
+            Block(prompt.dialog_block(lines, prompt.FINDINGS_NOTE, self._people)),
+            Block(prompt.questions_block([wording], self.masker)),
+        ]
+        return self._request([wording], blocks)
+
+    def stretches(self) -> Iterator[tuple[range, list[int]]]:
+        """Runs of messages short enough to leave room for claims, and the parts that follow each.
+
+        The last comes first, since a later word overrules an earlier one.
+        """
+        sizes = self._line_sizes[: self._parts[-1].start]
+        for stretch in reversed(_split(sizes, max([self._part_room - self._claims_room, *sizes]))):
+            yield stretch, [at for at, part in enumerate(self._parts) if part.start > stretch.start]
+
+    def second_looks(
+        self, wording: Wording, stretch: range, claims: Sequence[CheckedClaim]
+    ) -> Iterator[Request]:
+        """Ask whether earlier messages back claims that were made later."""
+        if not claims:
+            return
+        lines = [self._claim_line(wording, claim) for claim in claims]
+        sizes = [count_tokens(c.claim + line) + 4 for c, line in zip(claims, lines, strict=True)]
+        for batch in _split(sizes, max(self._claims_room, *sizes)):
+            texts = [claims[place].claim for place in batch]
+            shown = [*self._lines[stretch.start : stretch.stop], *(lines[at] for at in batch)]
+            blocks = [
+                *self._reference_blocks(texts),
+                Block(prompt.dialog_block(shown, prompt.claims_note(texts), self._people)),
+                Block(prompt.questions_block([wording], self.masker)),
+            ]
+            yield self._request([wording], blocks)
+
+    @property
+    def _claims_room(self) -> int:
+        return self._part_room // 5
+
+    def _claim_line(self, wording: Wording, claim: CheckedClaim) -> str:
+        messages = self._case.messages
+        quote = find_quote(claim.quote, messages, wording.about.role, self.masker)
+        if quote is None:
+            return f"[later] {wording.about.role or Role.BOT}: {prompt.quoted(claim.claim)}"
+        return f"[{quote.message + 1}] {messages[quote.message].role}: {prompt.quoted(claim.quote)}"
+
+    def _fitted(self) -> list[Request]:
+        bare = self._request(self._wordings, [self._questions])
+        room = int((self._sizes.context - bare.max_output_tokens) * _SAFE_SHARE)
+        room -= bare.input_tokens + _NOTES_TOKENS + count_tokens(self._people)
+        dialog = prompt.dialog_block(self._lines, self._people)
+        dialog_size = count_tokens(dialog)
+        reference_size = reference_tokens(self._reference) if self._reference else 0
+        if dialog_size + reference_size <= room:
+            return [self._request(self._wordings, self._cached_blocks(dialog))]
+
+        # The dialog is what is judged, so the reference gives way first, down to a third.
+        reference_room = min(reference_size, max(room - dialog_size, room // 3))
+        if reference_room < reference_size:
+            reference_room = min(reference_room, _LONGEST_EXCERPT)
+            whole = count_tokens(self._case.reference.expected_answer)
+            if reference_room < whole + _SHORTEST_EXCERPT:
+                raise NotJudgedError(Fault.TOO_LONG)
+            self.remarks.append(Remark.PASSAGES_ONLY)
+        self._reference_room, self._part_room = reference_room, room - reference_room
+        if dialog_size <= self._part_room:
+            return [self._part(range(len(self._lines)), "")]
+        self.remarks.append(Remark.JUDGED_IN_PARTS)
+        self._line_sizes = [count_tokens(line) + 1 for line in self._lines]
+        self._parts = _split(self._line_sizes, self._part_room)
+        if len(self._parts) > MOST_PARTS:
+            raise NotJudgedError(Fault.TOO_LONG)
+        return [
+            self._part(part, prompt.part_note(number, len(self._parts)))
+            for number, part in enumerate(self._parts, 1)
+        ]
+
+    def _cached_blocks(self, dialog: str) -> list[Block]:
+        """From what most requests share to what none do, marked where it will be read again."""
+        policy, context = _reference_texts(self._reference)
+        size = count_tokens(prompt.instructions(self._wordings)) + count_tokens(policy)
+        shortest = self._sizes.shortest_cached_prefix
+        blocks = [Block(policy, bool(self._case.planned) and size >= shortest), Block(context)]
+        size += count_tokens(context) + count_tokens(dialog)
+        return [*blocks, Block(dialog, size >= shortest and self._is_read_again()), self._questions]
+
+    def _is_read_again(self) -> bool:
+        """Only the first question goes ahead alone, so only its prefix can be ready in time."""
+        kinds = [(wording.sees_reference, wording.check_facts) for wording in self._case.planned]
+        asked = [(wording.sees_reference, wording.check_facts) for wording in self._wordings]
+        return asked == kinds[:1] and kinds.count(asked[0]) > 1
+
+    def _part(self, part: range, note: str) -> Request:
+        messages = self._case.messages[part.start : part.stop]
+        queries = [self.masker.mask(message.text, message.role) for message in messages]
+        dialog = prompt.dialog_block(self._lines[part.start : part.stop], note, self._people)
+        blocks = [*self._reference_blocks(queries), Block(dialog), self._questions]
+        return self._request(self._wordings, blocks)
+
+    def _reference_blocks(self, queries: list[str]) -> list[Block]:
+        reference, blocks = self._reference, []
+        if reference and Remark.PASSAGES_ONLY in self.remarks:
+            queries += [wording.question for wording in self._wordings if wording.sees_reference]
+            reference = excerpt(reference, queries, self._reference_room)
+            blocks.append(Block(prompt.PASSAGES_NOTE))
+        return [*blocks, *map(Block, _reference_texts(reference))]
+
+    def _request(self, wordings: Sequence[Wording], blocks: Sequence[Block]) -> Request:
+        # Generous, since it must also hold a model's thinking and only what is used is paid for.
+        output = 1500 + sum(2500 if wording.check_facts else 500 for wording in wordings)
+        return request_of(
+            prompt.instructions(wordings),
+            blocks,
+            schema_of(reply_model(wordings)),
+            min(output, self._sizes.context // 4, MOST_OUTPUT_TOKENS),
+        )
+
+    def _masked(self, reference: Reference) -> Reference:
+        return Reference(**{name: self.masker.mask(text) for name, text in reference})
+
+
+def request_of(
+    instructions: str, blocks: Sequence[Block], schema: dict[str, object], output_tokens: int
+) -> Request:
+    blocks = tuple(block for block in blocks if block.text)
+    texts = [instructions, json.dumps(schema, separators=(",", ":")), *(b.text for b in blocks)]
+    size = _FRAME_TOKENS + sum(map(count_tokens, texts))
+    return Request(instructions, blocks, schema, size, output_tokens)
+
+
+def _reference_texts(reference: Reference | None) -> tuple[str, str]:
+    if reference is None:
+        return "", ""
+    return prompt.policy_block(reference), prompt.context_block(reference)
+
+
+def _split(sizes: Sequence[int], room: int) -> list[range]:
+    """Whole messages. A part repeats the last one before it, so a reply keeps its question."""
+    parts: list[range] = []
+    start = used = 0
+    for index, size in enumerate(sizes):
+        if size > room:
+            raise NotJudgedError(Fault.TOO_LONG)
+        if used + size > room:
+            parts.append(range(start, index))
+            start = index - 1 if sizes[index - 1] + size <= room else index
+            used = sum(sizes[start:index])
+        used += size
+    return [*parts, range(start, len(sizes))]

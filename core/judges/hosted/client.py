@@ -1,0 +1,303 @@
+"""Gets one valid reply from a provider: waits for a slot, retries, and adds up what is paid."""
+
+import asyncio
+import random
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Generic
+
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type
+
+from core.domain.connections import Preset
+from core.domain.verdicts import Fault, Usage
+from core.judges.budget import OutOfBudgetError, Reservation
+from core.judges.call_scope import CallScope, call_scope
+from core.judges.hosted.completion import (
+    MOST_OUTPUT_TOKENS,
+    Completion,
+    Provider,
+    Request,
+    Tokens,
+    TransientError,
+    UnreachableError,
+)
+from core.judges.hosted.faults import Endpoint
+from core.judges.hosted.limit import Limit
+from core.judges.hosted.presets import PRESETS
+from core.judges.hosted.prices import priced
+from core.judges.hosted.schemas import ReplyT, read_reply
+from core.judges.hosted.worst_case import WorstCase
+from core.judges.protocol import JudgeUnavailableError, NotJudgedError
+from core.judges.retry_after import Refusals
+from core.judges.tokens import count_tokens
+from core.translations import _
+
+FIRST_WAIT_SECONDS = 0.25
+ATTEMPTS = 8
+# With the longer waits, enough to outlast a limit that is counted by the minute.
+ATTEMPTS_WHEN_THROTTLED = 12
+# While others are being answered, a 429 only means losing the race for a place.
+ATTEMPTS_WHEN_CROWDED_OUT = 40
+# An address that has never answered is most likely wrong, and a person is waiting to hear so.
+ATTEMPTS_AT_NEW_ADDRESS = 2
+_IMPATIENT_WAIT_SECONDS = 3.0
+# The last of a budget buys less room for the reply, down to about what a usual reply takes.
+_LEAST_SHARE_OF_ROOM = 1 / 16
+
+
+@dataclass(frozen=True)
+class Answered(Generic[ReplyT]):
+    reply: ReplyT
+    usage: Usage
+    model_version: str
+
+
+@dataclass
+class _Asking:
+    """One request on its way through its attempts."""
+
+    request: Request
+    scope: CallScope
+    least_room: int
+    seconds_of_patience: float
+    not_before: float = 0
+    usage: Usage = field(default_factory=Usage)
+
+
+class Client:
+    def __init__(self, endpoint: Endpoint, concurrency: int | None) -> None:
+        facts = PRESETS[endpoint.connection.preset]
+        self._endpoint = endpoint
+        self._limit = Limit(
+            concurrency or facts.first_limit, facts.top_limit, fixed=bool(concurrency)
+        )
+        self._provider: Provider | None = None
+        self._last_answer: float | None = None
+        self._resting = 0
+        self._refusals = Refusals()
+        self._worst_case = WorstCase(endpoint.connection)
+
+    @property
+    def capacity(self) -> int:
+        """A call that is waiting to retry holds no slot, so another may take its place."""
+        return self._limit.current + min(self._resting, 2 * self._limit.current)
+
+    def preload(self) -> None:
+        self._import_provider()
+
+    async def ask(
+        self, request: Request, reply_model: type[ReplyT], *, patient: bool = True
+    ) -> Answered[ReplyT]:
+        """Raises OutOfBudgetError too, if the call's scope has a budget."""
+        provider = self._provider or await self._connect()
+        scope = call_scope.get() or CallScope()
+        asking = _Asking(
+            request,
+            scope,
+            least_room=int(request.max_output_tokens * _LEAST_SHARE_OF_ROOM),
+            seconds_of_patience=scope.longest_wait if patient else _IMPATIENT_WAIT_SECONDS,
+        )
+        retrying = AsyncRetrying(
+            retry=retry_if_exception_type(TransientError),
+            stop=lambda state: state.attempt_number >= (self._attempts(state) if patient else 2),
+            wait=self._seconds_to_wait,
+            sleep=lambda seconds: self._rest(asking, seconds),
+            reraise=True,
+        )
+        scope.is_between_attempts = True
+        try:
+            async for attempt in retrying:
+                with attempt:
+                    await self._wait_as_asked(asking)
+                    async with self._limit.slot(ahead=attempt.retry_state.attempt_number > 1):
+                        completion = await self._attempt(provider, asking)
+                    reply = self._validated(completion, reply_model)
+        except UnreachableError:
+            raise self._endpoint.unreachable() from None
+        except NotJudgedError as error:
+            if isinstance(error, TransientError) and error.retry_after and not patient:
+                raise self._endpoint.asks_to_wait(error.retry_after) from None
+            raise NotJudgedError(error.fault, error.detail, asking.usage) from None
+        finally:
+            scope.is_between_attempts = False
+        model = completion.model_version or self._endpoint.connection.model
+        return Answered(reply, asking.usage, model)
+
+    async def aclose(self) -> None:
+        provider, self._provider = self._provider, None
+        if provider:
+            await provider.aclose()
+
+    async def _attempt(self, provider: Provider, asking: _Asking) -> Completion:
+        request, reservation = await self._ready_to_send(asking)
+        # Unless the provider tells what it charged, the budget must take it to be the most.
+        cost = reservation.amount if reservation else 0
+        try:
+            completion = await self._send(provider, request, asking)
+            usage = self._usage_of(completion, request)
+            cost = usage.cost or 0
+        except (NotJudgedError, JudgeUnavailableError) as error:
+            if not (isinstance(error, TransientError) and error.may_be_charged):
+                cost = 0
+            raise
+        finally:
+            if reservation and asking.scope.budget:
+                asking.scope.budget.settle(reservation, cost)
+        asking.usage += usage
+        asking.scope.paid += usage
+        if reservation:
+            self._worst_case.learn(request, completion.tokens, cost)
+        if completion.cut_off:
+            if request.max_output_tokens < asking.request.max_output_tokens:
+                raise OutOfBudgetError
+            asking.request, asking.least_room = _with_more_room(request), request.max_output_tokens
+        return completion
+
+    async def _ready_to_send(self, asking: _Asking) -> tuple[Request, Reservation | None]:
+        """Waits for the provider and the budget. The request is cut down to what is reserved."""
+        request, budget = asking.request, asking.scope.budget
+        await self._wait_as_asked(asking)
+        if budget is None:
+            return request, None
+        least_room, room = asking.least_room, request.max_output_tokens
+        least, most = (self._worst_case.cost(request, size) for size in (least_room, room))
+        reservation = await budget.reserve(asking.scope.turn, least, most)
+        if self._closed_until(asking.scope) > time.time():
+            budget.settle(reservation, 0)
+            return await self._ready_to_send(asking)
+        if reservation.amount < most:
+            share = (reservation.amount - least) / (most - least)
+            room = least_room + int(share * (room - least_room))
+        return replace(request, max_output_tokens=room), reservation
+
+    async def _send(self, provider: Provider, request: Request, asking: _Asking) -> Completion:
+        scope, sent = asking.scope, self._refusals.note_sent()
+        scope.is_between_attempts = False
+        try:
+            completion = await provider.send(request)
+        except TransientError as error:
+            if error.retry_after:
+                asking.not_before = time.time() + error.retry_after
+                self._refusals.note_refused(sent, error.retry_after)
+                scope.closed_until[self._endpoint.account] = self._closed_until(scope)
+            raise
+        finally:
+            scope.is_between_attempts = True
+        self._refusals.note_answered(sent)
+        self._last_answer = time.monotonic()
+        return completion
+
+    def _closed_until(self, scope: CallScope) -> float:
+        return max(self._refusals.closed_until, scope.closed_until.get(self._endpoint.account, 0))
+
+    async def _wait_as_asked(self, asking: _Asking) -> None:
+        scope = asking.scope
+        try:
+            while (until := max(asking.not_before, self._closed_until(scope))) > time.time():
+                seconds = until - time.time()
+                if seconds > asking.seconds_of_patience:
+                    raise self._endpoint.asks_to_wait(seconds)
+                scope.waits_until = until
+                scope.is_account_closed = self._closed_until(scope) >= until
+                # In steps, since the event loop's clock stands still while a laptop sleeps.
+                await asyncio.sleep(step := min(seconds, 5))
+                asking.seconds_of_patience -= step
+        finally:
+            scope.waits_until = 0
+
+    async def _connect(self) -> Provider:
+        self.check_key()
+        make = await asyncio.to_thread(self._import_provider)
+        self._provider = self._provider or make(self._endpoint)
+        return self._provider
+
+    def _import_provider(self) -> Callable[[Endpoint], Provider]:
+        if self._endpoint.connection.preset is Preset.ANTHROPIC:
+            from core.judges.hosted.anthropic_provider import AnthropicProvider
+
+            return AnthropicProvider
+        from core.judges.hosted.openai_provider import OpenAIProvider
+
+        return OpenAIProvider
+
+    def check_key(self) -> None:
+        connection, key = self._endpoint.connection, self._endpoint.key
+        if not (key.isascii() and key.isprintable()):
+            raise JudgeUnavailableError(
+                _("The key has characters that no key has; copy it from the provider again.")
+            )
+        if self._endpoint.has_key:
+            return
+        if connection.name == connection.judge_name:
+            raise JudgeUnavailableError(
+                _("There is no key for {judge}; set {variable} or add a judge in Settings.").format(
+                    judge=connection.name, variable=f"{connection.preset.upper()}_API_KEY"
+                )
+            )
+        raise JudgeUnavailableError(
+            _("The connection “{name}” has no key; enter one in Settings.").format(
+                name=connection.name
+            )
+        )
+
+    def _attempts(self, state: RetryCallState) -> int:
+        error = _error_of(state)
+        if isinstance(error, UnreachableError) and self._last_answer is None:
+            return ATTEMPTS_AT_NEW_ADDRESS
+        if error.fault is not Fault.RATE_LIMITED:
+            return ATTEMPTS
+        return ATTEMPTS_WHEN_CROWDED_OUT if self._is_answering else ATTEMPTS_WHEN_THROTTLED
+
+    def _seconds_to_wait(self, state: RetryCallState) -> float:
+        error, most_doublings = _error_of(state), 4
+        if error.fault is Fault.RATE_LIMITED:
+            most_doublings = 2 if self._is_answering else 6
+        longest: float = FIRST_WAIT_SECONDS * 2 ** min(state.attempt_number - 1, most_doublings)
+        return random.uniform(longest / 2, longest)
+
+    @property
+    def _is_answering(self) -> bool:
+        return self._last_answer is not None and time.monotonic() - self._last_answer < 2
+
+    async def _rest(self, asking: _Asking, seconds: float) -> None:
+        self._resting += 1
+        try:
+            rested_at = time.monotonic() + seconds
+            await self._wait_as_asked(asking)
+            await asyncio.sleep(rested_at - time.monotonic())
+        finally:
+            self._resting -= 1
+
+    def _usage_of(self, completion: Completion, request: Request) -> Usage:
+        tokens = completion.tokens
+        if not tokens.input:
+            # A server that reports no usage still charges, and a budget must still stop the run.
+            room = request.max_output_tokens
+            written = room if completion.cut_off else min(room, count_tokens(completion.text))
+            tokens = Tokens(request.input_tokens, written)
+        return priced(self._endpoint.connection, tokens)
+
+    def _validated(self, completion: Completion, reply_model: type[ReplyT]) -> ReplyT:
+        raw = self._endpoint.without_key(completion.text)
+        if completion.fault in (Fault.REFUSED, Fault.TOO_LONG):
+            shown = raw[:1000] if completion.fault is Fault.REFUSED else ""
+            raise NotJudgedError(completion.fault, shown)
+        # Even if it parses, an unfinished reply may be a draft from the model's thinking.
+        if completion.fault or completion.cut_off:
+            raise TransientError(Fault.UNREADABLE_REPLY, raw[:1000])
+        try:
+            return read_reply(raw, reply_model)
+        except ValueError:
+            raise TransientError(Fault.UNREADABLE_REPLY, raw[:1000]) from None
+
+
+def _with_more_room(request: Request) -> Request:
+    room = min(request.max_output_tokens * 2, MOST_OUTPUT_TOKENS)
+    return replace(request, max_output_tokens=room)
+
+
+def _error_of(state: RetryCallState) -> TransientError:
+    error = state.outcome.exception() if state.outcome else None
+    assert isinstance(error, TransientError)
+    return error

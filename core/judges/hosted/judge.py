@@ -1,0 +1,220 @@
+"""A judge that asks a hosted model."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from core.domain.checklists import Wording
+from core.domain.verdicts import Fault, Usage, Verdict
+from core.judges.hosted.briefs import Brief, Sizes, request_of
+from core.judges.hosted.client import Client
+from core.judges.hosted.completion import Block, Request, Tokens
+from core.judges.hosted.faults import Endpoint
+from core.judges.hosted.presets import PRESETS
+from core.judges.hosted.prices import priced
+from core.judges.hosted.prompt import PLACEHOLDERS_NOTE, PROMPT_VERSION
+from core.judges.hosted.replies import (
+    FactCheck,
+    Finding,
+    findings_in,
+    joined_checks,
+    reconsidered,
+    reply_model,
+    unsupported_in,
+    verdict_from,
+)
+from core.judges.hosted.schemas import ReplyT, schema_of, with_texts_changed
+from core.judges.masking import Masker
+from core.judges.protocol import Case, Estimate, NotJudgedError, Reply
+from core.judges.tokens import count_tokens
+
+# How often a prompt is halved when the provider's context proves smaller than assumed.
+_HALVINGS = 5
+_TYPICAL_OUTPUT_TOKENS = {False: 80, True: 320}
+_OUTPUT_TOKENS_A_SECOND = 80
+
+
+class HostedJudge:
+    """Belongs to one event loop from its first request until `aclose`."""
+
+    prompt_version = PROMPT_VERSION
+
+    def __init__(
+        self, endpoint: Endpoint, *, concurrency: int | None = None, mask: bool = True
+    ) -> None:
+        self.connection = connection = endpoint.connection
+        self.has_key = endpoint.has_key
+        self._mask = mask
+        self._client = Client(endpoint, concurrency)
+        self._sizes = Sizes(
+            context=connection.context_tokens or PRESETS[connection.preset].context_tokens,
+            shortest_cached_prefix=4096 if re.search("(haiku|opus)-4", connection.model) else 1024,
+        )
+
+    @property
+    def name(self) -> str:
+        return self.connection.judge_name
+
+    @property
+    def context_tokens(self) -> int:
+        return self._sizes.context
+
+    @property
+    def capacity(self) -> int:
+        return self._client.capacity
+
+    def preload(self) -> None:
+        """Imports the provider's SDK now rather than at the first request."""
+        self._client.preload()
+
+    def check_key(self) -> None:
+        """Raises JudgeUnavailableError if the key is missing or garbled. It sends nothing."""
+        self._client.check_key()
+
+    def warms_cache(self, case: Case) -> bool:
+        """Whether `case.planned[0]` should be answered before the others are sent."""
+        requests = self._requests(case, case.planned[:1]) if len(case.planned) > 1 else []
+        return len(requests) == 1 and requests[0].blocks[-2].cached
+
+    def preview(self, case: Case, wordings: Sequence[Wording]) -> list[str]:
+        """The text of each request that `answer` would send for the dialog."""
+        return [f"{r.instructions}\n\n{r.data}" for r in self._requests(case, wordings)]
+
+    def estimate(self, case: Case, wordings: Sequence[Wording]) -> Estimate:
+        output = sum(_TYPICAL_OUTPUT_TOKENS[wording.check_facts] for wording in wordings)
+        goes_first = tuple(wordings) == case.planned[:1]
+        usage, seconds = Usage(), 0.0
+        for request in self._requests(case, wordings):
+            read, written = _cache_use(request, goes_first)
+            usage += priced(self.connection, Tokens(request.input_tokens, output, read, written))
+            seconds += 1 + output / _OUTPUT_TOKENS_A_SECOND
+        return Estimate(usage, seconds)
+
+    async def answer(self, case: Case, wordings: Sequence[Wording]) -> Reply:
+        paid: list[Usage] = []
+        try:
+            verdicts = await self._answer_within(self._sizes, _HALVINGS, case, wordings, paid)
+        except NotJudgedError as error:
+            usage = sum(paid, error.usage)
+            raise NotJudgedError(error.fault, error.detail, usage) from None
+        return Reply(verdicts, sum(paid[1:], paid[0]))
+
+    async def complete(
+        self,
+        instructions: str,
+        data: str,
+        reply_model: type[ReplyT],
+        *,
+        patient: bool = True,
+        sources: Sequence[Case] = (),
+    ) -> tuple[ReplyT, Usage]:
+        """Personal details in `data` are masked on the way out and restored in the reply.
+
+        `sources` are the whole chats and texts that `data` draws on: a piece of one may hold a
+        name that only the rest shows to be a name.
+        """
+        masker = Masker(enabled=self._mask)
+        for source in sources:
+            masker.learn(source.messages, [text for _name, text in source.reference])
+        output = min(8000, self._sizes.context // 3)
+        masked = masker.mask(data)
+        if masker.has_masked:
+            instructions = f"{instructions}\n\n{PLACEHOLDERS_NOTE}"
+        request = request_of(instructions, [Block(masked)], schema_of(reply_model), output)
+        if request.input_tokens + output > self._sizes.context:
+            raise NotJudgedError(Fault.TOO_LONG)
+        answered = await self._client.ask(request, reply_model, patient=patient)
+        reply = answered.reply
+        if masker.has_masked:
+            written = reply.model_dump(mode="json", by_alias=True)
+            reply = reply_model.model_validate(with_texts_changed(written, masker.restore))
+        return reply, answered.usage
+
+    async def aclose(self) -> None:
+        await self._client.aclose()
+
+    def _requests(self, case: Case, wordings: Sequence[Wording]) -> list[Request]:
+        try:
+            return Brief(case, wordings, self._sizes, self._mask).requests
+        except NotJudgedError:
+            return []
+
+    async def _answer_within(
+        self,
+        sizes: Sizes,
+        halvings: int,
+        case: Case,
+        wordings: Sequence[Wording],
+        paid: list[Usage],
+    ) -> tuple[Verdict, ...]:
+        brief = Brief(case, wordings, sizes, self._mask)
+        try:
+            return await self._verdicts(brief, case, wordings, paid)
+        except NotJudgedError as error:
+            if error.fault is not Fault.TOO_LONG or not halvings:
+                raise
+            paid.append(error.usage)
+        # With the share kept for the reply and for safety, this halves the longest request.
+        context = max(request.input_tokens for request in brief.requests) * 4 // 5
+        smaller = replace(sizes, context=context)
+        return await self._answer_within(smaller, halvings - 1, case, wordings, paid)
+
+    async def _verdicts(
+        self, brief: Brief, case: Case, wordings: Sequence[Wording], paid: list[Usage]
+    ) -> tuple[Verdict, ...]:
+        parts = []
+        for request in brief.requests:
+            answered = await self._client.ask(request, reply_model(wordings))
+            paid.append(answered.usage)
+            parts.append(findings_in(answered.reply))
+        verdicts = []
+        for wording, findings in zip(wordings, zip(*parts, strict=True), strict=True):
+            found = await self._summed_up(brief, wording, findings, paid)
+            verdict = verdict_from(found, wording, case.messages, brief.masker)
+            remarks = (*brief.remarks, *verdict.remarks)
+            how = {"remarks": remarks, "model_version": answered.model_version}
+            verdicts.append(verdict.model_copy(update=how))
+        return tuple(verdicts)
+
+    async def _summed_up(
+        self,
+        brief: Brief,
+        wording: Wording,
+        parts: Sequence[Finding | FactCheck],
+        paid: list[Usage],
+    ) -> Finding | FactCheck:
+        if len(parts) == 1:
+            return parts[0]
+        if wording.check_facts:
+            checks = [part for part in parts if isinstance(part, FactCheck)]
+            return joined_checks(await self._with_earlier_support(brief, wording, checks, paid))
+        findings = [part for part in parts if isinstance(part, Finding)]
+        answered = await self._client.ask(brief.summing_up(wording, findings), Finding)
+        paid.append(answered.usage)
+        return answered.reply
+
+    async def _with_earlier_support(
+        self, brief: Brief, wording: Wording, checks: list[FactCheck], paid: list[Usage]
+    ) -> list[FactCheck]:
+        """What backs a claim, such as a tool's result, may be in a part before the claim's own."""
+        for stretch, later_parts in brief.stretches():
+            doubted = [claim for part in later_parts for claim in unsupported_in(checks[part])]
+            for request in brief.second_looks(wording, stretch, doubted):
+                answered = await self._client.ask(request, FactCheck)
+                paid.append(answered.usage)
+                for part in later_parts:
+                    checks[part] = reconsidered(checks[part], answered.reply)
+        return checks
+
+
+def _cache_use(request: Request, goes_first: bool) -> tuple[int, int]:
+    """Tokens read and written. A dialog's first question writes the dialog; the rest is read."""
+    read = written = 0
+    size = count_tokens(request.instructions)
+    for block in request.blocks:
+        size += count_tokens(block.text)
+        if block.cached and goes_first and block is request.blocks[-2]:
+            written = size - read
+        elif block.cached:
+            read = size
+    return read, written

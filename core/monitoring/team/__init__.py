@@ -1,1 +1,0 @@
-"""Serving a team: who may reach the app, and how they sign in."""

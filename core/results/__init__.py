@@ -1,0 +1,1 @@
+"""Dialogs and their results, as far as a viewer may see them."""

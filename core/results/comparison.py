@@ -1,0 +1,151 @@
+"""Two sets of dialogs side by side: bot versions, periods, uploads or a field's values."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.analysis.differences import Change, Difference, compare_pairs, compare_rates
+from core.analysis.figures import FAIL, NOT_JUDGED, PASS
+from core.analysis.matrix import Matrix
+from core.analysis.measures import Measure, measures_of
+from core.analysis.rates import Rate
+from core.results.pairing import pair_up
+from core.results.people import by_person
+from core.results.retests import Picked, all_failed, how_picked
+from core.store.arrays import Numbers
+
+# A few results that a re-judging missed do not make two sides incomparable.
+_SHARE_ASKED_ALIKE = 0.98
+
+
+@dataclass(frozen=True)
+class Row:
+    measure: Measure
+    difference: Difference
+    # The sides were judged under different wordings, so the difference may be the wording's.
+    reworded: bool
+
+
+@dataclass(frozen=True)
+class Flip:
+    """One question's result that changed, with the numbers of its two dialogs."""
+
+    criterion: str
+    before: int
+    after: int
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """With `pairs`, the rows cover only the questions that both sides answered."""
+
+    rows: list[Row]
+    pairs: int
+    fixed: list[Flip]
+    broken: list[Flip]
+    # Dialogs on both sides, as in overlapping exports, that were counted on one side only.
+    shared: int
+    # Set when the questions were picked by their results. No row then has a change or an interval.
+    picked: Picked | None = None
+
+
+def compare(before: Matrix, after: Matrix) -> Comparison:
+    """Both matrices are of one checklist version and judge."""
+    old_shared, new_shared = (
+        np.isin(one.dialogs.numbers, other.dialogs.numbers)
+        for one, other in ((before, after), (after, before))
+    )
+    old_own, new_own = np.flatnonzero(~old_shared), np.flatnonzero(~new_shared)
+    old_rows, new_rows = pair_up(before[old_own], after[new_own])
+    if len(old_rows):
+        # An answer that is word for word the same is stored once. It is a pair that did not change.
+        old_rows = np.concatenate([old_own[old_rows], np.flatnonzero(old_shared)])
+        new_rows = np.concatenate([new_own[new_rows], np.flatnonzero(new_shared)])
+        return _compare_in_pairs(before, after, old_rows, new_rows)
+    # A side that lies wholly inside the other is compared with the rest of it.
+    before, after = (before, after[new_own]) if len(new_own) else (before[old_own], after)
+    picked = how_picked(before, after, old_rows, new_rows)
+    if not len(new_own) and all_failed(after):
+        # Failures asked again, and answered word for word as before.
+        picked = Picked.FAILURES
+    rows = _rows(before, after, paired=False, picked=picked)
+    return Comparison(rows, 0, [], [], shared=int(new_shared.sum()), picked=picked)
+
+
+def _compare_in_pairs(
+    before: Matrix, after: Matrix, old_rows: Numbers, new_rows: Numbers
+) -> Comparison:
+    picked = how_picked(before, after, old_rows, new_rows)
+    before, after = before[old_rows], after[new_rows]
+    return Comparison(
+        _rows(before, after, paired=True, picked=picked),
+        pairs=len(old_rows),
+        fixed=_flips(before, after, FAIL, PASS),
+        broken=_flips(before, after, PASS, FAIL),
+        shared=0,
+        picked=picked,
+    )
+
+
+def is_retest_of_failures(before: Matrix, after: Matrix) -> bool:
+    """For screens that set groups side by side unasked. It seldom needs to read the chats."""
+    if not all_failed(before):
+        return False
+    comparison = compare(before, after)
+    return bool(comparison.pairs and comparison.picked)
+
+
+def compare_people(matrix: Matrix, field: str, one: str, other: str) -> Comparison:
+    """Each is answerable only for their own failures."""
+    team = by_person(matrix, field)
+    ones, others = (team.people.is_one_of([name]) for name in (one, other))
+    rows = _rows(team.matrix[ones], team.matrix[others], paired=False)
+    if team.unattributed:
+        at_worst = _rows(team.at_worst[ones], team.at_worst[others], paired=False)
+        rows = [
+            replace(row, difference=row.difference.allowing_for(worst.difference))
+            for row, worst in zip(rows, at_worst, strict=True)
+        ]
+    return Comparison(rows, pairs=0, fixed=[], broken=[], shared=0)
+
+
+def _rows(before: Matrix, after: Matrix, paired: bool, picked: Picked | None = None) -> list[Row]:
+    measures = measures_of(before.version.checklist)
+    reworded = [_reworded(before, after, column) for column in range(len(before.criteria))]
+    rows = []
+    for measure in measures:
+        old, new = measure.values(before), measure.values(after)
+        if paired:
+            difference = compare_pairs(old, new, len(measures))
+        else:
+            difference = compare_rates(Rate.of_scores(old), Rate.of_scores(new), len(measures))
+        if picked:
+            difference = replace(difference, change=Change.UNCLEAR, interval=None)
+        rows.append(Row(measure, difference, any(reworded[i] for i in measure.columns)))
+    return rows
+
+
+def _reworded(before: Matrix, after: Matrix, column: int) -> bool:
+    old, new = _wordings(before, column), _wordings(after, column)
+    if not old or not new:
+        return False
+    alike = sum(min(old[asked] / old.total(), new[asked] / new.total()) for asked in old)
+    return alike < _SHARE_ASKED_ALIKE
+
+
+def _wordings(side: Matrix, column: int) -> Counter[tuple[str, str]]:
+    """How many of a criterion's results rest on each wording and prompt."""
+    counts = np.bincount(side.basis_ids[side.by_judge[:, column] != NOT_JUDGED, column])
+    found: Counter[tuple[str, str]] = Counter()
+    for number in np.flatnonzero(counts).tolist():
+        basis = side.bases[number]
+        found[basis.wording_fingerprint, basis.prompt_version] += int(counts[number])
+    return found
+
+
+def _flips(before: Matrix, after: Matrix, was: int, became: int) -> list[Flip]:
+    columns, rows = np.nonzero(((before.outcomes == was) & (after.outcomes == became)).T)
+    old, new = before.dialogs.numbers.tolist(), after.dialogs.numbers.tolist()
+    cells = zip(columns.tolist(), rows.tolist(), strict=True)
+    return [Flip(before.criteria[column].key, old[row], new[row]) for column, row in cells]

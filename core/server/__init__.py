@@ -1,0 +1,1 @@
+"""The app as a server: HTTP routes, sign-in, HTTPS and housekeeping."""

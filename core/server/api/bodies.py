@@ -1,0 +1,168 @@
+"""What the routes take and give. The OpenAPI description is made from these models."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    AliasChoices,
+    BaseModel,
+    ConfigDict,
+    Field,
+    field_validator,
+    model_validator,
+)
+
+from core.domain.dialogs import Dialog, Message, Role
+from core.domain.verdicts import Outcome
+from core.importing.message_lists import text_of, unfold
+from core.server.api.settings import Decision
+from core.translations import _
+
+_ROLES = {role.value: role for role in Role} | {
+    "user": Role.CUSTOMER,
+    "assistant": Role.BOT,
+    "developer": Role.SYSTEM,
+    "tool": Role.SYSTEM,
+    "function": Role.SYSTEM,
+}
+
+
+def _plausible(moment: datetime) -> datetime:
+    if not 1970 <= moment.year <= 2200:
+        raise ValueError(_("the year must be between 1970 and 2200"))
+    return moment
+
+
+Moment = Annotated[datetime, AfterValidator(_plausible)]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True)
+
+
+class MessageBody(Body):
+    """A message as `chatcheck preview --json` prints it, or as OpenAI's chat API takes it."""
+
+    role: str = Field(json_schema_extra={"enum": list(_ROLES)})
+    text: str | None = None
+    content: str | list[dict[str, Any]] | None = Field(None, description="Instead of `text`.")
+    tool_calls: list[dict[str, Any]] | None = None
+    author: str | None = None
+    time: Moment | None = None
+
+    @field_validator("role")
+    @classmethod
+    def _known_role(cls, role: str) -> str:
+        if role.strip().lower() not in _ROLES:
+            raise ValueError(_("the role must be one of {roles}").format(roles=", ".join(_ROLES)))
+        return role.strip().lower()
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        # A misspelt key must not get a reply allowed unread.
+        if not self.model_fields_set & {"text", "content", "tool_calls"}:
+            raise ValueError(_("a message needs “text” or “content”"))
+        return self
+
+    def messages(self) -> list[Message]:
+        """A tool call becomes a system message of its own, as it does in a file."""
+        whole = {"role": self.role, "content": self.text or self.content}
+        return [
+            Message(role=_ROLES[part["role"]], text=text, author=self.author, time=self.time)
+            for part in unfold(whole | {"tool_calls": self.tool_calls})
+            if (text := text_of(part["content"]).strip())
+        ]
+
+
+class Conversation(Body):
+    messages: list[MessageBody] = Field(min_length=1)
+    context: str | list[str] | None = Field(
+        None, description="What the replies must agree with, such as retrieved passages."
+    )
+
+    @model_validator(mode="after")
+    def _has_text(self) -> Self:
+        if not any(message.messages() for message in self.messages):
+            raise ValueError(_("every message is empty"))
+        return self
+
+    def dialog(self) -> Dialog:
+        passages = [self.context] if isinstance(self.context, str) else self.context or []
+        return Dialog(
+            messages=tuple(message for body in self.messages for message in body.messages()),
+            context="\n\n".join(passages).strip(),
+        )
+
+
+class CheckRequest(Conversation):
+    checklist: str = Field(description="The name of a saved checklist.")
+
+
+class DialogBody(Conversation):
+    id: str | None = Field(None, validation_alias=AliasChoices("id", "dialog_id"))
+    started_at: Moment | None = None
+    fields: dict[str, str | bool | None] | None = None
+    expected_answer: str | None = None
+    assignee: str | None = None
+    link: str | None = Field(None, pattern="^(https?://|$)")
+
+    def dialog(self) -> Dialog:
+        said = super().dialog()
+        return Dialog(
+            id=(self.id or "").strip() or None,
+            started_at=self.started_at or next((m.time for m in said.messages if m.time), None),
+            messages=said.messages,
+            fields={name: str(v) for name, v in (self.fields or {}).items() if v is not None},
+            context=said.context,
+            expected_answer=self.expected_answer or "",
+            assignee=self.assignee or None,
+            link=self.link or None,
+        )
+
+
+class DialogsRequest(Body):
+    source: str = Field(max_length=200, description="Made if it does not exist.")
+    dialogs: list[DialogBody] = Field(min_length=1)
+
+
+class Cause(StrEnum):
+    PASSED = "passed"
+    CRITICAL_FAILURE = "critical_failure"
+    LOW_SCORE = "low_score"
+    DEADLINE = "deadline"
+    JUDGE_ERROR = "judge_error"
+
+
+class VerdictBody(Body):
+    dialog_id: None = None
+    criterion: str
+    outcome: Outcome
+    reason: str | None
+    quote: str | None
+    probability: float | None
+
+
+class CheckResponse(Body):
+    decision: Decision
+    cause: Cause
+    score: float | None = Field(description="The weighted share of passes among those judged.")
+    fallback_reply: str | None = Field(description="What to send instead; only with `block`.")
+    verdicts: list[VerdictBody]
+
+
+class DialogsResponse(Body):
+    source: str
+    new: int
+    updated: int
+    unchanged: int
+    kept_out: int = Field(default=0, description="Erased dialogs; given only if there are any.")
+
+
+class HealthResponse(Body):
+    status: Literal["ok", "unavailable"]
+
+
+class ErrorResponse(Body):
+    error: str

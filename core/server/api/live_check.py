@@ -1,0 +1,156 @@
+"""Allowing or blocking a reply before it is sent. Nothing about it is stored."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.analysis import figures
+from core.domain.base import RefusedError
+from core.domain.checklists import Checklist, ChecklistEntry, ChecklistVersion, Criterion
+from core.domain.dialogs import Dialog
+from core.domain.verdicts import Outcome
+from core.judges.connections import default_judge, open_judge, saved_endpoint
+from core.judges.hosted.faults import Endpoint
+from core.judges.hosted.judge import HostedJudge
+from core.judges.protocol import Judge
+from core.runs.trials import TrialResult, trial
+from core.server.api.bodies import Cause, CheckResponse, VerdictBody
+from core.server.api.settings import (
+    ApiSettings,
+    Decision,
+    usual_fallback_reply,
+)
+from core.server.api.warm_judges import warm_twin
+from core.store.checklists import find_checklist, load_version
+from core.store.cutoffs import current_cutoffs
+from core.translations import _
+from core.translations.vocabulary import fault_cause
+
+# Fixed and high: a limit that climbs slowly would make the first callers queue.
+_REQUESTS_AT_ONCE = 256
+
+_log = logging.getLogger(__name__)
+
+
+class UnknownChecklistError(RefusedError):
+    pass
+
+
+@dataclass(frozen=True)
+class _Setup:
+    """Without a judge, `obstacle` says why. `endpoint` holds the key and the address."""
+
+    checklist: Checklist
+    cutoffs: dict[str, float]
+    judge: Judge | None = None
+    endpoint: Endpoint | None = None
+    obstacle: str = ""
+
+
+async def decide(name: str, dialog: Dialog, settings: ApiSettings, began: float) -> CheckResponse:
+    """The deadline runs from `began`, the `time.monotonic()` at which the request arrived."""
+    setup = await asyncio.to_thread(_set_up, name, settings.judge)
+    results = [TrialResult(criterion) for criterion in setup.checklist.criteria]
+    obstacle = setup.obstacle
+    if setup.judge:
+        try:
+            tried = await trial(
+                warm_twin(setup.judge, setup.endpoint),
+                setup.checklist,
+                [dialog],
+                caching=False,
+                remember=False,
+                timeout=began + settings.deadline_seconds - time.monotonic(),
+            )
+            results = list(tried.results[0].values())
+        except RefusedError as refusal:
+            obstacle = str(refusal)
+        except Exception:
+            _log.exception("A live check failed")
+            obstacle = _("Something went wrong; the details are in the app's log.")
+    return _response(results, setup, obstacle, settings)
+
+
+def _set_up(checklist_name: str, configured_judge: str | None) -> _Setup:
+    entry, version = _saved_checklist(checklist_name)
+    try:
+        name = configured_judge or entry.judge or default_judge()
+        judge = open_judge(name, concurrency=_REQUESTS_AT_ONCE)
+    except RefusedError as refusal:
+        return _Setup(version.checklist, {}, obstacle=str(refusal))
+    endpoint = saved_endpoint(judge.connection) if isinstance(judge, HostedJudge) else None
+    return _Setup(version.checklist, current_cutoffs(version, judge.name), judge, endpoint)
+
+
+def _saved_checklist(name: str) -> tuple[ChecklistEntry, ChecklistVersion]:
+    entry = find_checklist(name)
+    if entry is None:
+        raise UnknownChecklistError(
+            _("There is no checklist named “{name}”; use a name from Checklists.").format(
+                name=name[:200]
+            )
+        )
+    version = load_version(entry.id)
+    if not version.checklist.criteria:
+        raise RefusedError(_("This checklist has no criteria yet; add one first."))
+    return entry, version
+
+
+def _response(
+    results: Sequence[TrialResult], setup: _Setup, obstacle: str, settings: ApiSettings
+) -> CheckResponse:
+    criteria = setup.checklist.criteria
+    verdicts = [_verdict(r, setup.cutoffs.get(r.criterion.key), obstacle) for r in results]
+    outcomes = [verdict.outcome for verdict in verdicts]
+    cause = _certain_block(outcomes, criteria, settings.threshold)
+    decision = Decision.BLOCK if cause else Decision.ALLOW
+    if cause is None and Outcome.NOT_JUDGED in outcomes:
+        has_failed = obstacle or any(result.fault for result in results)
+        cause = Cause.JUDGE_ERROR if has_failed else Cause.DEADLINE
+        decision = settings.when_unjudged
+    fallback = settings.fallback_reply or usual_fallback_reply(criteria[0].language)
+    return CheckResponse(
+        decision=decision,
+        cause=cause or Cause.PASSED,
+        score=_score(outcomes, criteria),
+        fallback_reply=fallback if decision is Decision.BLOCK else None,
+        verdicts=verdicts,
+    )
+
+
+def _certain_block(
+    outcomes: Sequence[Outcome], criteria: Sequence[Criterion], threshold: float
+) -> Cause | None:
+    """What would block the reply even if every missing verdict were a pass."""
+    if figures.critical_failures(figures.as_outcomes([outcomes]), criteria).any():
+        return Cause.CRITICAL_FAILURE
+    best = _score([Outcome.PASS if o is Outcome.NOT_JUDGED else o for o in outcomes], criteria)
+    return Cause.LOW_SCORE if best is not None and round(best, 9) < threshold else None
+
+
+def _score(outcomes: Sequence[Outcome], criteria: Sequence[Criterion]) -> float | None:
+    return figures.mean_score(figures.dialog_scores(figures.as_outcomes([outcomes]), criteria))
+
+
+def _verdict(result: TrialResult, cutoff: float | None, obstacle: str) -> VerdictBody:
+    criterion = result.criterion
+    if result.verdict is None:
+        late = _("The judge did not answer before the deadline.")
+        reason = fault_cause(result.fault) if result.fault else obstacle or late
+        return VerdictBody(
+            criterion=criterion.key,
+            outcome=Outcome.NOT_JUDGED,
+            reason=reason,
+            quote=None,
+            probability=None,
+        )
+    verdict = result.verdict.with_cutoff(cutoff)
+    return VerdictBody(
+        criterion=criterion.key,
+        outcome=verdict.outcome(criterion),
+        reason=verdict.reason,
+        quote=verdict.quote.text if verdict.quote else None,
+        probability=verdict.as_worded(criterion).probability,
+    )

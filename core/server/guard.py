@@ -1,0 +1,137 @@
+"""The one gate in front of every page, route, download and websocket."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from urllib.parse import urlencode, urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from core.server.reach import is_loopback, serves_team
+from core.server.sign_in import SIGN_IN_PATH, TICKET_COOKIE, SignInDesk, language_of
+from core.store.accounts import signed_in_account
+from core.translations import _, using_language
+
+# How the guard tells the screens who is looking. Whatever a browser sends under it is dropped.
+TICKET_HEADER = "x-chatcheck-ticket"
+
+_POLICY_VIOLATION = 1008
+
+
+class Guard:
+    """ASGI middleware. `address` tells where the app listens, once its settings are read."""
+
+    def __init__(self, app: ASGIApp, address: Callable[[], str | None]) -> None:
+        self._app = app
+        self._serves_team = serves_team(address())
+        self._desk = SignInDesk()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self._app(scope, receive, send)
+            return
+        del MutableHeaders(scope=scope)[TICKET_HEADER]
+        visit = HTTPConnection(scope)
+        needs_sign_in = self._serves_team or _comes_from_afar(scope)
+        with using_language(language_of(visit)):
+            answer = await self._own_answer(visit, receive, needs_sign_in)
+        if answer is None:
+            if needs_sign_in and scope["type"] == "websocket":
+                ticket = MutableHeaders(scope=scope)[TICKET_HEADER] = visit.cookies[TICKET_COOKIE]
+                receive = _while_signed_in(ticket, receive, send)
+            await self._app(scope, receive, _protected(scope, send))
+        elif scope["type"] == "websocket":
+            await send({"type": "websocket.close", "code": _POLICY_VIOLATION})
+        else:
+            await answer(scope, receive, _protected(scope, send))
+
+    async def _own_answer(
+        self, visit: HTTPConnection, receive: Receive, needs_sign_in: bool
+    ) -> Response | None:
+        """None lets the visit through to the app."""
+        path, method = visit.scope["path"], visit.scope.get("method")
+        # A web page can point its own name at 127.0.0.1, and then read whatever answers there.
+        if not needs_sign_in and not is_loopback(_host_name(visit)):
+            return PlainTextResponse(
+                _("Open Chatcheck at localhost, or set CHATCHECK_SIGN_IN=1 to use another name."),
+                403,
+            )
+        if method and path.startswith("/api/"):
+            return None
+        if method not in ("GET", "HEAD") and _is_cross_site(visit):
+            return PlainTextResponse(_("Another site sent this request, so it was refused."), 403)
+        if not needs_sign_in:
+            return RedirectResponse("/", 303) if path == SIGN_IN_PATH else None
+        if method and path == SIGN_IN_PATH:
+            return await self._desk.answer(Request(visit.scope, receive))
+        if await _is_signed_in(visit.cookies.get(TICKET_COOKIE)):
+            return None
+        return _ask_to_sign_in(visit)
+
+
+def _comes_from_afar(scope: Scope) -> bool:
+    """True under a server that listens more widely than we were told, or behind a proxy."""
+    return not all(end and is_loopback(end[0]) for end in (scope["server"], scope["client"]))
+
+
+def _host_name(visit: HTTPConnection) -> str | None:
+    try:
+        return urlsplit(f"//{visit.headers.get('host', '')}").hostname
+    except ValueError:
+        return None
+
+
+def _is_cross_site(visit: HTTPConnection) -> bool:
+    """Browsers name the origin of every post and websocket; other programs hold no cookie."""
+    if site := visit.headers.get("sec-fetch-site"):
+        return site not in ("same-origin", "none")
+    origin = visit.headers.get("origin")
+    return origin is not None and origin.partition("://")[2] != visit.headers.get("host")
+
+
+async def _is_signed_in(ticket: str | None) -> bool:
+    return bool(ticket and await asyncio.to_thread(signed_in_account, ticket))
+
+
+def _ask_to_sign_in(visit: HTTPConnection) -> Response:
+    scope, uncached = visit.scope, {"Cache-Control": "no-store"}
+    if scope.get("method") != "GET" or "text/html" not in visit.headers.get("accept", ""):
+        return PlainTextResponse(_("Sign in first."), 401, uncached)
+    wanted = b"?".join(filter(None, [scope["path"].encode(), scope["query_string"]]))
+    query = "" if wanted == b"/" else "?" + urlencode({"next": wanted})
+    return RedirectResponse(SIGN_IN_PATH + query, 303, uncached)
+
+
+def _while_signed_in(ticket: str, receive: Receive, send: Send) -> Receive:
+    """Every click of an open tab is checked, so it can do nothing once its sign-in has ended."""
+
+    async def checked() -> Message:
+        message = await receive()
+        if message["type"] != "websocket.receive" or await _is_signed_in(ticket):
+            return message
+        with suppress(OSError, RuntimeError):
+            await send({"type": "websocket.close", "code": _POLICY_VIOLATION})
+        return {"type": "websocket.disconnect", "code": _POLICY_VIOLATION}
+
+    return checked
+
+
+def _protected(scope: Scope, send: Send) -> Send:
+    """Keeps pages out of other sites' frames, and cookies set over HTTPS off plain HTTP."""
+
+    async def with_headers(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            MutableHeaders(scope=message).setdefault("X-Frame-Options", "SAMEORIGIN")
+            if scope["scheme"] == "https":
+                message["headers"] = [_secure_if_cookie(*header) for header in message["headers"]]
+        await send(message)
+
+    return with_headers
+
+
+def _secure_if_cookie(name: bytes, value: bytes) -> tuple[bytes, bytes]:
+    is_open = name.lower() == b"set-cookie" and b"; secure" not in value.lower()
+    return name, value + b"; Secure" if is_open else value

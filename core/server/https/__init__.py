@@ -1,0 +1,1 @@
+"""Serving HTTPS, with the company's certificate or one that the app makes."""

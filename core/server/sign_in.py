@@ -1,0 +1,135 @@
+"""The sign-in page: plain HTML, since nothing of the app may load before it."""
+
+import asyncio
+import math
+import re
+from html import escape
+from pathlib import Path
+from string import Template
+from urllib.parse import parse_qsl, urlencode
+
+from starlette.requests import ClientDisconnect, HTTPConnection, Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from core.domain.checklists import Language
+from core.server.reach import no_accounts_advice
+from core.settings.environment import PROJECT_FOLDER
+from core.store import accounts
+from core.store.wrong_passwords import begin_attempt, forgive_attempts
+from core.translations import LANGUAGES, _, current_language, ngettext, pgettext
+
+SIGN_IN_PATH = "/sign-in"
+TICKET_COOKIE = "chatcheck_ticket"
+LANGUAGE_COOKIE = "chatcheck_language"
+
+_LONGEST_FORM_BYTES = 8192
+# Browsers read “//host”, “/\host” and “/<tab>/host” alike as another site.
+_OWN_PATH = re.compile(r"/(?!/)[^\\\x00-\x1f\x7f]*")
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'",
+}
+
+
+def language_of(visit: HTTPConnection) -> Language:
+    wanted = [
+        visit.query_params.get("language"),
+        visit.cookies.get(LANGUAGE_COOKIE),
+        visit.headers.get("accept-language", "")[:2].lower(),
+    ]
+    return next((known for code in wanted for known in LANGUAGES if code == known), "en")
+
+
+class SignInDesk:
+    def __init__(self) -> None:
+        # Each check of a password takes 64 MB.
+        self._checks = asyncio.Semaphore(2)
+
+    async def answer(self, request: Request) -> Response:
+        ticket = request.cookies.get(TICKET_COOKIE, "")
+        if request.method == "POST":
+            response = await self._check(request)
+        elif await asyncio.to_thread(accounts.signed_in_account, ticket):
+            response = RedirectResponse(_destination(request), 303)
+        elif await asyncio.to_thread(accounts.list_accounts):
+            response = _page(request)
+        else:
+            response = _page(request, no_accounts_advice())
+        if "language" in request.query_params:
+            response.set_cookie(LANGUAGE_COOKIE, current_language(), max_age=365 * 24 * 3600)
+        response.headers.update(_HEADERS)
+        return response
+
+    async def _check(self, request: Request) -> Response:
+        form = await _read_form(request)
+        name, password = form.get("name", ""), form.get("password", "")
+        who = (name, request.client.host if request.client else "")
+        async with self._checks:
+            wait = await asyncio.to_thread(begin_attempt, *who)
+            ticket = None if wait else await asyncio.to_thread(accounts.sign_in, name, password)
+        if wait:
+            minutes = math.ceil(wait / 60)
+            sentence = ngettext(
+                "Too many attempts. Try again in {count} minute.",
+                "Too many attempts. Try again in {count} minutes.",
+                minutes,
+            )
+            refusal = _page(request, sentence.format(count=minutes), name, 429)
+            refusal.headers["Retry-After"] = str(math.ceil(wait))
+            return refusal
+        if ticket is None:
+            return _page(request, _("The name or the password is wrong."), name, 401)
+        await asyncio.to_thread(forgive_attempts, *who)
+        response = RedirectResponse(_destination(request), 303)
+        response.set_cookie(
+            TICKET_COOKIE,
+            ticket,
+            max_age=int(accounts.SIGN_IN_LASTS.total_seconds()),
+            httponly=True,
+            # Not strict, or a link in an alert would ask for the password every time.
+            samesite="lax",
+            secure=request.scope["scheme"] == "https"
+            or request.headers.get("origin", "").startswith("https:"),
+        )
+        return response
+
+
+async def _read_form(request: Request) -> dict[str, str]:
+    """Empty if it is cut off, or longer than any name and password."""
+    body = b""
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > _LONGEST_FORM_BYTES:
+                return {}
+    except ClientDisconnect:
+        return {}
+    return dict(parse_qsl(body.decode(errors="replace")))
+
+
+def _destination(request: Request) -> str:
+    wanted = request.query_params.get("next", "")
+    return wanted if _OWN_PATH.fullmatch(wanted) else "/"
+
+
+def _page(request: Request, problem: str = "", name: str = "", status: int = 200) -> Response:
+    other = next(code for code in LANGUAGES if code != current_language())
+    texts = {
+        "language": current_language(),
+        "title": pgettext("heading", "Sign in"),
+        "problem": problem,
+        "name_label": pgettext("person", "Name"),
+        "name": name,
+        "name_focus": "" if name else "autofocus",
+        "password_label": _("Password"),
+        "password_focus": "autofocus" if name else "",
+        "action": _("Sign in"),
+        "advice": _("No account, or forgot the password? Ask your administrator."),
+        "other_code": other,
+        "other_language": LANGUAGES[other],
+        "other_query": urlencode({"next": _destination(request), "language": other}),
+    }
+    template = Template(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
+    logo = (PROJECT_FOLDER / "pages" / "parts" / "logo.svg").read_text(encoding="utf-8")
+    escaped = {key: escape(text) for key, text in texts.items()}
+    return HTMLResponse(template.substitute(escaped, logo=logo), status)

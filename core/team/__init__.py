@@ -1,0 +1,1 @@
+"""The people who use Chatcheck, and what is handed to an agent."""

@@ -1,0 +1,137 @@
+"""Starting an audit, what it asks of each chat, and when the next one is due."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime, timedelta
+
+import numpy as np
+
+from core.analysis.figures import FAIL, NOT_JUDGED
+from core.analysis.matrix import Matrix, sources_in
+from core.domain.audits import Audit
+from core.domain.base import RefusedError
+from core.domain.checklists import Answer, ChecklistVersion, Criterion
+from core.domain.dialogs import Dialog
+from core.domain.verdicts import Label, LabelOrigin
+from core.store.arrays import Mask, positions_in
+from core.store.audits import answer_draw, list_audits, save_audit
+from core.store.labels import blind_answers, current_labels, save_labels
+from core.translations import _
+from core.trust.audit_sample import draw_sample
+
+USUAL_SIZE = 25
+
+_MONTH = timedelta(days=30)
+
+
+def start_audit(matrix: Matrix, size: int = USUAL_SIZE, seed: int | None = None) -> int:
+    """Draws from the judged chats that no audit has answered yet. Returns the audit's id."""
+    numbers, eligible, left = matrix.dialogs.numbers, _eligible(matrix), left_to_audit(matrix)
+    if not left.any():
+        raise RefusedError(
+            _("No judged chat is left to audit; run the judge on new dialogs first.")
+        )
+    has_failure = (matrix.by_judge == FAIL).any(axis=1)
+    # Chats audited before stay in the strata: the chance of a draw is the chance had they not been.
+    strata, unseen = (
+        {stratum: numbers[rows & (has_failure == stratum)] for stratum in (True, False)}
+        for rows in (eligible, left)
+    )
+    draws = draw_sample(unseen, size, np.random.default_rng(seed))
+    return save_audit(matrix.version, matrix.judge, sources_in(matrix), strata, draws)
+
+
+def left_to_audit(matrix: Matrix) -> Mask:
+    """Judged chats with a question that no audit has answered."""
+    unanswered = _askable(matrix)
+    columns = {criterion.key: column for column, criterion in enumerate(matrix.criteria)}
+    answered = [(n, columns[key]) for n, key in blind_answers(matrix.version)]
+    numbers, answered_columns = np.array(answered, dtype=np.int64).reshape(-1, 2).T
+    rows, present = positions_in(matrix.dialogs.numbers, numbers)
+    unanswered[rows, answered_columns[present]] = False
+    return np.asarray(_eligible(matrix) & unanswered.any(axis=1))
+
+
+def audits_of(matrix: Matrix) -> list[Audit]:
+    """The checklist's audits of any of the sources in view, oldest first."""
+    sources = set(sources_in(matrix))
+    return [a for a in list_audits(matrix.version.checklist_id) if sources & set(a.source_ids)]
+
+
+def open_audit(matrix: Matrix) -> Audit | None:
+    return next((audit for audit in audits_of(matrix) if audit.is_open and audit.draws), None)
+
+
+def questions_for(version: ChecklistVersion, dialog: Dialog) -> list[Criterion]:
+    """A criterion about someone who never speaks does not apply, so nobody is asked."""
+    speakers = {None, *(message.role for message in dialog.messages)}
+    return [c for c in version.checklist.criteria if c.about.role in speakers]
+
+
+def record_answers(
+    version: ChecklistVersion,
+    audit_id: int,
+    dialog_number: int,
+    answers: Mapping[str, Answer],
+    author: str | None = None,
+) -> bool:
+    """`answers` are by criterion key; none skip the chat. False if it was already answered."""
+    labels = _labels(dialog_number, answers, LabelOrigin.AUDIT, author)
+    return answer_draw(version, audit_id, dialog_number, labels)
+
+
+def change_answers(
+    version: ChecklistVersion,
+    dialog_number: int,
+    answers: Mapping[str, Answer],
+    author: str | None = None,
+) -> None:
+    """Second thoughts, with the judge's answers known: they count in scores, not for agreement."""
+    counting = current_labels(version, [dialog_number])
+    changed = {
+        key: answer
+        for key, answer in answers.items()
+        if (label := counting.get((dialog_number, key))) is None or label.answer is not answer
+    }
+    save_labels(version, _labels(dialog_number, changed, LabelOrigin.CORRECTION, author))
+
+
+def _labels(
+    number: int, answers: Mapping[str, Answer], origin: LabelOrigin, author: str | None
+) -> list[Label]:
+    return [
+        Label(dialog_number=number, criterion=key, answer=answer, origin=origin, author=author)
+        for key, answer in answers.items()
+    ]
+
+
+def audit_reminder(matrix: Matrix, now: datetime | None = None) -> str | None:
+    """Why an audit is due, if it is and there are chats to draw."""
+    reason = _why_due(matrix, now or datetime.now(UTC))
+    return reason if reason and left_to_audit(matrix).any() else None
+
+
+def _why_due(matrix: Matrix, now: datetime) -> str | None:
+    audits = audits_of(matrix)
+    if any(audit.is_open and audit.next_draw for audit in audits):
+        return _("An audit is unfinished; a few more chats will complete it.")
+    answered = [(audit.answered_at, audit) for audit in audits if audit.answered_at]
+    if not answered:
+        return _("Nobody has audited this judge yet, so the pass rates are only its opinion.")
+    answered_at, last = answered[-1]
+    if last.judge != matrix.judge:
+        return _("The judge has changed since the last audit.")
+    if any(last.wordings.get(c.key) != c.fingerprint for c in matrix.criteria):
+        return _("The wording has changed since the last audit.")
+    return _("The last audit is over a month old.") if now - answered_at >= _MONTH else None
+
+
+def _askable(matrix: Matrix) -> Mask:
+    askable = np.ones(matrix.by_judge.shape, dtype=bool)
+    for column, criterion in enumerate(matrix.criteria):
+        if role := criterion.about.role:
+            askable[:, column] = matrix.dialogs.speaks(role)
+    return askable
+
+
+def _eligible(matrix: Matrix) -> Mask:
+    return np.asarray((_askable(matrix) & (matrix.by_judge != NOT_JUDGED)).any(axis=1))

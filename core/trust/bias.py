@@ -1,0 +1,149 @@
+"""Two known leanings of a judge: toward its own family's text, and toward long replies."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from core.analysis.figures import FAIL, PASS
+from core.analysis.matrix import Matrix, sources_in
+from core.analysis.rates import z_score
+from core.domain.checklists import About
+from core.domain.dialogs import Role
+from core.domain.filters import DialogFilter
+from core.store.arrays import Mask
+from core.store.dialog_index import find_dialogs
+from core.store.dialogs import load_dialogs
+from core.store.fields import field_column, field_names
+from core.store.preferences import preference, save_preference
+from core.translations import _
+from core.trust.agreement import weighted_share
+from core.trust.answers import Answers, gather_evidence
+from core.trust.families import model_family
+from core.trust.true_rate import Share
+
+_FEWEST_DIALOGS = 20
+_MODEL_FIELD = re.compile(r"^(bot|llm|ai)?[\W_]*(model|llm|модель)[\W_]*(name|id|бота)?$", re.I)
+
+
+class Lean(StrEnum):
+    TO_LONG = "to_long"
+    TO_SHORT = "to_short"
+    UNCLEAR = "unclear"
+
+
+@dataclass(frozen=True)
+class Errors:
+    """Real failures that the judge passed, and real passes that it failed."""
+
+    too_lenient: Share | None
+    too_strict: Share | None
+
+
+@dataclass(frozen=True)
+class LengthCheck:
+    """Long replies average more than `boundary` characters."""
+
+    boundary: int
+    short: Errors
+    long: Errors
+    lean: Lean
+
+    @property
+    def sentence(self) -> str:
+        return {
+            Lean.TO_LONG: _("The judge is kinder to long replies than people are."),
+            Lean.TO_SHORT: _("The judge is harsher on long replies than people are."),
+            Lean.UNCLEAR: _("These answers show no clear lean toward long or short replies."),
+        }[self.lean]
+
+
+def bot_model(source_id: int) -> str:
+    """As a person typed it."""
+    return str(preference(f"bot_model:{source_id}", ""))
+
+
+def save_bot_model(source_ids: Sequence[int], name: str) -> None:
+    for source_id in source_ids:
+        save_preference(f"bot_model:{source_id}", name.strip())
+
+
+def family_warning(judge: str, source_ids: Sequence[int]) -> str | None:
+    """The bot's model is the one typed for its source, or else any in a field such as "model"."""
+    family = model_family(judge)
+    if family is None:
+        return None
+    models = [bot_model(source_id) for source_id in source_ids]
+    untyped = tuple(source for source, name in zip(source_ids, models, strict=True) if not name)
+    numbers = find_dialogs(DialogFilter(source_ids=untyped)).numbers
+    for field in filter(_MODEL_FIELD.match, field_names(numbers)):
+        models += field_column(field, numbers).present_values()
+    if family not in map(model_family, models):
+        return None
+    return _(
+        "The judge and the bot are both {family} models, and a model tends to favour its own "
+        "family's replies. Compare it with a judge from another maker."
+    ).format(family=family)
+
+
+def length_check(matrix: Matrix) -> LengthCheck | None:
+    """Over all the criteria about replies. None until enough chats have labels."""
+    evidence = gather_evidence(matrix.version, matrix.judge, sources_in(matrix))
+    of_replies = [
+        evidence[c.key].together for c in matrix.criteria if c.about is not About.CUSTOMER
+    ]
+    lengths = _reply_lengths({n for one in of_replies for n in one.judged.numbers.tolist()})
+    if len(lengths) < _FEWEST_DIALOGS:
+        return None
+    boundary = int(np.median(list(lengths.values())))
+    long_ones = [number for number, length in lengths.items() if length > boundary]
+    by_criterion = [
+        one[(one.by_judge <= FAIL) & np.isin(one.numbers, list(lengths))] for one in of_replies
+    ]
+    pooled = Answers.joined(by_criterion)
+    is_long = np.isin(pooled.numbers, long_ones)
+    alike = [one[one.by_people == outcome] for one in by_criterion for outcome in (PASS, FAIL)]
+    return LengthCheck(
+        boundary,
+        _errors(pooled[~is_long]),
+        _errors(pooled[is_long]),
+        _lean([(one, np.isin(one.numbers, long_ones)) for one in alike if len(one)]),
+    )
+
+
+def _reply_lengths(numbers: set[int]) -> dict[int, int]:
+    lengths = {}
+    for dialog in load_dialogs(sorted(numbers)):
+        if replies := [len(m.text) for m in dialog.messages if m.role in (Role.BOT, Role.AGENT)]:
+            lengths[dialog.number] = sum(replies) // len(replies)
+    return lengths
+
+
+def _errors(answers: Answers) -> Errors:
+    failed, passed = (answers[answers.by_people == outcome] for outcome in (FAIL, PASS))
+    return Errors(
+        weighted_share(failed.by_judge == PASS, failed.weights),
+        weighted_share(passed.by_judge == FAIL, passed.weights),
+    )
+
+
+def _lean(groups: list[tuple[Answers, Mask]]) -> Lean:
+    """A score test within answers that people gave alike: long replies may really be better.
+
+    Each dialog is one observation, however many of its criteria were answered.
+    """
+    scores: dict[int, float] = defaultdict(float)
+    for answers, is_long in groups:
+        kindness, length = (
+            side - np.average(side, weights=answers.weights)
+            for side in (answers.by_judge == PASS, is_long)
+        )
+        for number, score in zip(answers.numbers, answers.weights * kindness * length, strict=True):
+            scores[number] += score
+    values = np.array(list(scores.values()))
+    if abs(values.sum()) <= z_score(0.95) * np.sqrt(values @ values) + 1e-9:
+        return Lean.UNCLEAR
+    return Lean.TO_LONG if values.sum() > 0 else Lean.TO_SHORT

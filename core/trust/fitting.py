@@ -1,0 +1,164 @@
+"""Fitting, from people's labels, the probability at which a judge's answer turns to yes."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core.analysis.figures import FAIL, PASS
+from core.domain.checklists import Answer, ChecklistVersion, Criterion
+from core.store.arrays import Mask
+from core.store.cutoffs import save_cutoff
+from core.store.results import load_results
+from core.store.seen_labels import save_held_out_answers
+from core.translations import _, formats
+from core.trust.answers import Answers, gather_evidence
+from core.trust.true_rate import Weights, effective_count
+
+DEFAULT_CUTOFF = 0.5
+FEWEST_OF_EACH = 2
+
+_FOLDS = 20
+# The prior is logistic in log-odds: half of it lies between the cut-offs 0.16 and 0.84.
+_PRIOR_SCALE = 1.5
+
+
+@dataclass(frozen=True)
+class Fit:
+    """`before` and `after` are balanced accuracies; `after` is on labels that a fit did not see."""
+
+    criterion: Criterion
+    passes: int
+    failures: int
+    cutoff: float | None = None
+    before: float | None = None
+    after: float | None = None
+    held_out: dict[int, bool] | None = None
+
+    @property
+    def sentence(self) -> str:
+        if self.cutoff is None:
+            words = _(
+                "{name}: not fitted. It needs at least {fewest} passes and {fewest} failures by "
+                "people's answers, and has {passes} and {failures}."
+            )
+        else:
+            words = _(
+                "{name}: fitted (answers: {count}). Balanced accuracy was {before}, and is {after} "
+                "on answers that the fit did not see."
+            )
+        return words.format(
+            name=self.criterion.short_name,
+            fewest=FEWEST_OF_EACH,
+            passes=self.passes,
+            failures=self.failures,
+            count=self.passes + self.failures,
+            before=formats.percent(self.before),
+            after=formats.percent(self.after),
+        )
+
+
+def fit_cutoff(
+    probabilities: ArrayLike, said_yes: ArrayLike, weights: ArrayLike | None = None
+) -> float:
+    """The cut-off for the best balanced accuracy on dialogs that are not among these.
+
+    The single best cut-off on a few dozen labels mostly fits their noise. This is the median of
+    all cut-offs, each weighted by how few errors it makes and by a prior around 0.5.
+    """
+    order = np.argsort(np.asarray(probabilities), kind="stable")
+    ascending = np.clip(np.asarray(probabilities, dtype=float)[order], 1e-12, 1 - 1e-12)
+    yes = np.asarray(said_yes, dtype=bool)[order]
+    weight = np.ones(len(yes)) if weights is None else np.asarray(weights, dtype=float)[order]
+    if yes.all() or not yes.any():
+        return DEFAULT_CUTOFF
+    # Entry i is for the cut-offs that answer no to the i lowest probabilities.
+    yes_missed, no_caught = (
+        np.concatenate([[0], np.cumsum(weight * side)]) / weight[side].sum() for side in (yes, ~yes)
+    )
+    error = (yes_missed + 1 - no_caught) / 2
+    # The rarer answer limits what the labels can tell.
+    evidence = 4 / (1 / effective_count(weight[yes]) + 1 / effective_count(weight[~yes]))
+    edges = np.concatenate([[0], _odds_raised(ascending, 1 / _PRIOR_SCALE), [1]])
+    with np.errstate(divide="ignore"):
+        support = np.log(np.maximum(np.diff(edges), 0)) - evidence * error
+    mass = np.concatenate([[0], np.cumsum(np.exp(support - support.max()))])
+    median = np.interp([mass[-1] / 2], mass, edges)
+    return float(_odds_raised(median, _PRIOR_SCALE)[0])
+
+
+def balanced_accuracy(judge_yes: Mask, said_yes: Mask, weights: Weights) -> float:
+    """The mean of the accuracies on people's yeses and on their noes."""
+    right = judge_yes == said_yes
+    return float(np.mean([np.average(right[s], weights=weights[s]) for s in (said_yes, ~said_yes)]))
+
+
+def calibrate(version: ChecklistVersion, judge: str) -> list[Fit]:
+    """Fits and saves the cut-off of every criterion that has enough labels. It judges nothing."""
+    fits = propose_fits(version, judge)
+    for fit in fits:
+        if fit.cutoff is not None:
+            apply_fit(version, judge, fit)
+    return fits
+
+
+def propose_fits(
+    version: ChecklistVersion, judge: str, source_ids: Collection[int] | None = None
+) -> list[Fit]:
+    """One per criterion, from audit and file labels. Nothing is saved."""
+    answers = {k: e.together.judged for k, e in gather_evidence(version, judge, source_ids).items()}
+    numbers = sorted({number for one in answers.values() for number in one.numbers.tolist()})
+    probabilities: dict[str, dict[int, float]] = {key: {} for key in answers}
+    for results in load_results(version, judge, numbers):
+        for key, result in results.items():
+            if result.verdict and result.verdict.probability is not None:
+                probabilities[key][result.dialog_number] = result.verdict.probability
+    return [_fit(c, answers[c.key], probabilities[c.key]) for c in version.checklist.criteria]
+
+
+def apply_fit(version: ChecklistVersion, judge: str, fit: Fit) -> None:
+    save_held_out_answers(version, judge, fit.criterion.key, fit.held_out or {})
+    save_cutoff(version, judge, fit.criterion.key, fit.cutoff)
+
+
+def remove_fit(version: ChecklistVersion, judge: str, key: str) -> None:
+    save_cutoff(version, judge, key, None)
+    save_held_out_answers(version, judge, key, {})
+
+
+def _fit(criterion: Criterion, answers: Answers, probability_of: dict[int, float]) -> Fit:
+    has_probability = np.isin(answers.numbers, list(probability_of))
+    answers = answers[has_probability & (answers.by_people <= FAIL) & (answers.by_judge <= FAIL)]
+    passed, weights = answers.by_people == PASS, answers.weights
+    passes, failures = int(passed.sum()), int((~passed).sum())
+    if min(passes, failures) < FEWEST_OF_EACH:
+        return Fit(criterion, passes, failures)
+    # A label answers the question as worded, while a fact check's verdict says "the claims hold".
+    said_yes = passed if criterion.passing_verdict is Answer.YES else ~passed
+    probabilities = np.array([probability_of[number] for number in answers.numbers.tolist()])
+    held_out = _cross_validated(probabilities, said_yes, weights)
+    return Fit(
+        criterion,
+        passes,
+        failures,
+        cutoff=fit_cutoff(probabilities, said_yes, weights),
+        before=balanced_accuracy(probabilities >= DEFAULT_CUTOFF, said_yes, weights),
+        after=balanced_accuracy(held_out, said_yes, weights),
+        held_out=dict(zip(answers.numbers.tolist(), held_out.tolist(), strict=True)),
+    )
+
+
+def _cross_validated(probabilities: Weights, said_yes: Mask, weights: Weights) -> Mask:
+    folds = np.empty(len(said_yes), dtype=int)
+    folds[np.argsort(said_yes, kind="stable")] = np.arange(len(said_yes)) % _FOLDS
+    says_yes = np.zeros(len(said_yes), dtype=bool)
+    for fold in np.unique(folds):
+        seen = folds != fold
+        cutoff = fit_cutoff(probabilities[seen], said_yes[seen], weights[seen])
+        says_yes[~seen] = probabilities[~seen] >= cutoff
+    return says_yes
+
+
+def _odds_raised(probabilities: Weights, power: float) -> Weights:
+    return np.asarray(probabilities**power / (probabilities**power + (1 - probabilities) ** power))
