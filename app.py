@@ -11,8 +11,8 @@ from starlette.middleware import Middleware
 from core.monitoring.schedule import scheduled_monitoring
 from core.runs.background import background_runs
 from core.server.announcement import announce_address
+from core.server.api.live_check import warm_judges
 from core.server.api.routes import api_routes
-from core.server.api.warm_judges import warm_judges
 from core.server.guard import Guard
 from core.server.housekeeping import housekeeping
 from core.server.https.encryption import require_encryption

@@ -4,15 +4,14 @@ import streamlit as st
 
 from core.translations import _, pgettext
 from pages.parts.checklists.criteria import criteria_tab
-from pages.parts.checklists.details import details_tab
 from pages.parts.checklists.editor import bound, show_tab
 from pages.parts.checklists.history import history_tab
 from pages.parts.checklists.reference import reference_tab
 from pages.parts.checklists.saving import save_bar
-from pages.parts.checklists.toolbar import checklist_actions, pick_checklist
+from pages.parts.checklists.toolbar import checklist_actions, details_tab, pick_checklist
 from pages.parts.checklists.trial import trial_tab
 from pages.parts.navigation import heading
-from pages.parts.stale_checklists import stale_reminder
+from pages.parts.reminders import stale_reminder
 from pages.parts.text import plain
 
 with heading("checklists"):

@@ -2,18 +2,21 @@ import streamlit as st
 
 from core.analysis.overview import overview_of
 from core.translations import _
-from pages.parts.alerts_banner import open_alerts
 from pages.parts.navigation import heading, screen
+from pages.parts.reminders import (
+    open_alerts,
+    show_audit_reminder,
+    show_coverage,
+    show_distrusted,
+    stale_reminder,
+)
 from pages.parts.results.charts import show_trend
-from pages.parts.results.coverage_notes import show_coverage
 from pages.parts.results.criteria_view import latest_rates
 from pages.parts.results.downloads import report_button
 from pages.parts.results.findings import findings, show_score
 from pages.parts.results.links import show_sentences
 from pages.parts.results.trend_view import pinned_notes
 from pages.parts.scope import pick_scope
-from pages.parts.stale_checklists import stale_reminder
-from pages.parts.trust_badge import show_audit_reminder, show_distrusted
 from pages.parts.welcome import remove_samples_button, welcome
 
 beside = heading("overview")

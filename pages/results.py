@@ -5,14 +5,13 @@ from core.translations import _, pgettext
 from pages.parts.address import pick_one
 from pages.parts.filters import pick_filter
 from pages.parts.navigation import heading
-from pages.parts.results.agent_view import narrow_to_agent
+from pages.parts.reminders import show_coverage
 from pages.parts.results.breakdown_view import breakdown_view
-from pages.parts.results.coverage_notes import show_coverage
 from pages.parts.results.criteria_view import criteria_view
 from pages.parts.results.critical_view import critical_view, waiting_sentences
 from pages.parts.results.dialog_view import show_open_dialog
 from pages.parts.results.downloads import report_button
-from pages.parts.results.links import nothing_fits, show_sentences
+from pages.parts.results.links import narrow_to_agent, nothing_fits, show_sentences
 from pages.parts.results.matrix_view import matrix_view, narrowing
 from pages.parts.scope import scope_or_stop
 

@@ -10,10 +10,8 @@ from core.translations import _
 from pages.parts.checklists.editor import warn_before_closing
 from pages.parts.feedback import empty_state, refusals_shown
 from pages.parts.navigation import heading, screen
-from pages.parts.run.form import pick_options, pick_request
-from pages.parts.run.history import show_history
-from pages.parts.run.plan import show_plan, show_what_is_sent
-from pages.parts.run.progress import followed_runs, show_run_card
+from pages.parts.run.form import pick_options, pick_request, show_plan, show_what_is_sent
+from pages.parts.run.progress import followed_runs, show_history, show_run_card
 
 with heading("run"):
     # "Save and go to the run" comes here before the editor could withdraw its warning.

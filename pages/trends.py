@@ -5,8 +5,8 @@ from core.translations import _, pgettext
 from pages.parts.address import pick_one
 from pages.parts.filters import pick_filter
 from pages.parts.navigation import heading
+from pages.parts.reminders import show_coverage
 from pages.parts.results.compare_view import compare_view
-from pages.parts.results.coverage_notes import show_coverage
 from pages.parts.results.dialog_view import show_open_dialog
 from pages.parts.results.downloads import questions_button
 from pages.parts.results.links import nothing_fits

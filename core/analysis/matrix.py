@@ -10,16 +10,16 @@ from numpy.typing import NDArray
 
 from core.analysis import figures
 from core.analysis.figures import OUTCOMES, Outcomes, Scores, Tally
+from core.domain.arrays import DialogIndex, Mask, Numbers, positions_in, start_of_day
 from core.domain.checklists import Answer, Checklist, ChecklistVersion, Criterion
 from core.domain.declining import why_declined
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Outcome, outcome_of
 from core.store import answer_codes
-from core.store.arrays import Mask, Numbers, positions_in
-from core.store.dialog_index import DialogIndex, find_dialogs, start_of_day
+from core.store.dialogs import find_dialogs
 from core.store.labels import current_answers
 from core.store.preferences import time_zone
-from core.store.result_arrays import Basis, ResultArrays, result_arrays
+from core.store.results import Basis, ResultArrays, result_arrays
 from core.store.verdicts import shown_policy_fingerprint
 
 

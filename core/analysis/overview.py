@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from core.analysis.differences import Change, compare_rates
 from core.analysis.matrix import Matrix
 from core.analysis.measures import Measure
 from core.analysis.periods import Period, Step, day_of, usual_step
-from core.analysis.rates import Rate
+from core.analysis.rates import Change, Rate, compare_rates
 from core.analysis.trends import Point, Series, Trend, dated_only, trend_of
 from core.store.preferences import time_zone
 

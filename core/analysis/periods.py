@@ -6,9 +6,8 @@ from enum import StrEnum
 
 import numpy as np
 
+from core.domain.arrays import DialogIndex, Numbers, start_of_day
 from core.domain.filters import DialogFilter
-from core.store.arrays import Numbers
-from core.store.dialog_index import DialogIndex, start_of_day
 from core.translations import formats, ngettext
 
 _DAY = 86_400

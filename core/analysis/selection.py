@@ -8,8 +8,8 @@ import numpy as np
 
 from core.analysis.figures import FAIL, OUTCOMES
 from core.analysis.matrix import Matrix
+from core.domain.arrays import Mask, Numbers
 from core.domain.verdicts import Outcome
-from core.store.arrays import Mask, Numbers
 
 Cell = tuple[int, str]
 

@@ -5,15 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from core.analysis.differences import Change, Difference, compare_rates
 from core.analysis.figures import NOT_JUDGED, Scores
 from core.analysis.matrix import Matrix
 from core.analysis.measures import Kind, Measure, measures_of
 from core.analysis.periods import Period, Step, split_by_period, usual_step
-from core.analysis.rates import Rate, rates_by
+from core.analysis.rates import Change, Difference, Rate, compare_rates, rates_by
+from core.domain.arrays import Numbers
 from core.results.comparison import is_retest_of_failures
 from core.results.retests import FEW_CLEAN, has_failure
-from core.store.arrays import Numbers
 from core.store.preferences import time_zone
 
 BASELINE_PERIODS = 4

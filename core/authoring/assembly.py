@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
-from core.authoring import values
+from core.authoring import properties as values
 from core.authoring.keys_and_titles import key_for, title_for, unused
 from core.authoring.properties import property_named
 from core.domain.base import RefusedError

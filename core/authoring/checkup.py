@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from enum import Enum, auto
 from functools import lru_cache
 
@@ -19,6 +20,7 @@ from core.translations.vocabulary import answer_name, fault_cause
 # Fewer dialogs than this say little about a criterion.
 _ENOUGH_DIALOGS = 20
 _ENOUGH_COUNTED = 10
+STALE_AFTER_DAYS = 90
 
 
 class Flaw(Enum):
@@ -85,6 +87,15 @@ def result_hints(tally: Tally) -> list[Hint]:
         ).format(count=formats.number(tally.failed), total=formats.number(tally.counted))
         hints.append(Hint(Flaw.NEARLY_ALWAYS_FAILS, _("Fails nearly always"), advice))
     return hints
+
+
+def days_since_review(entry: ChecklistEntry) -> int:
+    return (datetime.now(UTC) - entry.reviewed_at).days
+
+
+def is_stale(entry: ChecklistEntry) -> bool:
+    in_use = not (entry.archived or entry.is_sample)
+    return in_use and days_since_review(entry) >= STALE_AFTER_DAYS
 
 
 def _declined_hints(criterion: Criterion, judges: Collection[str]) -> Iterator[Hint]:

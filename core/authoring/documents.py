@@ -7,7 +7,7 @@ from io import BytesIO
 from pathlib import PurePath
 from typing import Any
 
-from core.authoring.values import tidy
+from core.authoring.properties import tidy
 from core.domain.base import RefusedError
 from core.importing import limits
 from core.importing.sheets import Sheet, decode, is_workbook, read_sheets

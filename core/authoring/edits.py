@@ -6,7 +6,7 @@ from typing import Any
 
 from core.authoring.keys_and_titles import new_criterion, title_for, unused
 from core.authoring.phrasing import subject_of
-from core.authoring.values import tidy
+from core.authoring.properties import tidy
 from core.domain.base import RefusedError
 from core.domain.checklists import About, Checklist, Criterion
 from core.translations import _

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from core.authoring.values import tidy
+from core.authoring.properties import tidy
 from core.domain.base import RefusedError
 from core.domain.checklists import Checklist, EarlierReference, Reference, Wording
 from core.domain.dialogs import Message, Role

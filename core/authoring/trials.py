@@ -15,9 +15,9 @@ from core.judges.connections import open_judge
 from core.runs.questions import Job, sort_questions
 from core.runs.sampling import draw_sample
 from core.runs.trials import TrialResult, run_trial
-from core.store.cutoffs import current_cutoffs
-from core.store.dialog_index import find_dialogs
+from core.store.dialogs import find_dialogs
 from core.store.preferences import time_zone
+from core.store.results import current_cutoffs
 from core.store.verdicts import CachedVerdict
 
 TRIAL_SIZE = 20

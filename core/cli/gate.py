@@ -20,8 +20,7 @@ from core.domain.verdicts import Outcome
 from core.importing.files import read_dialogs
 from core.importing.printing import skip_lines
 from core.runs.findings import Findings
-from core.runs.gate.inputs import read_baseline, read_thresholds
-from core.runs.gate.rules import Gate, Status, apply_rules
+from core.runs.gate.rules import Gate, Status, apply_rules, read_baseline, read_thresholds
 from core.runs.gate.staging import staged, staged_findings, wanted_cells
 from core.runs.gate.summaries import as_junit, as_markdown
 from core.runs.sampling import SampleNote

@@ -23,7 +23,7 @@ from core.runs.foreground import run_now
 from core.runs.plans import Plan, plan_run
 from core.runs.sampling import SampleNote
 from core.store.checklists import save_checklist
-from core.store.dialog_index import find_dialogs
+from core.store.dialogs import find_dialogs
 from core.store.erased import kept_out_sentence
 from core.translations import _, formats
 

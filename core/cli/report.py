@@ -14,7 +14,7 @@ from core.domain.filters import DialogFilter
 from core.judges.connections import open_judge
 from core.reports.workbook import check_writable, write_report
 from core.store.checklists import find_checklist, load_version
-from core.store.result_arrays import judges_with_results
+from core.store.results import judges_with_results
 from core.store.sources import default_sources, find_source, list_sources
 from core.translations import _
 

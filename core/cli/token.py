@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from core.domain.base import RefusedError
+from core.store.accounts import create_token, list_tokens, revoke_token
 from core.store.preferences import time_zone
-from core.store.tokens import create_token, list_tokens, revoke_token
 from core.translations import _, formats
 
 commands = typer.Typer(help="Create, list and revoke tokens for the HTTP routes.")

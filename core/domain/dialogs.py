@@ -1,4 +1,4 @@
-"""Sources, dialogs and their messages."""
+"""Sources, dialogs, their messages, and the uploads that bring them."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, tzinfo
@@ -48,6 +48,13 @@ class Dialog(Frozen):
         return self.model_copy(update={"messages": messages, "started_at": started_at})
 
 
+def messages_fingerprint(messages: Sequence[Message]) -> str:
+    """Covers all that a judge sees of the messages. Times must already be in UTC."""
+    return fingerprint(
+        [(m.role, m.text, m.author, m.time and m.time.timestamp()) for m in messages]
+    )
+
+
 class StoredDialog(Dialog):
     """A dialog from the store. `number` is the store's own id, and `id` the file's.
 
@@ -77,15 +84,31 @@ class Source(Frozen):
     is_sample: bool = False
 
 
+class Skipped(Frozen):
+    """A row that was left out. `row` counts as the file does, from 1."""
+
+    file: str
+    row: int | None
+    cause: str
+
+
+class Upload(Frozen):
+    """`kept_out` counts the dialogs that were not stored, because they had been erased."""
+
+    id: int
+    source: Source
+    file_names: tuple[str, ...]
+    new: int
+    updated: int
+    unchanged: int
+    kept_out: int
+    skipped: tuple[Skipped, ...]
+    author: str | None
+    created_at: datetime
+
+
 def dialog_title(file_id: str | None, number: int) -> str:
     return file_id or f"#{number}"
-
-
-def messages_fingerprint(messages: Sequence[Message]) -> str:
-    """Covers all that a judge sees of the messages. Times must already be in UTC."""
-    return fingerprint(
-        [(m.role, m.text, m.author, m.time and m.time.timestamp()) for m in messages]
-    )
 
 
 def _in_utc(moment: datetime, zone: tzinfo) -> datetime:

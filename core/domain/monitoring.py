@@ -7,7 +7,7 @@ from pydantic import Field
 
 from core.domain.base import Frozen
 from core.domain.checklists import Language
-from core.domain.uploads import Skipped
+from core.domain.dialogs import Skipped
 
 
 class ApiToken(Frozen):

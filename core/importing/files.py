@@ -10,15 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from core.domain.base import RefusedError
-from core.domain.dialogs import Dialog, SourceKind
-from core.domain.uploads import Skipped, Upload
+from core.domain.dialogs import Dialog, Skipped, SourceKind, Upload
 from core.importing.exports import Export, ExportReading, parse, read_export
 from core.importing.inputs import InputFile, open_file, unpacked
 from core.importing.mapping import Mapping, read_mapping_file
 from core.importing.records import table_of_json
 from core.importing.split_dialogs import UploadedDialogs
-from core.store.mappings import find_mapping
-from core.store.uploads import save_upload
+from core.store.uploads import find_mapping, save_upload
 
 # Called with the dialogs prepared so far and the number in all.
 Progress = Callable[[int, int], None]

@@ -8,7 +8,7 @@ from io import BytesIO
 from pathlib import Path, PurePosixPath
 
 from core.domain.base import RefusedError
-from core.domain.uploads import Skipped
+from core.domain.dialogs import Skipped
 from core.importing import limits
 from core.importing.formats.workbooks import damaged
 from core.importing.sheets import empty_file

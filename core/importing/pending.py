@@ -6,8 +6,7 @@ from functools import cache
 from itertools import islice
 
 from core.domain.base import RefusedError
-from core.domain.dialogs import Dialog, SourceKind
-from core.domain.uploads import Skipped, Upload
+from core.domain.dialogs import Dialog, Skipped, SourceKind, Upload
 from core.importing.exports import Export, ExportReading, parse, read_export
 from core.importing.files import (
     Progress,
@@ -21,7 +20,7 @@ from core.importing.inputs import InputFile, unpacked
 from core.importing.mapping import Mapping
 from core.importing.sheets import empty_file
 from core.importing.split_dialogs import UploadedDialogs
-from core.store.mappings import forget_mapping, save_mapping
+from core.store.uploads import forget_mapping, save_mapping
 
 
 class PendingUpload:

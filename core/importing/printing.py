@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from core.domain.dialogs import Dialog
-from core.domain.uploads import Skipped
+from core.domain.dialogs import Dialog, Skipped
 from core.translations import _
 
 _ROWS_LISTED = 20

@@ -5,18 +5,20 @@ The model only sorts numbered failures into causes. Counts and quotes come from 
 
 import json
 import random
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import unified_diff
 
 from pydantic import BaseModel, Field
 
 from core.analysis.figures import FAIL, Tally
 from core.analysis.matrix import Matrix
-from core.authoring.values import tidy
+from core.authoring.properties import tidy
 from core.domain.base import RefusedError
 from core.domain.checklists import Criterion
 from core.domain.dialogs import StoredDialog
 from core.domain.verdicts import Outcome, Quote, Result
-from core.insights.prompt_edits import Edit, PromptChange, apply_edits
 from core.judges.examples import chat_lines, clipped, fitting, room_for_examples, whole_chat
 from core.judges.tokens import count_tokens
 from core.judges.writer import Writer
@@ -25,7 +27,6 @@ from core.store.results import load_results
 from core.translations import LANGUAGES, _, current_language, formats
 
 MOST_FAILURES = 100
-
 _MOST_QUOTES = 3
 _LONGEST_QUOTE = 400
 _INSTRUCTIONS = """\
@@ -46,6 +47,12 @@ class FoundCause(BaseModel):
     title: str = Field(description="What goes wrong, in a few words.")
     advice: str = Field(description="One or two sentences on why it happens and what to change.")
     failures: list[int]
+
+
+class Edit(BaseModel):
+    why: str = Field(description="One sentence on the cause that this addresses.")
+    old: str = Field(description="Words copied exactly from the prompt; empty to add at its end.")
+    new: str = Field(description="What replaces them, or what is added.")
 
 
 class Diagnosis(BaseModel):
@@ -71,6 +78,21 @@ class Cause:
         """A few different ones."""
         found = {f.quote.text: f.dialog for f in self.failures if f.quote}
         return [(d, clipped(text, _LONGEST_QUOTE)) for text, d in found.items()][:_MOST_QUOTES]
+
+
+@dataclass(frozen=True)
+class PromptChange:
+    """`dropped` counts the edits that named no single place in the prompt."""
+
+    before: str
+    after: str
+    reasons: list[str]
+    dropped: int
+
+    @property
+    def diff(self) -> str:
+        old, new = self.before.splitlines(), self.after.splitlines()
+        return "\n".join(unified_diff(old, new, "prompt", "prompt", lineterm=""))
 
 
 @dataclass(frozen=True)
@@ -148,6 +170,15 @@ def failed_dialogs(matrix: Matrix, key: str) -> list[int]:
     return list(matrix.dialogs.numbers[matrix.outcomes[:, matrix.column(key)] == FAIL].tolist())
 
 
+def apply_edits(prompt: str, edits: Sequence[Edit]) -> PromptChange:
+    text, reasons = prompt, []
+    for edit in edits:
+        if (edited := _edited(text, edit)) != text:
+            text = edited
+            reasons.append(edit.why.strip())
+    return PromptChange(prompt, text, reasons, len(edits) - len(reasons))
+
+
 def _sample_of_failures(matrix: Matrix, criterion: Criterion) -> list[Failure]:
     numbers = failed_dialogs(matrix, criterion.key)
     dialogs = list(load_dialogs(random.Random(0).sample(numbers, min(len(numbers), MOST_FAILURES))))
@@ -191,3 +222,14 @@ def _counted(found: list[FoundCause], failures: list[Failure]) -> list[Cause]:
         raise RefusedError(_("The model named no cause; try again or use another model."))
     causes.sort(key=lambda cause: -len(cause.failures))
     return [*causes, Cause(_("Other causes"), "", list(left.values()))] if left else causes
+
+
+def _edited(text: str, edit: Edit) -> str:
+    new = edit.new.strip()
+    if not edit.old.strip():
+        return text if new in text else f"{text}\n{new}"
+    # A model copies the words faithfully, but not the line breaks between them.
+    places = list(re.finditer(r"\s+".join(map(re.escape, edit.old.split())), text))
+    if len(places) != 1:
+        return text
+    return text[: places[0].start()] + new + text[places[0].end() :]

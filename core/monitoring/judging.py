@@ -5,6 +5,7 @@ from datetime import datetime, time, timedelta
 
 from core.analysis.figures import NOT_JUDGED
 from core.analysis.matrix import Matrix
+from core.domain.arrays import Mask
 from core.domain.base import fingerprint
 from core.domain.filters import DialogFilter
 from core.domain.monitoring import AlertKind, Finding, Monitor
@@ -14,7 +15,6 @@ from core.runs.control import start_run
 from core.runs.plans import plan_run
 from core.runs.status import fault_lines, halt_cause
 from core.store import monitors
-from core.store.arrays import Mask
 from core.store.preferences import time_zone
 from core.store.results import load_results
 from core.store.runs import list_runs

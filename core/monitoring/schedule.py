@@ -9,8 +9,8 @@ from dbos import DBOS, ScheduleInput, SetEnqueueOptions, error
 
 from core.monitoring.alerts.sending import send_new_alerts
 from core.monitoring.rounds import do_round, is_due
+from core.store.alerts import list_recipients
 from core.store.monitors import list_monitors, make_due
-from core.store.recipients import list_recipients
 
 EVERY_MINUTE = "* * * * *"
 FINISHED_KEPT = timedelta(hours=1)

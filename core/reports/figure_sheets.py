@@ -4,15 +4,15 @@ from openpyxl import Workbook
 from openpyxl.formatting.rule import ColorScale, FormatObject, Rule
 from openpyxl.styles import Color
 
-from core.analysis.differences import Change
 from core.analysis.matrix import Matrix
 from core.analysis.periods import Step
+from core.analysis.rates import Change
 from core.analysis.trends import Trend
 from core.reports import styles
 from core.reports.styles import Look
 from core.reports.table import Column, Table
 from core.results.breakdown import Slice, break_down, breakdown_fields
-from core.store.chart_notes import ChartNote, chart_notes
+from core.store.checklists import ChartNote, chart_notes
 from core.translations import _
 from core.translations.vocabulary import field_name, field_value
 

@@ -14,7 +14,7 @@ from core.importing.sheets import read_sheets
 from core.reports.label_rows import AnswerRow, answer_rows, criteria_named, read_answer
 from core.reports.review_columns import digest, messages_digest, read_reference, review_headings
 from core.store.checklists import list_checklists
-from core.store.dialog_identities import Identity, dialog_identities
+from core.store.dialogs import Identity, dialog_identities
 from core.store.labels import current_labels, save_labels
 from core.translations import _, formats
 

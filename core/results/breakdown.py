@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.analysis.differences import Change, compare_rates
 from core.analysis.figures import OUTCOMES, Tally
 from core.analysis.matrix import Matrix
-from core.analysis.rates import Rate, rates_by
+from core.analysis.rates import Change, Rate, compare_rates, rates_by
+from core.domain.arrays import FieldColumn
 from core.results.comparison import is_retest_of_failures
 from core.results.people import by_person, names_people
-from core.store.fields import FieldColumn, field_column, field_names
+from core.store.fields import field_column, field_names
 
 ENOUGH_TO_RANK = 10
 # Past this, a field is an id or free text.

@@ -1,22 +1,30 @@
 """Two sets of dialogs side by side: bot versions, periods, uploads or a field's values."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.analysis.differences import Change, Difference, compare_pairs, compare_rates
 from core.analysis.figures import FAIL, NOT_JUDGED, PASS
 from core.analysis.matrix import Matrix
 from core.analysis.measures import Measure, measures_of
-from core.analysis.rates import Rate
-from core.results.pairing import pair_up
+from core.analysis.rates import Change, Difference, Rate, compare_pairs, compare_rates
+from core.domain.arrays import Numbers
 from core.results.people import by_person
-from core.results.retests import Picked, all_failed, how_picked
-from core.store.arrays import Numbers
+from core.results.retests import (
+    SHARE_IN_COMMON,
+    Picked,
+    all_failed,
+    has_failure,
+    how_picked,
+    is_test,
+)
+from core.store.dialogs import dialog_titles, question_keys
 
 # A few results that a re-judging missed do not make two sides incomparable.
 _SHARE_ASKED_ALIKE = 0.98
+# Pairing reads every chat. Sets of test questions are smaller than this; months of traffic are not.
+_MOST_TO_PAIR = 5000
 
 
 @dataclass(frozen=True)
@@ -73,21 +81,6 @@ def compare(before: Matrix, after: Matrix) -> Comparison:
     return Comparison(rows, 0, [], [], shared=int(new_shared.sum()), picked=picked)
 
 
-def _compare_in_pairs(
-    before: Matrix, after: Matrix, old_rows: Numbers, new_rows: Numbers
-) -> Comparison:
-    picked = how_picked(before, after, old_rows, new_rows)
-    before, after = before[old_rows], after[new_rows]
-    return Comparison(
-        _rows(before, after, paired=True, picked=picked),
-        pairs=len(old_rows),
-        fixed=_flips(before, after, FAIL, PASS),
-        broken=_flips(before, after, PASS, FAIL),
-        shared=0,
-        picked=picked,
-    )
-
-
 def is_retest_of_failures(before: Matrix, after: Matrix) -> bool:
     """For screens that set groups side by side unasked. It seldom needs to read the chats."""
     if not all_failed(before):
@@ -108,6 +101,35 @@ def compare_people(matrix: Matrix, field: str, one: str, other: str) -> Comparis
             for row, worst in zip(rows, at_worst, strict=True)
         ]
     return Comparison(rows, pairs=0, fixed=[], broken=[], shared=0)
+
+
+def pair_up(before: Matrix, after: Matrix) -> tuple[Numbers, Numbers]:
+    """The rows of each side that answer the same questions; none unless most of a side does."""
+    smaller = min(before, after, key=len)
+    pairs: list[tuple[int, int]] = []
+    if len(smaller) and (len(smaller) <= _MOST_TO_PAIR or is_test(smaller) or all_failed(before)):
+        old, new = _rows_by_question(before), _rows_by_question(after)
+        alike = [(old[key], rows) for key, rows in new.items() if key in old]
+        if sum(min(map(len, sides)) for sides in alike) >= SHARE_IN_COMMON * len(smaller):
+            pairs = _pairs(before, after, alike)
+    old_rows, new_rows = np.array(pairs, dtype=np.int64).reshape(-1, 2).T
+    order = np.argsort(new_rows)
+    return old_rows[order], new_rows[order]
+
+
+def _compare_in_pairs(
+    before: Matrix, after: Matrix, old_rows: Numbers, new_rows: Numbers
+) -> Comparison:
+    picked = how_picked(before, after, old_rows, new_rows)
+    before, after = before[old_rows], after[new_rows]
+    return Comparison(
+        _rows(before, after, paired=True, picked=picked),
+        pairs=len(old_rows),
+        fixed=_flips(before, after, FAIL, PASS),
+        broken=_flips(before, after, PASS, FAIL),
+        shared=0,
+        picked=picked,
+    )
 
 
 def _rows(before: Matrix, after: Matrix, paired: bool, picked: Picked | None = None) -> list[Row]:
@@ -149,3 +171,38 @@ def _flips(before: Matrix, after: Matrix, was: int, became: int) -> list[Flip]:
     old, new = before.dialogs.numbers.tolist(), after.dialogs.numbers.tolist()
     cells = zip(columns.tolist(), rows.tolist(), strict=True)
     return [Flip(before.criteria[column].key, old[row], new[row]) for column, row in cells]
+
+
+def _rows_by_question(side: Matrix) -> dict[int, list[int]]:
+    rows = defaultdict(list)
+    for row, key in enumerate(question_keys(side.dialogs.numbers)):
+        if key is not None:
+            rows[key].append(row)
+    return rows
+
+
+def _pairs(
+    before: Matrix, after: Matrix, alike: list[tuple[list[int], list[int]]]
+) -> list[tuple[int, int]]:
+    """Where several customers asked the same, a retest must meet the dialog that it repeats."""
+    repeated = [sides for sides in alike if max(map(len, sides)) > 1]
+    old_titles = _titles(before, [row for old, _new in repeated for row in old])
+    new_titles = _titles(after, [row for _old, new in repeated for row in new])
+    failed = has_failure(before)
+    pairs = []
+    for old, new in alike:
+        by_title = {old_titles[row]: row for row in old if row in old_titles}
+        same_id = {
+            row: by_title.pop(new_titles[row]) for row in new if new_titles.get(row) in by_title
+        }
+        taken = set(same_id.values())
+        old, new = [row for row in old if row not in taken], [r for r in new if r not in same_id]
+        if len(failures := [row for row in old if failed[row]]) == len(new):
+            old = failures
+        pairs += [*zip(same_id.values(), same_id, strict=True), *zip(old, new, strict=False)]
+    return pairs
+
+
+def _titles(side: Matrix, rows: list[int]) -> dict[int, str]:
+    row_of = dict(zip(side.dialogs.numbers[rows].tolist(), rows, strict=True))
+    return {row_of[number]: title for number, title in dialog_titles(row_of).items()}

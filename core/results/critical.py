@@ -8,11 +8,16 @@ import numpy as np
 
 from core.analysis.figures import FAIL
 from core.analysis.matrix import Matrix
+from core.domain.arrays import Mask, Numbers
 from core.domain.checklists import ChecklistVersion
 from core.domain.verdicts import Label, LabelOrigin
-from core.store.arrays import Mask, Numbers
-from core.store.handled import handled_dialogs, set_handled
-from core.store.labels import current_labels, save_labels, withdraw_label
+from core.store.labels import (
+    current_labels,
+    handled_dialogs,
+    save_labels,
+    set_handled,
+    withdraw_label,
+)
 from core.translations import _, pgettext
 
 

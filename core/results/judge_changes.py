@@ -7,10 +7,9 @@ import numpy as np
 from core.analysis.figures import NOT_JUDGED
 from core.analysis.matrix import Matrix
 from core.analysis.periods import Period, Step, split_by_period
-from core.store.arrays import Mask
-from core.store.coverage import judged_dialogs
+from core.domain.arrays import Mask
 from core.store.preferences import time_zone
-from core.store.result_arrays import judges_with_results
+from core.store.results import judged_dialogs, judges_with_results
 
 
 def judged_by_others(matrix: Matrix) -> dict[str, Mask]:

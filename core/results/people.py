@@ -6,13 +6,12 @@ import numpy as np
 
 from core.analysis.figures import FAIL, NOT_APPLICABLE
 from core.analysis.matrix import Matrix
+from core.domain.arrays import FieldColumn, Mask, Numbers
 from core.domain.checklists import About
 from core.domain.dialogs import Role
 from core.domain.fields import ComputedField
-from core.store.arrays import Mask, Numbers
-from core.store.fields import FieldColumn, field_column, spellings
+from core.store.fields import agent_names, field_column, spellings, writers_of
 from core.store.quoted import quoted_in_failures
-from core.store.writers import agent_names, writers_of
 
 _NOBODY = 0
 _BOT = -1

@@ -8,13 +8,12 @@ from enum import StrEnum
 
 import numpy as np
 
-from core.analysis.differences import Change, compare_rates
 from core.analysis.figures import FAIL
 from core.analysis.matrix import Matrix, sources_in
 from core.analysis.measures import measures_of
-from core.analysis.rates import Rate
+from core.analysis.rates import Change, Rate, compare_rates
+from core.domain.arrays import Mask, Numbers
 from core.domain.dialogs import SourceKind
-from core.store.arrays import Mask, Numbers
 from core.store.dialogs import dialog_titles
 from core.store.sources import list_sources
 

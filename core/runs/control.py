@@ -6,19 +6,21 @@ import numpy as np
 
 from core.analysis.matrix import sources_in
 from core.domain.base import RefusedError
+from core.domain.filters import DialogFilter
 from core.domain.runs import ACTIVE, UNFINISHED, Halt, Run, RunOrigin, RunRequest
 from core.runs.estimates import require_price
 from core.runs.plans import Plan, open_judge_for, plan_run
 from core.store import runs
-from core.store.checklists import load_version, remember_use
-from core.store.dialog_index import find_dialogs
+from core.store.checklists import list_checklists, load_version, remember_use
+from core.store.dialogs import find_dialogs
+from core.store.runs import list_runs
 from core.store.uploads import list_uploads
 from core.translations import _
 
 _WHAT_IS_JUDGED = ("dialogs", "criteria", "sample", "only_errors")
-
 # Lets this process's dispatcher act at once; those of other processes notice within a second.
 work_arrived = threading.Event()
+_RUNS_RECALLED = 50
 
 
 def start_run(request: RunRequest) -> Run:
@@ -85,6 +87,25 @@ def is_under_way(plan: Plan) -> bool:
     return any(_covers(run, plan.request) for run in active)
 
 
+def usual_requests(source_id: int) -> list[RunRequest]:
+    """One for each checklist that has been run on the source, with its usual judge.
+
+    The budget carries over, so that one click never spends more than was last allowed.
+    """
+    requests = []
+    for entry in list_checklists():
+        if entry.judge and source_id in entry.source_ids:
+            request = RunRequest(
+                checklist_id=entry.id,
+                judge=entry.judge,
+                dialogs=DialogFilter(source_ids=(source_id,)),
+            )
+            last = _last_request(entry.id, entry.judge, source_id)
+            kept = ("judge", "economy", "budget", "concurrency") if last else ()
+            requests.append(request.model_copy(update={n: getattr(last, n) for n in kept}))
+    return requests
+
+
 def _covers(run: Run, request: RunRequest) -> bool:
     other = run.request
     alike = all(getattr(other, n) == getattr(request, n) for n in _WHAT_IS_JUDGED)
@@ -119,3 +140,10 @@ def _fresh_after(plan: Plan) -> int:
         ):
             return last.fresh_after
     return runs.latest_verdict_id()
+
+
+def _last_request(checklist_id: int, judge: str, source_id: int) -> RunRequest | None:
+    for run in list_runs(checklist_id, judge=judge, origin=RunOrigin.APP, limit=_RUNS_RECALLED):
+        if source_id in (run.request.dialogs.source_ids or (source_id,)):
+            return run.request
+    return None

@@ -8,10 +8,10 @@ import numpy as np
 from core.analysis import figures
 from core.analysis.figures import OUTCOMES, Outcomes, Tally
 from core.analysis.matrix import Matrix, load_matrix
+from core.domain.arrays import Mask
 from core.domain.checklists import Criterion
 from core.domain.verdicts import Outcome, Result
 from core.runs.plans import Plan
-from core.store.arrays import Mask
 from core.store.database import in_batches
 from core.store.dialogs import file_ids
 from core.store.results import load_results

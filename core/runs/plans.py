@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from core.analysis.matrix import Matrix, load_matrix, sources_in
+from core.domain.arrays import Mask, Numbers
 from core.domain.checklists import ChecklistVersion
 from core.domain.runs import RunRequest
 from core.judges.connections import open_judge
@@ -14,7 +15,6 @@ from core.runs.estimates import Forecast, forecast
 from core.runs.pitfalls import Waste, find_waste, invented_policy_warnings
 from core.runs.questions import Job
 from core.runs.sampling import draw_sample
-from core.store.arrays import Mask, Numbers
 from core.store.checklists import load_version
 from core.store.dialogs import load_dialogs
 from core.trust.bias import family_warning

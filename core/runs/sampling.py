@@ -6,8 +6,8 @@ import numpy as np
 
 from core.analysis import figures
 from core.analysis.matrix import Matrix, sources_in
+from core.domain.arrays import Mask, Numbers
 from core.domain.runs import Sample
-from core.store.arrays import Mask, Numbers
 from core.store.runs import list_runs
 from core.translations import _, formats
 

@@ -1,26 +1,29 @@
-"""Accounts, their passwords, and the browsers that are signed in to them."""
+"""Who may come in: accounts with their passwords and sign-ins, and programs' tokens."""
 
+import hashlib
 import secrets
 import unicodedata
 from datetime import timedelta
 
 from argon2 import PasswordHasher
 from argon2.exceptions import InvalidHashError, VerificationError
+from sqlalchemy import update
 from sqlmodel import Session, col, delete, select
 
 from core.domain.accounts import Account
 from core.domain.base import RefusedError, fingerprint
 from core.domain.filters import searchable
+from core.domain.monitoring import ApiToken
 from core.store.database import exclude_writers, reading, writing
 from core.store.tables import now
 from core.store.tables.accounts import AccountRow, SignInRow, WrongPasswordRow
+from core.store.tables.monitoring import TokenRow
 from core.translations import _
 
 SIGN_IN_LASTS = timedelta(days=30)
 SHORTEST_PASSWORD = 10
 LONGEST_PASSWORD = 200
 LONGEST_NAME = 80
-
 _hasher = PasswordHasher()
 
 
@@ -137,6 +140,36 @@ def folded_name(name: str) -> str:
     return searchable(" ".join(_as_typed(name).split()))
 
 
+def create_token(name: str, author: str | None = None) -> str:
+    token = f"chk_{secrets.token_hex(24)}"
+    with writing() as session:
+        session.add(
+            TokenRow(name=name.strip(), digest=_digest(token), ending=token[-4:], author=author)
+        )
+    return token
+
+
+def find_token(token: str) -> ApiToken | None:
+    with reading() as session:
+        row = session.exec(select(TokenRow).where(TokenRow.digest == _digest(token))).first()
+        return _as_token(row) if row else None
+
+
+def list_tokens() -> list[ApiToken]:
+    with reading() as session:
+        return [_as_token(row) for row in session.exec(select(TokenRow).order_by("id"))]
+
+
+def note_use(token_id: int) -> None:
+    with writing() as session:
+        session.exec(update(TokenRow).where(col(TokenRow.id) == token_id).values(used_at=now()))
+
+
+def revoke_token(token_id: int) -> None:
+    with writing() as session:
+        session.exec(delete(TokenRow).where(col(TokenRow.id) == token_id))
+
+
 def _verified(name: str, password: str) -> AccountRow | None:
     with reading() as session:
         row = _named(session, name)
@@ -194,3 +227,12 @@ def _sign_out_everywhere(session: Session, account: Account, sparing: str = "") 
 
 def _as_account(row: AccountRow) -> Account:
     return Account(**row.model_dump(include=set(Account.model_fields)))
+
+
+def _digest(token: str) -> str:
+    # A token is 192 random bits, so a fast hash is as safe here as a password hash.
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+def _as_token(row: TokenRow) -> ApiToken:
+    return ApiToken(**row.model_dump(exclude={"digest"}))

@@ -1,18 +1,26 @@
-"""Alerts: one row for each incident, however many rounds of monitoring see it."""
+"""Alerts, one for each incident however many rounds see it, and who has been sent them."""
 
 from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 
 from sqlalchemy import update
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, delete, exists, or_, select
 
-from core.domain.monitoring import Alert, AlertKind, Finding
+from core.domain.checklists import Language
+from core.domain.monitoring import Alert, AlertKind, Finding, Recipient, Service
 from core.store.database import in_batches, put, reading, writing
 from core.store.tables.dialogs import DialogRow
-from core.store.tables.monitoring import AlertDialogRow, AlertRow, MonitorRow
+from core.store.tables.monitoring import (
+    AlertDialogRow,
+    AlertRow,
+    DeliveryRow,
+    MonitorRow,
+    RecipientRow,
+)
 
 # Trouble that returns sooner is the same incident, so a rate hovering at its target alerts once.
 SAME_INCIDENT = timedelta(hours=24)
+RETRY_AFTER = timedelta(minutes=5)
 
 
 def current_alerts() -> list[Alert]:
@@ -106,6 +114,52 @@ def as_alert(row: AlertRow) -> Alert:
     )
 
 
+def list_recipients() -> list[Recipient]:
+    with reading() as session:
+        rows = session.exec(select(RecipientRow).order_by("id"))
+        return [Recipient(**row.model_dump()) for row in rows]
+
+
+def save_recipient(name: str, service: Service, language: Language, secret_name: str) -> Recipient:
+    row = RecipientRow(name=name, service=service.value, language=language, secret_name=secret_name)
+    with writing() as session:
+        session.add(row)
+        session.flush()
+        return Recipient(**row.model_dump())
+
+
+def delete_recipient(recipient_id: int) -> None:
+    with writing() as session:
+        session.exec(delete(RecipientRow).where(col(RecipientRow.id) == recipient_id))
+
+
+def claim_unsent(recipient: Recipient, now: datetime) -> list[Alert]:
+    """The alerts that the caller must now send. Unless it confirms, they are offered again."""
+    taken = exists().where(
+        col(DeliveryRow.alert_id) == AlertRow.id,
+        col(DeliveryRow.recipient_id) == recipient.id,
+        or_(col(DeliveryRow.sent), col(DeliveryRow.tried_at) > now - RETRY_AFTER),
+    )
+    unsent = select(AlertRow).where(
+        col(AlertRow.closed_at).is_(None), ~col(AlertRow.dismissed), ~taken
+    )
+    with writing() as session:
+        if session.get(RecipientRow, recipient.id, with_for_update={"key_share": True}) is None:
+            return []
+        alerts = [as_alert(row) for row in session.exec(unsent.order_by("id"))]
+        put(session, DeliveryRow, _deliveries(recipient, [a.id for a in alerts], now, sent=False))
+        return alerts
+
+
+def note_delivery(recipient: Recipient, alerts: list[Alert], sent: bool, now: datetime) -> None:
+    still_there = select(AlertRow.id).where(col(AlertRow.id).in_([alert.id for alert in alerts]))
+    with writing() as session:
+        if row := session.get(RecipientRow, recipient.id):
+            row.failed_at = None if sent else now
+            ids = list(session.exec(still_there))
+            put(session, DeliveryRow, _deliveries(recipient, ids, now, sent=sent))
+
+
 def _take_turn(session: Session, monitor_id: int) -> bool:
     """False once the monitor is deleted. The lock keeps two workers from opening twin alerts."""
     return session.get(MonitorRow, monitor_id, with_for_update={"key_share": True}) is not None
@@ -137,3 +191,12 @@ def _open(session: Session, monitor_id: int, finding: Finding, now: datetime) ->
     session.add(row)
     session.flush()
     return row
+
+
+def _deliveries(
+    recipient: Recipient, alert_ids: list[int], now: datetime, *, sent: bool
+) -> list[dict[str, object]]:
+    return [
+        {"alert_id": number, "recipient_id": recipient.id, "tried_at": now, "sent": sent}
+        for number in alert_ids
+    ]

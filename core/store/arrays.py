@@ -3,12 +3,10 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, String, cast
 from sqlmodel import Session, func, select
 
-Numbers = NDArray[np.int64]
-Mask = NDArray[np.bool_]
+from core.domain.arrays import Numbers
 
 
 def fetch_numbers(session: Session, columns: list[Any], *where: ColumnElement[bool]) -> Numbers:
@@ -29,11 +27,3 @@ def fetch_grouped(
     places = np.repeat(np.arange(len(rows)), np.array([row[-2] for row in rows], dtype=np.int64))
     order = np.argsort(numbers)
     return numbers[order], places[order], [tuple(row[:-2]) for row in rows]
-
-
-def positions_in(ordered: Numbers, wanted: Numbers) -> tuple[Numbers, Mask]:
-    """Where the wanted numbers stand in an ascending array, and which of them are there at all."""
-    positions = np.searchsorted(ordered, wanted)
-    present = positions < len(ordered)
-    present[present] = ordered[positions[present]] == wanted[present]
-    return positions[present], present

@@ -1,7 +1,9 @@
-"""Checklists and their immutable versions."""
+"""Checklists, their immutable versions, and the notes pinned to their charts."""
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
 
 from sqlmodel import Session, col, delete, select
 
@@ -16,11 +18,22 @@ from core.store.tables.checklists import (
     CriterionRow,
     CriterionWordingRow,
 )
+from core.store.tables.results import ChartNoteRow
 from core.translations import _
+
+LONGEST_NOTE = 120
 
 
 class EditConflictError(RefusedError):
     """Someone else saved the checklist since this edit began."""
+
+
+@dataclass(frozen=True)
+class ChartNote:
+    id: int
+    day: date
+    text: str
+    author: str | None
 
 
 def list_checklists(*, with_archived: bool = False) -> list[ChecklistEntry]:
@@ -119,6 +132,43 @@ def delete_checklist(checklist_id: int) -> None:
         session.exec(delete(ChecklistRow).where(col(ChecklistRow.id) == checklist_id))
 
 
+def register_criteria(session: Session, checklist_id: int, checklist: Checklist) -> None:
+    known = _criterion_ids(session, checklist_id)
+    new = [criterion.key for criterion in checklist.criteria if criterion.key not in known]
+    session.add_all(CriterionRow(checklist_id=checklist_id, key=key) for key in new)
+    ids = _criterion_ids(session, checklist_id)
+    wordings = [
+        {
+            "criterion_id": ids[criterion.key],
+            "wording_fingerprint": criterion.fingerprint,
+            "passing_verdict": criterion.passing_verdict,
+        }
+        for criterion in checklist.criteria
+    ]
+    put(session, CriterionWordingRow, wordings)
+
+
+def chart_notes(checklist_id: int) -> list[ChartNote]:
+    """The earliest first."""
+    query = select(ChartNoteRow).where(ChartNoteRow.checklist_id == checklist_id)
+    with reading() as session:
+        rows = session.exec(query.order_by("day", "id"))
+        return [ChartNote(row.id, row.day, row.text, row.author) for row in rows]
+
+
+def pin_note(checklist_id: int, day: date, text: str, author: str | None = None) -> None:
+    line = " ".join(text.replace("\0", "").split())
+    if not line:
+        raise RefusedError(_("The note is empty; write what changed, such as “bot v2”."))
+    with writing() as session:
+        session.add(ChartNoteRow(checklist_id=checklist_id, day=day, text=line, author=author))
+
+
+def remove_note(note_id: int) -> None:
+    with writing() as session:
+        session.exec(delete(ChartNoteRow).where(col(ChartNoteRow.id) == note_id))
+
+
 def _row_to_save(
     session: Session, name: str, based_on: ChecklistVersion | None, is_new: bool, is_sample: bool
 ) -> ChecklistRow:
@@ -140,22 +190,6 @@ def _row_to_save(
     if namesake and namesake is not edited:
         raise RefusedError(taken)
     return edited
-
-
-def register_criteria(session: Session, checklist_id: int, checklist: Checklist) -> None:
-    known = _criterion_ids(session, checklist_id)
-    new = [criterion.key for criterion in checklist.criteria if criterion.key not in known]
-    session.add_all(CriterionRow(checklist_id=checklist_id, key=key) for key in new)
-    ids = _criterion_ids(session, checklist_id)
-    wordings = [
-        {
-            "criterion_id": ids[criterion.key],
-            "wording_fingerprint": criterion.fingerprint,
-            "passing_verdict": criterion.passing_verdict,
-        }
-        for criterion in checklist.criteria
-    ]
-    put(session, CriterionWordingRow, wordings)
 
 
 def _criterion_ids(session: Session, checklist_id: int) -> dict[str, int]:

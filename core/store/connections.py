@@ -4,7 +4,7 @@ from sqlmodel import col, delete, select
 
 from core.domain.connections import Connection
 from core.store.database import reading, writing
-from core.store.tables.connections import ConnectionRow
+from core.store.tables.settings import ConnectionRow
 
 
 def saved_connections() -> list[Connection]:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import insert, update
 from sqlmodel import Session, col, delete, func, select
 
+from core.domain.arrays import SPEAKER_BITS
 from core.domain.base import fingerprint
 from core.domain.dialogs import Dialog, Role, messages_fingerprint
 from core.domain.erasures import LookupKeys
@@ -14,7 +15,6 @@ from core.domain.filters import ExclusionRules, searchable
 from core.store.tables.dialogs import DialogFieldRow, DialogRow, DialogTextRow, JoinedDialogRow
 from core.store.tables.results import ResultRow
 
-SPEAKER_BITS = {Role.CUSTOMER: 1, Role.BOT: 2, Role.AGENT: 4, Role.SYSTEM: 8}
 NOT_JOINED = col(DialogRow.id).not_in(select(JoinedDialogRow.dialog_id))
 
 

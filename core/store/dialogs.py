@@ -1,16 +1,56 @@
-"""Reading whole dialogs."""
+"""Finding dialogs and reading them."""
 
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
+from typing import NamedTuple
 
+import numpy as np
 from pydantic_core import from_json
-from sqlmodel import col, select
+from sqlalchemy import Integer, cast
+from sqlmodel import col, func, select
 
-from core.domain.dialogs import StoredDialog, dialog_title
+from core.domain.arrays import DialogIndex, Numbers
+from core.domain.dialogs import Role, StoredDialog, dialog_title
+from core.domain.filters import DialogFilter, searchable
+from core.store import revisions
+from core.store.arrays import fetch_numbers
 from core.store.database import in_batches, reading
-from core.store.tables.dialogs import DialogRow, DialogTextRow
+from core.store.dialog_rows import NOT_JOINED
+from core.store.fields import field_column
+from core.store.tables.dialogs import DialogRow, DialogTextRow, UploadDialogRow
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+class Identity(NamedTuple):
+    number: int
+    source_id: int
+    file_id: str | None
+    messages_fingerprint: str
+
+
+def find_dialogs(wanted: DialogFilter) -> DialogIndex:
+    """The dialogs that fit, by ascending number."""
+    with reading() as session:
+        stamp = revisions.stamp(session, revisions.DIALOGS)
+    index = _whole_index(stamp)
+    keep = np.ones(len(index), dtype=bool)
+    if wanted.excluded is not None:
+        keep &= index.excluded == wanted.excluded
+    if wanted.source_ids is not None:
+        keep &= np.isin(index.source_ids, wanted.source_ids)
+    if wanted.since or wanted.until:
+        keep &= index.dated & index.within(wanted.since, wanted.until)
+    if wanted.numbers is not None:
+        keep &= np.isin(index.numbers, wanted.numbers)
+    if wanted.upload_id is not None:
+        keep &= np.isin(index.numbers, _of_upload(wanted.upload_id))
+    if wanted.text.strip():
+        keep &= np.isin(index.numbers, _containing(searchable(wanted.text.strip()), stamp))
+    for name, values in wanted.fields.items():
+        keep &= field_column(name, index.numbers).is_one_of(values)
+    return index[keep]
 
 
 def load_dialogs(numbers: Iterable[int]) -> Iterator[StoredDialog]:
@@ -41,6 +81,45 @@ def file_ids(numbers: Iterable[int]) -> dict[int, str | None]:
     return found
 
 
+def dialog_identities() -> list[Identity]:
+    query = select(
+        DialogRow.id, DialogRow.source_id, DialogRow.file_id, DialogRow.messages_fingerprint
+    )
+    with reading() as session:
+        return [Identity(*row) for row in session.connection().execute(query.where(NOT_JOINED))]
+
+
+def question_keys(numbers: Numbers) -> list[int | None]:
+    """Equal for dialogs whose customers wrote the same words; None where they wrote nothing."""
+    with reading() as session:
+        stamp = revisions.stamp(session, revisions.DIALOGS)
+    return _keys(numbers.astype(np.int64).tobytes(), stamp)
+
+
+@lru_cache(maxsize=1)
+def _whole_index(stamp: str) -> DialogIndex:
+    excluded = func.coalesce(DialogRow.excluded_by_person, DialogRow.excluded_by_rule)
+    columns = [DialogRow.id, DialogRow.source_id, DialogRow.started_at, DialogRow.speakers]
+    flags = [cast(flag, Integer) for flag in (DialogRow.has_context, excluded, DialogRow.dated)]
+    with reading() as session:
+        table = fetch_numbers(session, [*columns, *flags], NOT_JOINED)
+    table = table[:, np.argsort(table[0])]
+    return DialogIndex(*table[: len(columns)], *(table[len(columns) :] > 0))
+
+
+def _of_upload(upload_id: int) -> Numbers:
+    with reading() as session:
+        of_upload = col(UploadDialogRow.upload_id) == upload_id
+        return fetch_numbers(session, [UploadDialogRow.dialog_id], of_upload).ravel()
+
+
+@lru_cache(maxsize=8)
+def _containing(text: str, stamp: str) -> Numbers:
+    found = col(DialogTextRow.search_text).contains(text, autoescape=True)
+    with reading() as session:
+        return fetch_numbers(session, [DialogTextRow.dialog_id], found).ravel()
+
+
 def _as_dialog(row: DialogRow, body: str) -> StoredDialog:
     by_person, moment = row.excluded_by_person, _EPOCH + timedelta(seconds=row.started_at)
     return StoredDialog.model_validate(
@@ -54,3 +133,19 @@ def _as_dialog(row: DialogRow, body: str) -> StoredDialog:
             "excluded": row.excluded_by_rule if by_person is None else by_person,
         }
     )
+
+
+@lru_cache(maxsize=8)
+def _keys(packed: bytes, stamp: str) -> list[int | None]:
+    numbers = np.frombuffer(packed, dtype=np.int64).tolist()
+    query = select(DialogTextRow.dialog_id, DialogTextRow.body)
+    keys = {}
+    with reading() as session:
+        for batch in in_batches(numbers):
+            for number, body in session.exec(query.where(col(DialogTextRow.dialog_id).in_(batch))):
+                texts = (
+                    m["text"] for m in from_json(body)["messages"] if m["role"] == Role.CUSTOMER
+                )
+                if words := searchable(" ".join(texts)).split():
+                    keys[number] = hash(tuple(words))
+    return [keys.get(number) for number in numbers]

@@ -14,7 +14,7 @@ from core.domain.erasures import Erasure, ErasureWay, Fingerprints, LookupKeys, 
 from core.settings.environment import data_folder
 from core.store.backups import editing
 from core.store.database import in_batches, reading, writing
-from core.store.tables.erasures import ErasedDialogRow, ErasureRow
+from core.store.tables.dialogs import ErasedDialogRow, ErasureRow
 from core.translations import formats, ngettext
 
 _BATCH = 900

@@ -30,15 +30,15 @@ from core.store.tables.dialogs import (
     DialogFieldRow,
     DialogRow,
     DialogTextRow,
+    ErasureRow,
     JoinedDialogRow,
     SourceRow,
     UploadDialogRow,
     UploadRow,
 )
-from core.store.tables.erasures import ErasureRow
 from core.store.tables.results import ResultRow, VerdictRow
 from core.store.tables.runs import RunRow
-from core.store.tables.state import PreferenceRow
+from core.store.tables.settings import PreferenceRow
 
 # Set in the commit that deletes, so that not even a crash can leave the file unwiped.
 _WIPE_DUE = "wipe_due"

@@ -1,5 +1,6 @@
-"""Dialogs' fields as compact columns, with the spellings of one name merged."""
+"""Dialogs' fields and writers as compact columns, with the spellings of one name merged."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -7,26 +8,23 @@ from functools import lru_cache
 import numpy as np
 from sqlmodel import col, delete, select
 
+from core.domain.arrays import FieldColumn, Numbers, positions_in
 from core.domain.fields import WAIT_BANDS, WRITERS, ComputedField
 from core.store import revisions
-from core.store.arrays import Mask, Numbers, fetch_grouped, fetch_numbers, positions_in
+from core.store.arrays import fetch_grouped, fetch_numbers
 from core.store.database import put, reading, writing
 from core.store.tables.dialogs import DialogFieldRow, SpellingRow
 
 
 @dataclass(frozen=True)
-class FieldColumn:
-    """Dialog i has the value `values[codes[i]]`. Code 0 is the empty value."""
+class Writers:
+    """Dialog i was written by `teams[codes[i]]`. The empty name is an agent who is not named.
+
+    Code 0 is the empty team of the dialogs in which no agent's message has an author.
+    """
 
     codes: Numbers
-    values: list[str]
-
-    def is_one_of(self, wanted: Iterable[str]) -> Mask:
-        chosen = set(wanted)
-        return np.array([value in chosen for value in self.values])[self.codes]
-
-    def present_values(self) -> list[str]:
-        return [self.values[code] for code in np.unique(self.codes) if code]
+    teams: list[list[str]]
 
 
 def field_column(name: str, numbers: Numbers) -> FieldColumn:
@@ -62,6 +60,20 @@ def split_spellings(name: str) -> None:
     with writing() as session:
         session.exec(delete(SpellingRow).where(col(SpellingRow.name) == name))
         revisions.touch(session, revisions.DIALOGS)
+
+
+def writers_of(numbers: Numbers) -> Writers:
+    column, merged = field_column(WRITERS, numbers), spellings()
+    teams = [{merged.get(name, name) for name in json.loads(v or "[]")} for v in column.values]
+    return Writers(column.codes, [sorted(team) for team in teams])
+
+
+def agent_names(numbers: Numbers) -> list[str]:
+    """Everyone who wrote in these dialogs or is assigned one."""
+    writers = writers_of(numbers)
+    names = {name for code in np.unique(writers.codes) for name in writers.teams[code] if name}
+    names.update(field_column(ComputedField.ASSIGNEE, numbers).present_values())
+    return sorted(names, key=str.casefold)
 
 
 def _stamp() -> str:

@@ -1,15 +1,21 @@
-"""People's answers. One is set aside, not lost, when its question or chat changes."""
+"""People's answers, and the critical failures that they have dealt with.
+
+An answer is set aside, not lost, when its question or chat changes.
+"""
 
 from collections.abc import Sequence
 from typing import Any
 
 from sqlmodel import Session, case, col, delete, select, update
 
+from core.domain.arrays import Numbers
 from core.domain.checklists import Answer, ChecklistVersion
 from core.domain.verdicts import Label, LabelOrigin
-from core.store.database import in_batches, reading, writing
+from core.store.arrays import fetch_numbers
+from core.store.database import in_batches, put, reading, writing
+from core.store.tables import now
 from core.store.tables.dialogs import DialogRow
-from core.store.tables.results import LabelRow
+from core.store.tables.results import FailureStatusRow, LabelRow
 
 _ANSWER_COLUMNS = ("dialog_id", "criterion_id", "answer")
 
@@ -92,6 +98,33 @@ def blind_answers(version: ChecklistVersion) -> dict[tuple[int, str], Answer]:
     """Each cell's first answer in an audit: any later one was given after seeing the judge's."""
     rows = _current_rows(version, _ANSWER_COLUMNS, None, LabelOrigin.AUDIT, with_withdrawn=True)
     return _by_cell(version, rows[::-1])
+
+
+def handled_dialogs(version: ChecklistVersion, key: str) -> Numbers:
+    of_criterion = col(FailureStatusRow.criterion_id) == version.criterion_ids[key]
+    with reading() as session:
+        return fetch_numbers(session, [FailureStatusRow.dialog_id], of_criterion).ravel()
+
+
+def set_handled(
+    version: ChecklistVersion,
+    key: str,
+    numbers: Sequence[int],
+    handled: bool,
+    author: str | None = None,
+) -> None:
+    cell = {"criterion_id": version.criterion_ids[key]}
+    with writing() as session:
+        for batch in in_batches(numbers):
+            if handled:
+                stored = fetch_numbers(session, [DialogRow.id], col(DialogRow.id).in_(batch))
+                done = cell | {"author": author, "handled_at": now()}
+                put(
+                    session, FailureStatusRow, [done | {"dialog_id": n} for n in stored[0].tolist()]
+                )
+            else:
+                of_batch = col(FailureStatusRow.dialog_id).in_(batch)
+                session.exec(delete(FailureStatusRow).filter_by(**cell).where(of_batch))
 
 
 def _by_cell(version: ChecklistVersion, rows: Sequence[Any]) -> dict[tuple[int, str], Answer]:

@@ -9,7 +9,7 @@ import tzlocal
 from core.domain.base import RefusedError
 from core.settings.environment import environment
 from core.store.database import put, reading, writing
-from core.store.tables.state import PreferenceRow
+from core.store.tables.settings import PreferenceRow
 from core.translations import _
 
 TIME_ZONE = "time_zone"

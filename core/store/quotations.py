@@ -20,9 +20,8 @@ from core.store.dialogs import load_dialogs
 from core.store.tables.audits import GuidanceRoundRow
 from core.store.tables.checklists import ChecklistRow, ChecklistVersionRow
 from core.store.tables.dialogs import DialogRow, SourceRow, SpellingRow, UploadRow
-from core.store.tables.follow_up import ChartNoteRow
-from core.store.tables.mappings import MappingRow
-from core.store.tables.results import BasisRow, LabelRow
+from core.store.tables.results import BasisRow, ChartNoteRow, LabelRow
+from core.store.tables.settings import MappingRow
 
 ERASED = "…"
 # So many words in a row are a quotation even with no quotation marks.

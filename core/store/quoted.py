@@ -9,14 +9,14 @@ import numpy as np
 from pydantic_core import from_json
 from sqlmodel import Session, col, or_, select
 
+from core.domain.arrays import SPEAKER_BITS, Numbers
 from core.domain.checklists import ChecklistVersion, Criterion
 from core.domain.dialogs import Role
 from core.domain.verdicts import ClaimStatus
 from core.store import answer_codes, revisions
-from core.store.arrays import Numbers, fetch_grouped
-from core.store.cutoffs import cutoffs_of
+from core.store.arrays import fetch_grouped
 from core.store.database import reading
-from core.store.dialog_rows import SPEAKER_BITS
+from core.store.results import cutoffs_of
 from core.store.tables.dialogs import DialogRow, DialogTextRow
 from core.store.tables.results import BasisRow, JudgeRow, ResultRow, VerdictRow
 

@@ -26,7 +26,7 @@ from core.store.retention import RETENTION_DAYS
 from core.store.runs import halt_in
 from core.store.tables import all_tables
 from core.store.tables.runs import FAILED, FREE, PresenceRow, RunRow, TaskRow
-from core.store.tables.state import PreferenceRow, RevisionRow
+from core.store.tables.settings import PreferenceRow, RevisionRow
 from core.translations import _, formats
 
 # These describe running processes and browsers, which a backup cannot bring back.

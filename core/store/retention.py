@@ -7,12 +7,12 @@ from datetime import date, datetime, time, timedelta
 
 from sqlmodel import col, select
 
+from core.domain.arrays import Numbers
 from core.domain.dialogs import Dialog, dialog_title
 from core.domain.erasures import ErasureWay
 from core.domain.filters import DialogFilter, searchable
-from core.store.arrays import Numbers
 from core.store.database import reading
-from core.store.dialog_index import find_dialogs
+from core.store.dialogs import find_dialogs
 from core.store.erasure import erase_dialogs
 from core.store.preferences import preference, save_preference, time_zone
 from core.store.quotations import RUSSIAN_ENDING, Quotation, possible_stems

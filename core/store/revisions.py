@@ -5,7 +5,7 @@ from uuid import uuid4
 from sqlmodel import Session, select
 
 from core.store.database import put
-from core.store.tables.state import RevisionRow
+from core.store.tables.settings import RevisionRow
 
 DIALOGS = "dialogs"
 RESULTS = "results"

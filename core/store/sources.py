@@ -1,12 +1,18 @@
-"""Sources: the named streams that dialogs arrive in."""
+"""Sources, the named streams that dialogs arrive in, and what each leaves out."""
 
-from sqlmodel import Session, select
+from collections.abc import Sequence
+
+from sqlalchemy import update
+from sqlmodel import Session, col, select
 
 from core.domain.base import RefusedError
 from core.domain.dialogs import Source, SourceKind
-from core.store.database import reading, writing
+from core.domain.filters import DialogFilter, ExclusionRules
+from core.store import revisions
+from core.store.database import in_batches, reading, writing
+from core.store.dialogs import find_dialogs, load_dialogs
 from core.store.erasure import erase_source
-from core.store.tables.dialogs import SourceRow
+from core.store.tables.dialogs import DialogRow, SourceRow
 from core.translations import _
 
 
@@ -57,6 +63,35 @@ def ensure_source(session: Session, name: str, kind: SourceKind, is_sample: bool
 
 def as_source(row: SourceRow) -> Source:
     return Source(id=row.id, name=row.name, kind=SourceKind(row.kind), is_sample=row.is_sample)
+
+
+def exclusion_rules(source_id: int) -> ExclusionRules:
+    with reading() as session:
+        stored = session.get_one(SourceRow, source_id).exclusion_rules
+    return ExclusionRules.model_validate_json(stored)
+
+
+def save_exclusion_rules(source_id: int, rules: ExclusionRules) -> None:
+    """The rules apply to the stored dialogs and to every later upload."""
+    stored = find_dialogs(DialogFilter(source_ids=(source_id,), excluded=None)).numbers
+    excluded = [dialog.number for dialog in load_dialogs(stored) if rules.exclude(dialog)]
+    of_source = update(DialogRow).where(col(DialogRow.source_id) == source_id)
+    with writing() as session:
+        session.get_one(SourceRow, source_id).exclusion_rules = rules.model_dump_json()
+        session.exec(of_source.values(excluded_by_rule=False))
+        for batch in in_batches(excluded):
+            matching = update(DialogRow).where(col(DialogRow.id).in_(batch))
+            session.exec(matching.values(excluded_by_rule=True))
+        revisions.touch(session, revisions.DIALOGS)
+
+
+def set_excluded(numbers: Sequence[int], excluded: bool) -> None:
+    """A person's choice, which holds whatever the rules say."""
+    with writing() as session:
+        for batch in in_batches(numbers):
+            chosen = update(DialogRow).where(col(DialogRow.id).in_(batch))
+            session.exec(chosen.values(excluded_by_person=excluded))
+        revisions.touch(session, revisions.DIALOGS)
 
 
 def _named(session: Session, name: str) -> SourceRow | None:

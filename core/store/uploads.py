@@ -1,4 +1,4 @@
-"""Storing an upload in one commit, listing past ones and undoing one."""
+"""Storing an upload in one commit, undoing one, and the corrections remembered for the next."""
 
 import json
 import pickle
@@ -12,17 +12,16 @@ from sqlalchemy import update
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, delete, exists, func, or_, select
 
-from core.domain.dialogs import Dialog, SourceKind
+from core.domain.dialogs import Dialog, Skipped, SourceKind, Upload
 from core.domain.filters import ExclusionRules
-from core.domain.uploads import Skipped, Upload
+from core.settings.environment import environment
 from core.store import revisions
-from core.store.database import reading, writing
+from core.store.database import put, reading, sqlite_path, writing
 from core.store.dialog_rows import prepare, replace_dialog
 from core.store.erasure import blank_upload
-from core.store.exclusions import exclusion_rules
 from core.store.overlap import FileMerge
 from core.store.preferences import time_zone
-from core.store.sources import as_source, ensure_source, find_source
+from core.store.sources import as_source, ensure_source, exclusion_rules, find_source
 from core.store.tables import now
 from core.store.tables.dialogs import (
     DialogRow,
@@ -31,6 +30,7 @@ from core.store.tables.dialogs import (
     UploadDialogRow,
     UploadRow,
 )
+from core.store.tables.settings import MappingRow
 
 _BATCH = 900
 
@@ -124,6 +124,25 @@ def undo_upload(upload_id: int) -> None:
             _take_back(session, link, rules)
         session.delete(upload)
         revisions.touch(session, revisions.DIALOGS)
+
+
+def find_mapping(signature: str) -> str | None:
+    # A preview stores nothing, not even an empty database.
+    if environment().database_url is None and not sqlite_path().exists():
+        return None
+    with reading() as session:
+        row = session.get(MappingRow, signature)
+    return row.body if row else None
+
+
+def save_mapping(signature: str, body: str) -> None:
+    with writing() as session:
+        put(session, MappingRow, [{"signature": signature, "body": body}])
+
+
+def forget_mapping(signature: str) -> None:
+    with writing() as session:
+        session.exec(delete(MappingRow).where(col(MappingRow.signature) == signature))
 
 
 def _take_back(session: Session, link: UploadDialogRow, rules: ExclusionRules) -> None:

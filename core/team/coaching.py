@@ -1,5 +1,7 @@
 """One agent's results against the team's, fit to hand to them: no colleague is named."""
 
+import re
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -9,17 +11,18 @@ from core.analysis.figures import FAIL, Tally
 from core.analysis.matrix import Matrix
 from core.analysis.periods import Period, split_by_period, start_day, usual_step
 from core.analysis.rates import Rate, rates_by
+from core.domain.arrays import Mask
 from core.domain.checklists import Criterion
 from core.domain.dialogs import Dialog, Role
 from core.domain.fields import ComputedField
 from core.domain.verdicts import Quote, Verdict
+from core.judges.masking import Masker
 from core.results.people import by_person
-from core.store.arrays import Mask
 from core.store.dialogs import load_dialogs
 from core.store.fields import spellings
 from core.store.preferences import time_zone
 from core.store.results import load_results
-from core.team.colleagues import name_remover, without_other_people
+from core.translations import _
 from core.translations.vocabulary import claim_status_name
 
 _WEAKEST = 3
@@ -67,6 +70,40 @@ def coaching_sheet(
         criteria=[(c, own.tallies[c.key], team.tallies[c.key]) for c in counted],
         examples=_examples(own, counted[:_WEAKEST], person, people.values),
     )
+
+
+def without_other_people(
+    texts: Sequence[str], dialog: Dialog, own_names: Collection[str]
+) -> list[str]:
+    """Hides every name but the agent's and the customer's, nicknames and strangers included."""
+    masker = Masker()
+    kept = {masker.mask_author(name, Role.AGENT) for name in own_names}
+    masker.learn(dialog.messages, texts)
+    roles = masker.roles
+
+    def cleaned(text: str) -> str:
+        for start, end, name in reversed(masker.hidden_in(text)):
+            role = roles.get(f"[{name}]")
+            if name.startswith("NAME") and f"[{name}]" not in kept and role is not Role.CUSTOMER:
+                text = text[:start] + (_("[colleague]") if role else _("[name]")) + text[end:]
+        return text
+
+    return [cleaned(text) for text in texts]
+
+
+def name_remover(colleagues: Iterable[str], own_names: Iterable[str]) -> Callable[[str], str]:
+    """Replaces colleagues' names: whole, by first or last name, and in any Russian case."""
+    own = {word.casefold() for name in own_names for word in _words(name)}
+    # An id such as "17" would take prices and dates with it.
+    names = sorted({n for n in colleagues if _words(n) and n.casefold() not in own}, key=len)
+    words = {word for name in names for word in _words(name) if word.casefold() not in own}
+    # Letter case counts, so that Will and Mark leave "will" and "mark" alone.
+    parts = {form for w in words for form in (w[0].upper() + w[1:], w.capitalize(), w.upper())}
+    if not names:
+        return lambda text: text
+    one = "|".join([*map(re.escape, reversed(names)), *map(_inflected, sorted(parts))])
+    pattern = re.compile(rf"(?<!\w)(?:{one})(?: (?:{one}))*(?!\w)")
+    return lambda text: pattern.sub(_("[colleague]"), text)
 
 
 def _trend(team: Matrix, theirs: Mask) -> list[tuple[Period, Rate, Rate]]:
@@ -118,3 +155,14 @@ def _own_part(
         lines = (f"{claim_status_name(claim.status)}: {claim.text}" for claim, _quote in own)
         return "\n".join(lines), own[0][1].text
     return note or verdict.reason, verdict.quote.text if verdict.quote else ""
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W\d_]{2,}", name.partition("@")[0])
+
+
+def _inflected(word: str) -> str:
+    if not re.fullmatch("[А-ЯЁ][а-яё]{2,}", word):
+        return word
+    stem = re.sub("(?:ий|ая|[аяйь])$", "", word)
+    return f"{stem}(?:[аеиуыюяйь]|[аиоеы]й|[оеиы]м|[оеу]ю|ая|и[еиюя]|ием|ого|ому)?"

@@ -1,12 +1,12 @@
-"""How often the judge and people agree, and which way the judge errs."""
+"""How often the judge and people agree, which way the judge errs, and what skips may hide."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.analysis.figures import FAIL, OUTCOMES
+from core.analysis.figures import FAIL, NOT_JUDGED, OUTCOMES, PASS, Outcomes
 from core.analysis.rates import wilson
-from core.store.arrays import Mask
+from core.domain.arrays import Mask
 from core.trust.answers import Answers
 from core.trust.true_rate import Share, Weights, cautious_share, effective_count
 
@@ -42,6 +42,33 @@ def weighted_share(happened: Mask, weights: Weights) -> Share | None:
     count = effective_count(weights)
     interval = wilson(value * count, count)
     return Share(value, interval.low, interval.high, len(happened))
+
+
+def agreement_despite_skips(agreement: Agreement, with_skipped: Answers) -> tuple[Agreement, float]:
+    """With wider ranges; and the share agreed if the judge was wrong on every skipped chat."""
+    opposite = np.where(with_skipped.by_judge == FAIL, PASS, FAIL)
+    worst = agreement_of(skips_answered(with_skipped, opposite))
+    best = agreement_of(skips_answered(with_skipped, with_skipped.by_judge))
+    assert worst and best
+    missed, alarms = agreement.missed, agreement.false_alarms
+    widened = replace(
+        agreement,
+        agreed=spanning(agreement.agreed, worst.agreed, best.agreed),
+        missed=missed and spanning(missed, worst.missed, best.missed),
+        false_alarms=alarms and spanning(alarms, worst.false_alarms, best.false_alarms),
+    )
+    return widened, worst.agreed.value
+
+
+def skips_answered(answers: Answers, outcomes: Outcomes | int) -> Answers:
+    filled = np.where(answers.by_people == NOT_JUDGED, outcomes, answers.by_people)
+    return replace(answers, by_people=filled.astype(np.int8))
+
+
+def spanning(share: Share, *others: Share | None) -> Share:
+    """`share`, with a range that takes in the others' ranges."""
+    known = [share, *filter(None, others)]
+    return replace(share, low=min(one.low for one in known), high=max(one.high for one in known))
 
 
 def _missed(flagged: Mask, failed: Mask, weights: Weights) -> Share | None:

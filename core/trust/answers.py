@@ -8,15 +8,14 @@ import numpy as np
 
 from core.analysis.figures import NOT_JUDGED, OUTCOMES, Outcomes
 from core.analysis.matrix import Matrix, load_matrix
+from core.domain.arrays import Mask, Numbers, positions_in
 from core.domain.audits import Audit
 from core.domain.checklists import Answer, ChecklistVersion, Criterion
 from core.domain.dialogs import SourceKind
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import LabelOrigin, outcome_of
-from core.store.arrays import Mask, Numbers, positions_in
-from core.store.audits import audit_strata, list_audits
+from core.store.audits import audit_strata, guidance_rounds, held_out_answers, list_audits
 from core.store.labels import blind_answers, current_answers
-from core.store.seen_labels import guidance_rounds, held_out_answers
 from core.store.sources import list_sources
 from core.trust.true_rate import Weights
 

@@ -7,20 +7,21 @@ import numpy as np
 
 from core.analysis.figures import FAIL, NOT_JUDGED
 from core.analysis.matrix import Matrix, sources_in
-from core.domain.audits import Audit
+from core.domain.arrays import Mask, Numbers, positions_in
+from core.domain.audits import Audit, Draw
 from core.domain.base import RefusedError
 from core.domain.checklists import Answer, ChecklistVersion, Criterion
 from core.domain.dialogs import Dialog
 from core.domain.verdicts import Label, LabelOrigin
-from core.store.arrays import Mask, positions_in
 from core.store.audits import answer_draw, list_audits, save_audit
 from core.store.labels import blind_answers, current_labels, save_labels
 from core.translations import _
-from core.trust.audit_sample import draw_sample
 
 USUAL_SIZE = 25
-
 _MONTH = timedelta(days=30)
+# Failures may be rare, yet the audit must see some. A larger share would leave too few of the
+# other chats, where the missed failures hide, and widen the range of the true rate.
+_LEAST_SHARE = 0.25
 
 
 def start_audit(matrix: Matrix, size: int = USUAL_SIZE, seed: int | None = None) -> int:
@@ -95,6 +96,26 @@ def change_answers(
     save_labels(version, _labels(dialog_number, changed, LabelOrigin.CORRECTION, author))
 
 
+def audit_reminder(matrix: Matrix, now: datetime | None = None) -> str | None:
+    """Why an audit is due, if it is and there are chats to draw."""
+    reason = _why_due(matrix, now or datetime.now(UTC))
+    return reason if reason and left_to_audit(matrix).any() else None
+
+
+def draw_sample(strata: dict[bool, Numbers], size: int, chance: np.random.Generator) -> list[Draw]:
+    """At random within each stratum, then shuffled: the order tells nothing of the verdicts."""
+    failing, others = len(strata[True]), len(strata[False])
+    size = min(size, failing + others)
+    share = np.clip(failing / max(failing + others, 1), _LEAST_SHARE, 1 - _LEAST_SHARE)
+    with_failure = int(np.clip(round(size * share), size - others, failing))
+    draws = [
+        Draw(dialog_number=number, has_failure=stratum, chance=count / len(strata[stratum]))
+        for stratum, count in ((True, with_failure), (False, size - with_failure))
+        for number in chance.choice(strata[stratum], count, replace=False).tolist()
+    ]
+    return [draws[place] for place in chance.permutation(size)]
+
+
 def _labels(
     number: int, answers: Mapping[str, Answer], origin: LabelOrigin, author: str | None
 ) -> list[Label]:
@@ -102,12 +123,6 @@ def _labels(
         Label(dialog_number=number, criterion=key, answer=answer, origin=origin, author=author)
         for key, answer in answers.items()
     ]
-
-
-def audit_reminder(matrix: Matrix, now: datetime | None = None) -> str | None:
-    """Why an audit is due, if it is and there are chats to draw."""
-    reason = _why_due(matrix, now or datetime.now(UTC))
-    return reason if reason and left_to_audit(matrix).any() else None
 
 
 def _why_due(matrix: Matrix, now: datetime) -> str | None:

@@ -9,9 +9,14 @@ import numpy as np
 from core.analysis.figures import FAIL, NOT_JUDGED, PASS, tally
 from core.analysis.matrix import Matrix, sources_in
 from core.translations import _, formats, ngettext
-from core.trust.agreement import Agreement, agreement_of
+from core.trust.agreement import (
+    Agreement,
+    agreement_despite_skips,
+    agreement_of,
+    skips_answered,
+    spanning,
+)
 from core.trust.answers import Answers, Evidence, current_verdicts, gather_evidence
-from core.trust.skips import agreement_despite_skips, skips_answered, spanning
 from core.trust.true_rate import Share, likely_true_rate
 
 FEWEST_ANSWERS = 10

@@ -11,22 +11,33 @@ import numpy as np
 from core.analysis.figures import FAIL, PASS
 from core.analysis.matrix import Matrix, sources_in
 from core.analysis.rates import z_score
+from core.domain.arrays import Mask
 from core.domain.checklists import About
 from core.domain.dialogs import Role
 from core.domain.filters import DialogFilter
-from core.store.arrays import Mask
-from core.store.dialog_index import find_dialogs
-from core.store.dialogs import load_dialogs
+from core.store.dialogs import find_dialogs, load_dialogs
 from core.store.fields import field_column, field_names
 from core.store.preferences import preference, save_preference
 from core.translations import _
 from core.trust.agreement import weighted_share
 from core.trust.answers import Answers, gather_evidence
-from core.trust.families import model_family
 from core.trust.true_rate import Share
 
 _FEWEST_DIALOGS = 20
 _MODEL_FIELD = re.compile(r"^(bot|llm|ai)?[\W_]*(model|llm|модель)[\W_]*(name|id|бота)?$", re.I)
+# Order matters: YandexGPT is not GPT, and a DeepSeek distillation also names its base model.
+_FAMILIES = {
+    "YandexGPT": r"yandex|aliceai|яндекс",
+    "GigaChat": r"gigachat|гигачат",
+    "DeepSeek": r"deepseek",
+    "Claude": r"claude|anthropic|\b(haiku|sonnet|opus)\b",
+    "Gemini": r"gemini|gemma",
+    "Qwen": r"qwen|\bqwq",
+    "Llama": r"(?<!o)llama",
+    "Mistral": r"mi[sx]tral|ministral|magistral",
+    "Grok": r"\bgrok",
+    "GPT": r"gpt|\bo[134]\b|^openai$",
+}
 
 
 class Lean(StrEnum):
@@ -112,6 +123,13 @@ def length_check(matrix: Matrix) -> LengthCheck | None:
         _errors(pooled[is_long]),
         _lean([(one, np.isin(one.numbers, long_ones)) for one in alike if len(one)]),
     )
+
+
+def model_family(name: str) -> str | None:
+    """For a judge's name or a model as a person types it; None when it is not recognised."""
+    # `openai:` may lead to any compatible server, so only the model counts.
+    model = re.sub(r"^openai:|gpt://", "", name.strip().lower())
+    return next((family for family, mark in _FAMILIES.items() if re.search(mark, model)), None)
 
 
 def _reply_lengths(numbers: set[int]) -> dict[int, int]:

@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core.analysis.figures import FAIL, PASS
+from core.domain.arrays import Mask
 from core.domain.checklists import Answer, ChecklistVersion, Criterion
-from core.store.arrays import Mask
-from core.store.cutoffs import save_cutoff
-from core.store.results import load_results
-from core.store.seen_labels import save_held_out_answers
+from core.store.audits import save_held_out_answers
+from core.store.results import load_results, save_cutoff
 from core.translations import _, formats
 from core.trust.answers import Answers, gather_evidence
 from core.trust.true_rate import Weights, effective_count

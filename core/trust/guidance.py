@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from core.analysis.figures import NOT_JUDGED, OUTCOMES
 from core.analysis.matrix import Matrix, load_matrix, sources_in
 from core.authoring.drafting import language_name
-from core.authoring.values import tidy
+from core.authoring.properties import tidy
 from core.domain.base import RefusedError
 from core.domain.checklists import Checklist, ChecklistVersion, Criterion
 from core.domain.connections import BUILTIN
@@ -20,12 +20,12 @@ from core.judges.examples import chat_lines, fitting, room_for_examples, whole_c
 from core.judges.hosted.excerpts import excerpt
 from core.judges.writer import Writer
 from core.runs.trials import run_trial
+from core.store.audits import guidance_rounds, save_guidance_round
 from core.store.checklists import save_checklist
 from core.store.dialogs import load_dialogs
 from core.store.labels import current_answers
 from core.store.preferences import time_zone
 from core.store.results import load_results
-from core.store.seen_labels import guidance_rounds, save_guidance_round
 from core.translations import _
 from core.trust.agreement import Agreement, agreement_of
 from core.trust.answers import Answers, current_verdicts, gather_evidence

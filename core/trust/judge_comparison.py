@@ -18,9 +18,9 @@ from core.judges.protocol import Judge
 from core.runs.estimates import Forecast, forecast
 from core.runs.questions import Job
 from core.runs.trials import TrialResult, trial
-from core.store.cutoffs import current_cutoffs
+from core.store.audits import held_out_answers
 from core.store.dialogs import load_dialogs
-from core.store.seen_labels import held_out_answers
+from core.store.results import current_cutoffs
 from core.trust.agreement import Agreement, agreement_of
 from core.trust.answers import Answers, gather_evidence, outcome_code
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from core.analysis.figures import FAIL, NOT_APPLICABLE, PASS, Outcomes, Tally
 from core.analysis.rates import wilson, z_score
-from core.store.arrays import Mask
+from core.domain.arrays import Mask
 
 Weights = NDArray[np.float64]
 

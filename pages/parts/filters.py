@@ -6,7 +6,7 @@ from datetime import date, datetime
 import streamlit as st
 
 from core.domain.filters import DialogFilter
-from core.store.dialog_index import find_dialogs
+from core.store.dialogs import find_dialogs
 from core.store.fields import field_column, field_names
 from core.store.preferences import time_zone
 from core.translations import _, current_language

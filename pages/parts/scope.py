@@ -12,7 +12,7 @@ from core.domain.checklists import ChecklistEntry, ChecklistVersion
 from core.domain.dialogs import Source, SourceKind
 from core.domain.filters import DialogFilter
 from core.store.checklists import list_checklists, load_version
-from core.store.result_arrays import judges_with_results
+from core.store.results import judges_with_results
 from core.store.sources import default_sources, list_sources
 from core.translations import _
 from core.translations.vocabulary import judge_name

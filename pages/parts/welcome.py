@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.authoring.samples import add_samples, has_samples, remove_samples
+from core.authoring.library import add_samples, has_samples, remove_samples
 from core.domain.connections import BUILTIN
 from core.domain.filters import DialogFilter
 from core.domain.runs import RunRequest

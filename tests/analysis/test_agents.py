@@ -3,7 +3,7 @@ from io import BytesIO
 import pytest
 from openpyxl import load_workbook
 
-from core.analysis.differences import Change
+from core.analysis.rates import Change
 from core.domain.dialogs import Message
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Claim, Label, Quote, Verdict
@@ -12,11 +12,10 @@ from core.reports.workbook import report_workbook
 from core.results.breakdown import break_down
 from core.results.comparison import compare_people
 from core.settings.environment import PROJECT_FOLDER
-from core.store.dialog_index import find_dialogs
-from core.store.fields import field_names, merge_spellings
+from core.store.dialogs import find_dialogs
+from core.store.fields import field_names, merge_spellings, writers_of
 from core.store.labels import save_labels
 from core.store.restoring import restore_backup
-from core.store.writers import writers_of
 from core.team.coaching import coaching_sheet
 from tests.support.grids import grids, texts
 from tests.support.matrices import stored_matrix

@@ -12,8 +12,14 @@ from core.store.audits import undo_skip
 from core.store.labels import current_labels
 from core.store.sources import delete_source
 from core.trust.answers import gather_evidence
-from core.trust.audit import audit_reminder, open_audit, questions_for, record_answers, start_audit
-from core.trust.audit_sample import draw_sample
+from core.trust.audit import (
+    audit_reminder,
+    draw_sample,
+    open_audit,
+    questions_for,
+    record_answers,
+    start_audit,
+)
 from tests.support.reviewed import Desk
 from tests.support.stored import criterion, dialog, store_checklist
 

@@ -6,8 +6,8 @@ from core.analysis.figures import FAIL, PASS
 from core.domain.checklists import Answer
 from core.domain.verdicts import LabelOrigin
 from core.results.critical import Status, set_status
+from core.store.audits import count_guidance_try
 from core.store.labels import withdraw_label
-from core.store.seen_labels import count_guidance_try
 from core.trust.answers import gather_evidence
 from core.trust.audit import left_to_audit, open_audit, record_answers, start_audit
 from core.trust.badges import TrustState, criterion_trust

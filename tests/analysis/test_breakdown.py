@@ -1,15 +1,14 @@
 import pytest
 
-from core.analysis.differences import Change
 from core.analysis.figures import Tally
+from core.analysis.rates import Change
 from core.domain.dialogs import Message
 from core.domain.verdicts import Label, Quote, Verdict
 from core.results.breakdown import break_down, breakdown_fields
 from core.results.comparison import compare_people
 from core.store.fields import merge_spellings
 from core.store.labels import save_labels
-from core.team.coaching import coaching_sheet
-from core.team.colleagues import name_remover
+from core.team.coaching import coaching_sheet, name_remover
 from tests.support.matrices import stored_matrix
 from tests.support.stored import criterion, dialog, store_checklist, store_dialogs, store_results
 

@@ -1,4 +1,4 @@
-from core.analysis.differences import Change
+from core.analysis.rates import Change
 from core.results.comparison import Flip, compare
 from tests.support.matrices import stored_matrix
 from tests.support.stored import criterion, dialog, store_checklist, store_dialogs, store_results

@@ -4,16 +4,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from core.analysis.differences import (
+from core.analysis.figures import Tally
+from core.analysis.rates import (
     Change,
+    Rate,
     compare_pairs,
     compare_rates,
     compare_tallies,
     fisher_tail,
     sign_tail,
+    wilson,
 )
-from core.analysis.figures import Tally
-from core.analysis.rates import Rate, wilson
 
 counts = st.integers(0, 400)
 

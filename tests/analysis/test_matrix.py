@@ -7,9 +7,8 @@ from core.analysis.matrix import load_matrix
 from core.domain.checklists import EarlierReference
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Fault, Label, Verdict
-from core.store.cutoffs import save_cutoff
 from core.store.labels import save_labels
-from core.store.results import load_results
+from core.store.results import load_results, save_cutoff
 from tests.support.stored import (
     JUDGE,
     PROMPT_VERSION,

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from core.analysis.differences import Change
+from core.analysis.rates import Change
 from core.results.breakdown import break_down
 from core.results.comparison import compare
 from core.results.retests import Picked

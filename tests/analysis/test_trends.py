@@ -4,9 +4,9 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import pytest
 
-from core.analysis.differences import Change
 from core.analysis.overview import overview_of
 from core.analysis.periods import Period, Step, split_by_period, usual_step, without_gaps
+from core.analysis.rates import Change
 from core.analysis.trends import trend_of
 from core.domain.checklists import EarlierReference
 from core.domain.verdicts import Fault

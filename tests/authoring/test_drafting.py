@@ -3,8 +3,7 @@ import re
 import pytest
 
 from core.authoring.checkup import check_up
-from core.authoring.drafting import LONGEST_TEXT, draft_criteria
-from core.authoring.rewriting import suggest_rewrite
+from core.authoring.drafting import LONGEST_TEXT, draft_criteria, suggest_rewrite
 from core.domain.base import RefusedError
 from core.judges.writer import open_writer
 from tests.support.drafts import POLICY, QUESTIONS, drafting, question

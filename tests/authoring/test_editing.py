@@ -4,9 +4,9 @@ import pytest
 
 from core.analysis.matrix import load_matrix
 from core.authoring import edits
+from core.authoring.checkup import is_stale
 from core.authoring.editing import Editing, restore
 from core.authoring.references import is_read_whole, needs_date
-from core.authoring.staleness import is_stale
 from core.domain.base import RefusedError
 from core.domain.filters import DialogFilter
 from core.store.checklists import EditConflictError, find_checklist, list_versions

@@ -4,8 +4,7 @@ import pytest
 
 from core.domain.base import RefusedError
 from core.domain.verdicts import LabelOrigin, Quote, Verdict
-from core.insights.fix_brief import brief_as_text, write_fix_brief
-from core.insights.prompt_edits import Edit, apply_edits
+from core.insights.fix_brief import Edit, apply_edits, brief_as_text, write_fix_brief
 from core.judges.examples import clipped
 from core.judges.writer import open_writer
 from tests.support.reviewed import Desk

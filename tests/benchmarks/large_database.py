@@ -17,8 +17,7 @@ from core.judges.hosted.prompt import PROMPT_VERSION
 from core.store import answer_codes, revisions
 from core.store.checklists import remember_use, save_checklist
 from core.store.database import writing
-from core.store.dialog_index import find_dialogs
-from core.store.dialogs import load_dialogs
+from core.store.dialogs import find_dialogs, load_dialogs
 from core.store.tables import now
 from core.store.tables.results import JudgeRow, ResultRow, VerdictRow
 from core.store.uploads import save_upload

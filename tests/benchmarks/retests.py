@@ -10,9 +10,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.analysis.differences import Change
+from core.analysis.rates import Change
 from core.results.comparison import compare
-from core.store.result_arrays import Basis
+from core.store.results import Basis
 from tests.support.matrices import stored_matrix
 from tests.support.stored import criterion, dialog, store_checklist, store_dialogs
 

@@ -8,8 +8,8 @@ import tempfile
 
 import numpy as np
 
-from core.analysis.differences import Change
 from core.analysis.periods import Step
+from core.analysis.rates import Change
 from core.analysis.trends import trend_of
 from core.store.database import close_database
 from tests.support.matrices import simulated_matrix

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from core.domain.dialogs import Message
-from core.store.chart_notes import chart_notes, pin_note
+from core.store.checklists import chart_notes, pin_note
 from tests.support.app import settle
 from tests.support.stored import MONDAY, criterion, dialog, store_checklist, store_dialogs
 from tests.support.traces import files_holding

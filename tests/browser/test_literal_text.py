@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from core.domain.dialogs import Message
 from core.domain.verdicts import Claim, Label, Quote, Verdict
-from core.store.chart_notes import pin_note
+from core.store.checklists import pin_note
 from core.store.labels import save_labels
 from tests.support.app import settle
 from tests.support.stored import (

@@ -13,7 +13,7 @@ from core.cli.main import main
 from core.domain.filters import DialogFilter
 from core.settings.environment import PROJECT_FOLDER
 from core.store.checklists import list_checklists
-from core.store.dialog_index import find_dialogs
+from core.store.dialogs import find_dialogs
 from core.store.sources import list_sources
 from tests.support.command import COMMAND, chatcheck
 from tests.support.provider import Said

@@ -12,8 +12,7 @@ from core.domain.filters import DialogFilter
 from core.importing.files import import_files
 from core.importing.pending import PendingUpload
 from core.importing.sheets import read_sheets
-from core.store.dialog_index import find_dialogs
-from core.store.dialogs import load_dialogs
+from core.store.dialogs import find_dialogs, load_dialogs
 from tests.support.exports import EXAMPLES, as_csv, as_workbook, read, said, upload
 
 HEADER = ["dialog_id", "role", "text", "created_at"]

@@ -8,7 +8,7 @@ from core.judges.hosted.prices import listed_model
 from core.judges.saving import delete_connection, save_connection, try_connection
 from core.judges.writer import open_writer
 from core.store.connections import put_connection, saved_connections
-from core.trust.families import model_family
+from core.trust.bias import model_family
 from tests.support.provider import Provider
 from tests.support.provider_calls import OPENAI, ask, connect
 

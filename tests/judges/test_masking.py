@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.domain.dialogs import Message, Role
-from core.judges.hosted.quotes import find_quote
+from core.judges.hosted.replies import find_quote
 from core.judges.masking import Masker
 
 PHONES = [

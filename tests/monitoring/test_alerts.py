@@ -15,8 +15,7 @@ from core.monitoring.alerts.findings import review_results
 from core.monitoring.alerts.sending import add_recipient, send_new_alerts, send_test
 from core.monitoring.alerts.wording import save_app_address
 from core.results.critical import Status, set_status
-from core.store.alerts import current_alerts, dismiss_alert
-from core.store.recipients import list_recipients
+from core.store.alerts import current_alerts, dismiss_alert, list_recipients
 from core.translations import using_language
 from tests.support.monitors import monitor_for, open_kinds
 from tests.support.receiver import Receiver

@@ -5,14 +5,13 @@ from starlette.testclient import TestClient
 
 from core.domain.filters import DialogFilter
 from core.importing.printing import dialog_as_json
+from core.server.api.live_check import warm_judges
 from core.server.api.routes import api_routes
 from core.server.api.settings import ApiSettings, save_api_settings
-from core.server.api.warm_judges import warm_judges
+from core.store.accounts import create_token, list_tokens, revoke_token
 from core.store.checklists import remember_use
-from core.store.dialog_index import find_dialogs
-from core.store.dialogs import load_dialogs
+from core.store.dialogs import find_dialogs, load_dialogs
 from core.store.runs import latest_verdict_id
-from core.store.tokens import create_token, list_tokens, revoke_token
 from tests.support.runs import wait_until
 from tests.support.stored import JUDGE, criterion, dialog, store_checklist
 

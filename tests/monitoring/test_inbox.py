@@ -7,7 +7,7 @@ from core.domain.filters import DialogFilter
 from core.domain.monitoring import Feed
 from core.feeds.inbox import take_files
 from core.monitoring.rounds import is_due
-from core.store.dialog_index import find_dialogs
+from core.store.dialogs import find_dialogs
 from core.store.monitors import inbox_files, load_monitor
 from core.store.uploads import list_uploads
 from tests.support.monitors import chats_csv, drop, monitor_for, one_round, open_kinds

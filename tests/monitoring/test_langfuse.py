@@ -13,8 +13,7 @@ from core.feeds.langfuse import client
 from core.feeds.langfuse.traces import pull_traces
 from core.monitoring.setup import delete_monitor
 from core.store.alerts import current_alerts
-from core.store.dialog_index import find_dialogs
-from core.store.dialogs import load_dialogs
+from core.store.dialogs import find_dialogs, load_dialogs
 from core.store.labels import save_labels
 from core.store.monitors import load_monitor
 from core.store.uploads import list_uploads

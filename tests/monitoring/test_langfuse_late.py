@@ -9,7 +9,7 @@ from core.domain.filters import DialogFilter
 from core.domain.monitoring import Feed
 from core.domain.verdicts import Label, LabelOrigin
 from core.store.alerts import current_alerts
-from core.store.dialog_index import find_dialogs
+from core.store.dialogs import find_dialogs
 from core.store.labels import save_labels, withdraw_label
 from core.store.uploads import list_uploads
 from tests.support.langfuse import PUBLIC_KEY, SECRET_KEY, Langfuse

@@ -8,8 +8,7 @@ import pytest
 from core.domain.filters import DialogFilter
 from core.domain.monitoring import Feed
 from core.store.alerts import current_alerts
-from core.store.dialog_index import find_dialogs
-from core.store.dialogs import load_dialogs
+from core.store.dialogs import find_dialogs, load_dialogs
 from core.store.erasure import erase_dialogs
 from core.store.monitors import set_paused
 from core.store.runs import list_runs

@@ -1,9 +1,9 @@
 import pytest
 
 from core.server.api.settings import api_settings
+from core.store.accounts import find_token
+from core.store.alerts import list_recipients
 from core.store.monitors import list_monitors
-from core.store.recipients import list_recipients
-from core.store.tokens import find_token
 from tests.support.monitors import monitor_for, one_round, open_kinds
 from tests.support.receiver import Receiver
 from tests.support.screens import open_screen

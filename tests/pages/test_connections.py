@@ -21,7 +21,7 @@ def picker(**options):
     def script(options):
         import streamlit as st
 
-        from pages.parts.judge_picker import pick_judge
+        from pages.parts.judges import pick_judge
 
         st.session_state.picked = pick_judge("judge", **options)
 

@@ -1,8 +1,8 @@
-from core.authoring.samples import add_samples, remove_samples
+from core.authoring.library import add_samples, remove_samples
 from core.domain.filters import DialogFilter
 from core.store.checklists import list_checklists, save_checklist
-from core.store.dialog_index import find_dialogs
-from core.store.result_arrays import judges_with_results
+from core.store.dialogs import find_dialogs
+from core.store.results import judges_with_results
 from core.store.sources import list_sources
 from tests.support.screens import open_screen
 from tests.support.stored import dialog, store_dialogs

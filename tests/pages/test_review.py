@@ -1,8 +1,8 @@
 import pytest
 
 from core.domain.verdicts import LabelOrigin, Verdict
-from core.store.cutoffs import current_cutoffs
 from core.store.labels import current_labels
+from core.store.results import current_cutoffs
 from core.trust.audit import open_audit, start_audit
 from tests.support.reviewed import Desk
 from tests.support.screens import open_screen

@@ -59,7 +59,7 @@ def test_a_run_is_paused_resumed_and_given_a_larger_budget(provider, monkeypatch
 def test_after_an_upload_one_button_with_its_price_runs_the_usual_checklists(provider, monkeypatch):
     def offer():
         from core.store.sources import list_sources
-        from pages.parts.run.offer import offer_usual_runs
+        from pages.parts.run.start import offer_usual_runs
 
         offer_usual_runs(list_sources()[0])
 

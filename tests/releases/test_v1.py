@@ -16,20 +16,17 @@ from core.domain.verdicts import LabelOrigin
 from core.importing.files import import_files
 from core.reports.labels import import_labels
 from core.results.critical import STATUSES, Status, to_do_list
-from core.store.accounts import account_named, has_password
+from core.store.accounts import account_named, find_token, has_password
 from core.store.audits import list_audits
-from core.store.chart_notes import chart_notes
-from core.store.checklists import find_checklist, list_versions, load_version
+from core.store.checklists import chart_notes, find_checklist, list_versions, load_version
 from core.store.connections import saved_connections
 from core.store.database import sqlite_path
-from core.store.dialog_index import find_dialogs
-from core.store.dialogs import load_dialogs
+from core.store.dialogs import find_dialogs, load_dialogs
 from core.store.labels import current_labels
 from core.store.monitors import list_monitors
 from core.store.restoring import restore_backup
 from core.store.results import load_results
 from core.store.runs import list_runs
-from core.store.tokens import find_token
 
 STORED = Path(__file__).with_name("v1")
 JUDGE = "openai:test-model"

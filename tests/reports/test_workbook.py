@@ -12,7 +12,7 @@ from core.domain.verdicts import Fault, Quote, Verdict
 from core.importing.files import read_dialogs
 from core.reports import table
 from core.reports.coaching import coaching_workbook
-from core.reports.questions import questions_workbook
+from core.reports.template import questions_workbook
 from core.reports.workbook import report_workbook
 from core.team.coaching import coaching_sheet
 from core.translations import using_language

@@ -18,13 +18,13 @@ from core.reports.workbook import report_workbook
 from core.runs.background import background_runs
 from core.runs.plans import plan_run
 from core.runs.trials import run_trial
+from core.server.api.live_check import warm_judges
 from core.server.api.routes import api_routes
 from core.server.api.settings import ApiSettings, save_api_settings
-from core.server.api.warm_judges import warm_judges
+from core.store.accounts import create_token
 from core.store.labels import save_labels
 from core.store.results import load_results
 from core.store.runs import list_runs
-from core.store.tokens import create_token
 from tests.support.monitors import chats_csv, monitor_for, one_round, open_kinds
 from tests.support.runs import request_for, run_here, stored_verdicts, tallies
 from tests.support.stored import (

@@ -1,6 +1,6 @@
 import pytest
 
-from core.store.result_arrays import judges_with_results
+from core.store.results import judges_with_results
 from core.trust.judge_comparison import compare_judges, estimate_comparison, labelled_set
 from tests.support.reviewed import Desk
 from tests.support.stored import JUDGE

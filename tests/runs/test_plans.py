@@ -6,14 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as some
 
 from core.analysis.matrix import load_matrix
-from core.authoring.samples import add_samples
+from core.authoring.library import add_samples
 from core.domain.base import RefusedError
 from core.domain.filters import DialogFilter
 from core.domain.runs import Sample
-from core.runs.control import start_run
+from core.runs.control import start_run, usual_requests
 from core.runs.plans import plan_run
 from core.runs.previews import dialog_in, previews_of
-from core.runs.routine import usual_requests
 from core.runs.sampling import SampleNote, draw_sample, sample_note
 from core.store.checklists import save_checklist
 from core.store.runs import list_runs

@@ -7,22 +7,18 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from core.domain.checklists import Answer
-from core.domain.dialogs import Message, Role
+from core.domain.dialogs import Message, Role, Skipped
 from core.domain.erasures import ErasureWay
 from core.domain.filters import DialogFilter, ExclusionRules
-from core.domain.uploads import Skipped
 from core.domain.verdicts import Label, LabelOrigin
 from core.server.housekeeping import housekeeping
 from core.store import backups
 from core.store.backups import write_backup
-from core.store.chart_notes import chart_notes, pin_note
-from core.store.checklists import load_version
+from core.store.checklists import chart_notes, load_version, pin_note
 from core.store.database import close_database, sqlite_path
-from core.store.dialog_index import find_dialogs
-from core.store.dialogs import file_ids
+from core.store.dialogs import file_ids, find_dialogs
 from core.store.erased import let_erasure_in, let_ids_in, list_erasures
 from core.store.erasure import erase_dialogs
-from core.store.exclusions import exclusion_rules, save_exclusion_rules
 from core.store.labels import save_labels
 from core.store.quotations import Place, find_quotations
 from core.store.restoring import restore_backup
@@ -32,7 +28,7 @@ from core.store.retention import (
     retention_days,
     save_retention_days,
 )
-from core.store.sources import delete_source
+from core.store.sources import delete_source, exclusion_rules, save_exclusion_rules
 from core.store.uploads import save_upload, undo_upload
 from tests.support.command import chatcheck
 from tests.support.matrices import stored_matrix

@@ -8,15 +8,13 @@ from sqlalchemy import select
 
 from core.analysis.matrix import load_matrix
 from core.domain.checklists import Answer
-from core.domain.dialogs import Dialog, Message, Role, messages_fingerprint
+from core.domain.dialogs import Dialog, Message, Role, Skipped, messages_fingerprint
 from core.domain.filters import DialogFilter
-from core.domain.uploads import Skipped
 from core.domain.verdicts import Fault, Label, LabelOrigin, Quote, Verdict
 from core.server.housekeeping import housekeeping
 from core.store import erasure
 from core.store.database import engine, sqlite_path
-from core.store.dialog_index import find_dialogs
-from core.store.dialogs import file_ids
+from core.store.dialogs import file_ids, find_dialogs
 from core.store.erasure import erase_dialogs, is_wipe_due, wipe_if_due
 from core.store.labels import save_labels
 from core.store.results import load_results

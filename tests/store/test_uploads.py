@@ -8,11 +8,9 @@ from core.domain.dialogs import Message, Role
 from core.domain.fields import ComputedField
 from core.domain.filters import DialogFilter, ExclusionRules
 from core.settings.environment import reread_environment
-from core.store.dialog_index import find_dialogs
-from core.store.dialogs import load_dialogs
-from core.store.exclusions import save_exclusion_rules, set_excluded
+from core.store.dialogs import find_dialogs, load_dialogs
 from core.store.fields import field_column, merge_spellings, split_spellings
-from core.store.sources import list_sources
+from core.store.sources import list_sources, save_exclusion_rules, set_excluded
 from core.store.uploads import list_uploads, save_upload, undo_upload
 from tests.support.stored import (
     JUDGE,

@@ -8,7 +8,7 @@ from core.analysis.figures import FAIL, tally
 from core.analysis.rates import wilson
 from core.trust.agreement import agreement_of
 from core.trust.answers import Answers
-from core.trust.audit_sample import draw_sample
+from core.trust.audit import draw_sample
 from core.trust.true_rate import likely_true_rate
 
 

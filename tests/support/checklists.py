@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from core.authoring.values import tidy
+from core.authoring.properties import tidy
 from core.domain.checklists import About, Answer, Checklist, Criterion, EarlierReference
 
 _AWKWARD = [

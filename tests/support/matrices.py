@@ -5,9 +5,9 @@ from datetime import timedelta
 import numpy as np
 
 from core.analysis.matrix import Matrix, load_matrix
+from core.domain.arrays import DialogIndex
 from core.domain.filters import DialogFilter
-from core.store.dialog_index import DialogIndex
-from core.store.result_arrays import Basis
+from core.store.results import Basis
 from tests.support.stored import JUDGE, MONDAY, dialog
 
 

@@ -7,8 +7,7 @@ from core.domain.dialogs import Dialog, Message, Role
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Fault, Verdict, verdict_key
 from core.store.checklists import remember_use, save_checklist
-from core.store.dialog_index import find_dialogs
-from core.store.dialogs import load_dialogs
+from core.store.dialogs import find_dialogs, load_dialogs
 from core.store.preferences import time_zone
 from core.store.uploads import save_upload
 from core.store.verdicts import Entry, record

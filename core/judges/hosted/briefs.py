@@ -10,8 +10,7 @@ from core.domain.verdicts import Fault, Remark
 from core.judges.hosted import prompt
 from core.judges.hosted.completion import MOST_OUTPUT_TOKENS, Block, Request
 from core.judges.hosted.excerpts import excerpt, reference_tokens
-from core.judges.hosted.quotes import find_quote
-from core.judges.hosted.replies import CheckedClaim, Finding, reply_model
+from core.judges.hosted.replies import CheckedClaim, Finding, find_quote, reply_model
 from core.judges.hosted.schemas import schema_of
 from core.judges.masking import masker_for
 from core.judges.protocol import Case, NotJudgedError

@@ -1,17 +1,46 @@
-"""What a model costs and how much it can read: as typed, else from the genai-prices list."""
+"""What a request costs, and the most that it can: as typed, else from the genai-prices list."""
 
+import json
 from datetime import UTC, datetime
 from functools import cache
 from typing import TYPE_CHECKING
 
 from core.domain.connections import Connection, Preset
 from core.domain.verdicts import Usage
-from core.judges.hosted.completion import Tokens
+from core.judges.hosted.completion import Request, Tokens
 
 if TYPE_CHECKING:
     from genai_prices.types import ModelInfo
-
 _LISTED = (Preset.OPENAI, Preset.ANTHROPIC, Preset.OPENROUTER, Preset.DEEPSEEK)
+# What a provider adds unseen: role markers and its own words about the schema.
+_HIDDEN_TOKENS = 500
+_BETWEEN_BLOCKS_TOKENS = 4
+
+
+class WorstCase:
+    """No tokenizer makes more tokens than a text has bytes, so bytes are counted."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        # The opening of a request takes no more tokens than a whole request that began with it.
+        self._counted: dict[str, int] = {}
+        self._excess = 0.0
+
+    def cost(self, request: Request, output_tokens: int) -> float:
+        """With a reply of that length, and all input written to the cache at its surcharge."""
+        opening = _opening(request)
+        size = self._counted.get(opening) or _size(opening) + _HIDDEN_TOKENS
+        size += sum(_size(block.text) + _BETWEEN_BLOCKS_TOKENS for block in request.blocks)
+        usage = priced(self._connection, Tokens(size, output_tokens, cache_written=size))
+        return (usage.cost or 0) + self._excess
+
+    def learn(self, request: Request, tokens: Tokens, cost: float) -> None:
+        """A server that charged more than should be possible is expected to do so again."""
+        self._excess += max(0, cost - self.cost(request, request.max_output_tokens))
+        # A lower count may leave out cached or dropped text.
+        if tokens.input >= request.input_tokens * 0.7:
+            opening = _opening(request)
+            self._counted[opening] = min(tokens.input, self._counted.get(opening, tokens.input))
 
 
 def priced(connection: Connection, tokens: Tokens) -> Usage:
@@ -56,3 +85,11 @@ def _cost(connection: Connection, tokens: Tokens) -> float | None:
         cache_write_tokens=min(tokens.cache_written, tokens.input - read),
     )
     return float(model.get_prices(datetime.now(UTC)).calc_price(usage)["total_price"])
+
+
+def _opening(request: Request) -> str:
+    return request.instructions + json.dumps(request.schema, ensure_ascii=False)
+
+
+def _size(text: str) -> int:
+    return len(text.encode(errors="replace"))

@@ -8,10 +8,11 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field, create_model
 
 from core.domain.checklists import Answer, Wording
-from core.domain.dialogs import Message
-from core.domain.verdicts import Claim, ClaimStatus, Remark, Verdict
-from core.judges.hosted.quotes import find_quote
+from core.domain.dialogs import Message, Role
+from core.domain.verdicts import Claim, ClaimStatus, Quote, Remark, Verdict
 from core.judges.masking import Masker
+
+_SPEAKER = re.compile(r"^(?:\[\d+\] )?(?:customer|bot|agent|system)(?: \(.*?\))?: ", re.IGNORECASE)
 
 
 class Finding(BaseModel):
@@ -35,16 +36,6 @@ class FactCheck(BaseModel):
 
 def reply_model(wordings: Sequence[Wording]) -> type[BaseModel]:
     return _reply_model(tuple(wording.check_facts for wording in wordings))
-
-
-@lru_cache(maxsize=128)
-def _reply_model(fact_checks: tuple[bool, ...]) -> type[BaseModel]:
-    shapes = [FactCheck if checks_facts else Finding for checks_facts in fact_checks]
-    if len(shapes) == 1:
-        return shapes[0]
-    # A field per question, not a list: the schema itself then rules out a skipped question.
-    fields: dict[str, Any] = {f"q{n}": (shape, ...) for n, shape in enumerate(shapes, 1)}
-    return create_model("Answers", **fields)
 
 
 def findings_in(reply: BaseModel) -> list[Finding | FactCheck]:
@@ -78,6 +69,47 @@ def reconsidered(check: FactCheck, second_look: FactCheck) -> FactCheck:
     return check.model_copy(update={"claims": claims, "reason": reason})
 
 
+def verdict_from(
+    found: Finding | FactCheck, wording: Wording, messages: Sequence[Message], masker: Masker
+) -> Verdict:
+    if isinstance(found, FactCheck):
+        return _fact_verdict(found, wording, messages, masker)
+    quote = find_quote(found.quote, messages, wording.about.role, masker)
+    return Verdict(
+        answer=Answer(found.answer),
+        reason=masker.restore(found.reason.strip()),
+        quote=quote,
+        remarks=(Remark.QUOTE_NOT_FOUND,) if found.quote.strip() and not quote else (),
+    )
+
+
+def find_quote(
+    words: str, messages: Sequence[Message], role: Role | None, masker: Masker
+) -> Quote | None:
+    """Looks in the messages of `role` first. Case, spacing and punctuation may differ."""
+    words = _SPEAKER.sub("", words.strip())
+    if not words:
+        return None
+    order = sorted(range(len(messages)), key=lambda index: messages[index].role is not role)
+    for find in (_find_exactly, _find_loosely):
+        for index in order:
+            text, writer = messages[index].text, messages[index].role
+            if span := find(words, masker.mask(text, writer)):
+                start, end = masker.original_span(text, *span, writer)
+                return Quote(message=index, start=start, end=end, text=text[start:end])
+    return None
+
+
+@lru_cache(maxsize=128)
+def _reply_model(fact_checks: tuple[bool, ...]) -> type[BaseModel]:
+    shapes = [FactCheck if checks_facts else Finding for checks_facts in fact_checks]
+    if len(shapes) == 1:
+        return shapes[0]
+    # A field per question, not a list: the schema itself then rules out a skipped question.
+    fields: dict[str, Any] = {f"q{n}": (shape, ...) for n, shape in enumerate(shapes, 1)}
+    return create_model("Answers", **fields)
+
+
 def _decided(claim: CheckedClaim, check: FactCheck, second_look: FactCheck) -> CheckedClaim | None:
     if claim.status != "unsupported":
         return None
@@ -92,20 +124,6 @@ def _decided(claim: CheckedClaim, check: FactCheck, second_look: FactCheck) -> C
 
 def _bare(text: str) -> list[str]:
     return re.findall(r"\w+", text.casefold())
-
-
-def verdict_from(
-    found: Finding | FactCheck, wording: Wording, messages: Sequence[Message], masker: Masker
-) -> Verdict:
-    if isinstance(found, FactCheck):
-        return _fact_verdict(found, wording, messages, masker)
-    quote = find_quote(found.quote, messages, wording.about.role, masker)
-    return Verdict(
-        answer=Answer(found.answer),
-        reason=masker.restore(found.reason.strip()),
-        quote=quote,
-        remarks=(Remark.QUOTE_NOT_FOUND,) if found.quote.strip() and not quote else (),
-    )
 
 
 def _fact_verdict(
@@ -136,3 +154,40 @@ def _fact_verdict(
         claims=claims,
         remarks=(Remark.QUOTE_NOT_FOUND,) if invented else (),
     )
+
+
+def _find_exactly(words: str, text: str) -> tuple[int, int] | None:
+    start = text.find(words)
+    while start >= 0:
+        end = start + len(words)
+        # "5% off" is not in "15% off", nor "possible" in "impossible".
+        if not (_splits_word(text, start) or _splits_word(text, end)):
+            return start, end
+        start = text.find(words, start + 1)
+    return None
+
+
+def _splits_word(text: str, at: int) -> bool:
+    # Scripts from Thai onwards are mostly written without spaces between words.
+    return 0 < at < len(text) and text[at - 1 : at + 1].isalnum() and text[at] < "\u0e00"
+
+
+def _find_loosely(words: str, text: str) -> tuple[int, int] | None:
+    # A model may copy the escapes of the prompt, or shorten a quote with an ellipsis.
+    pieces = [_words_of(piece) for piece in re.split(r"\.{3}|…", re.sub(r"\\[nrt]", " ", words))]
+    have = _words_of(text)
+    first, done = None, 0
+    for piece in filter(None, pieces):
+        places = range(done, len(have) - len(piece) + 1)
+        at = next((i for i in places if have[i : i + len(piece)] == piece), None)
+        if at is None:
+            return None
+        first, done = at if first is None else first, at + len(piece)
+    if first is None:
+        return None
+    spans = [word.span() for word in re.finditer(r"\w+", text)]
+    return spans[first][0], spans[done - 1][1]
+
+
+def _words_of(text: str) -> list[str]:
+    return [word.casefold().replace("ё", "е") for word in re.findall(r"\w+", text)]

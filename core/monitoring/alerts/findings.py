@@ -11,10 +11,10 @@ from core.analysis.overview import overview_of
 from core.analysis.periods import day_of, usual_step
 from core.analysis.rates import Rate
 from core.analysis.trends import dated_only
+from core.domain.arrays import start_of_day
 from core.domain.monitoring import AlertKind, Finding
 from core.results.critical import OPEN, to_do_list
 from core.store import alerts
-from core.store.dialog_index import start_of_day
 from core.store.preferences import time_zone
 
 TARGET_DAYS = 7

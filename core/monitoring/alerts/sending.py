@@ -8,7 +8,7 @@ from core.domain.base import RefusedError
 from core.domain.monitoring import Recipient, Service
 from core.monitoring.alerts.wording import app_address, message_about
 from core.settings.secrets import read_secret, save_secret
-from core.store import recipients
+from core.store import alerts as recipients
 from core.translations import _, current_language, using_language
 
 if TYPE_CHECKING:

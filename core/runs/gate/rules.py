@@ -1,14 +1,32 @@
-"""Whether a release may go out."""
+"""Whether a release may go out, by thresholds and a baseline read before anything is paid for."""
 
+import json
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from pathlib import Path
 
-from core.analysis.differences import Change, compare_tallies
+from pydantic import BaseModel, NonNegativeInt
+
 from core.analysis.figures import Tally
-from core.domain.checklists import Criterion
+from core.analysis.rates import Change, compare_tallies
+from core.domain.base import RefusedError
+from core.domain.checklists import Checklist, Criterion
 from core.translations import _, ngettext
 from core.translations.formats import number, percent
+
+USUAL_THRESHOLD = 0.9
+
+
+class _Counts(BaseModel):
+    key: str
+    passed: NonNegativeInt
+    failed: NonNegativeInt
+
+
+class _Baseline(BaseModel):
+    criteria: list[_Counts]
 
 
 class Status(StrEnum):
@@ -62,6 +80,49 @@ class Gate:
         }[self.status]
 
 
+def read_thresholds(options: Sequence[str], checklist: Checklist) -> dict[str, Threshold]:
+    """Each option is RATE or KEY=RATE. A criterion that none covers is held to its target."""
+    keys = [criterion.key for criterion in checklist.criteria]
+    general, by_name = {}, {}
+    for option in options:
+        name, equals, rate = (part.strip() for part in option.rpartition("="))
+        if not equals:
+            general = dict.fromkeys(keys, Threshold(_rate(rate)))
+            continue
+        key = name if name in keys else {k.casefold(): k for k in keys}.get(name.casefold())
+        if key is None:
+            raise RefusedError(
+                _("The checklist has no criterion “{name}”; use one of {keys}.").format(
+                    name=name, keys=", ".join(keys)
+                )
+            )
+        by_name[key] = Threshold(_rate(rate), by_name=True)
+    targets = {
+        c.key: Threshold(USUAL_THRESHOLD if c.target is None else c.target)
+        for c in checklist.criteria
+    }
+    return targets | general | by_name
+
+
+def read_baseline(path: Path, checklist: Checklist) -> dict[str, Tally]:
+    try:
+        saved = _Baseline.model_validate(json.loads(path.read_bytes()))
+    except (OSError, ValueError, RecursionError):
+        raise RefusedError(
+            _("The baseline {path} cannot be read; give what “judge --json” printed.").format(
+                path=path
+            )
+        ) from None
+    tallies = {c.key: Tally(c.passed, c.failed) for c in saved.criteria if c.passed or c.failed}
+    if not any(criterion.key in tallies for criterion in checklist.criteria):
+        raise RefusedError(
+            _("The baseline {path} has no results for this checklist; make a new one.").format(
+                path=path
+            )
+        )
+    return tallies
+
+
 def apply_rules(
     criteria: Sequence[Criterion],
     tallies: Mapping[str, Tally],
@@ -75,6 +136,23 @@ def apply_rules(
             for c in criteria
         ]
     )
+
+
+def exact_percent(share: float | None) -> str:
+    """Beside a threshold of 90%, a rate of 89.6% must not read as 90%."""
+    return percent(None) if share is None else f"{number(share * 100)}%"
+
+
+def _rate(typed: str) -> float:
+    try:
+        rate = float(typed.removesuffix("%").replace(",", ".")) / (100 if "%" in typed else 1)
+    except ValueError:
+        rate = math.nan
+    if not 0 <= rate <= 1:
+        raise RefusedError(
+            _("“{typed}” is not a pass rate; write it like 0.9 or 90%.").format(typed=typed)
+        )
+    return round(rate, 9)
 
 
 def _rule_on(
@@ -119,8 +197,3 @@ def _failures(
             )
         )
     return causes
-
-
-def exact_percent(share: float | None) -> str:
-    """Beside a threshold of 90%, a rate of 89.6% must not read as 90%."""
-    return percent(None) if share is None else f"{number(share * 100)}%"

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from core.analysis.matrix import load_matrix
+from core.domain.arrays import Mask
 from core.domain.checklists import Checklist, ChecklistVersion
 from core.domain.dialogs import Dialog, SourceKind
 from core.domain.filters import DialogFilter
@@ -15,13 +16,11 @@ from core.judges.protocol import Judge
 from core.runs.findings import Findings
 from core.runs.sampling import draw_sample
 from core.runs.trials import Trial
-from core.store.arrays import Mask
 from core.store.checklists import find_checklist, load_version, save_checklist
-from core.store.cutoffs import current_cutoffs, save_cutoff
 from core.store.database import scratch_database
-from core.store.dialog_index import find_dialogs
-from core.store.dialogs import load_dialogs
+from core.store.dialogs import find_dialogs, load_dialogs
 from core.store.preferences import TIME_ZONE, save_preference, time_zone
+from core.store.results import current_cutoffs, save_cutoff
 from core.store.uploads import save_upload
 from core.store.verdicts import Entry, record
 

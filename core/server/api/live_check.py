@@ -3,7 +3,8 @@
 import asyncio
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
 from core.analysis import figures
@@ -11,27 +12,30 @@ from core.domain.base import RefusedError
 from core.domain.checklists import Checklist, ChecklistEntry, ChecklistVersion, Criterion
 from core.domain.dialogs import Dialog
 from core.domain.verdicts import Outcome
-from core.judges.connections import default_judge, open_judge, saved_endpoint
+from core.judges.connections import default_judge, open_hosted_judge, open_judge, saved_endpoint
 from core.judges.hosted.faults import Endpoint
 from core.judges.hosted.judge import HostedJudge
+from core.judges.masking import preload_masking
 from core.judges.protocol import Judge
 from core.runs.trials import TrialResult, trial
 from core.server.api.bodies import Cause, CheckResponse, VerdictBody
 from core.server.api.settings import (
     ApiSettings,
     Decision,
+    api_settings,
     usual_fallback_reply,
 )
-from core.server.api.warm_judges import warm_twin
-from core.store.checklists import find_checklist, load_version
-from core.store.cutoffs import current_cutoffs
+from core.store.accounts import list_tokens
+from core.store.checklists import find_checklist, list_checklists, load_version
+from core.store.results import current_cutoffs
 from core.translations import _
 from core.translations.vocabulary import fault_cause
 
 # Fixed and high: a limit that climbs slowly would make the first callers queue.
 _REQUESTS_AT_ONCE = 256
-
 _log = logging.getLogger(__name__)
+# By endpoint, so that a changed key or address gets a new judge. The built-in one has none.
+_open: dict[Endpoint | None, Judge] = {}
 
 
 class UnknownChecklistError(RefusedError):
@@ -71,6 +75,21 @@ async def decide(name: str, dialog: Dialog, settings: ApiSettings, began: float)
             _log.exception("A live check failed")
             obstacle = _("Something went wrong; the details are in the app's log.")
     return _response(results, setup, obstacle, settings)
+
+
+@asynccontextmanager
+async def warm_judges() -> AsyncIterator[None]:
+    """For the life of the event loop that serves the routes."""
+    await asyncio.to_thread(_preload)
+    try:
+        yield
+    finally:
+        while _open:
+            await _open.popitem()[1].aclose()
+
+
+def warm_twin(judge: Judge, endpoint: Endpoint | None) -> Judge:
+    return _open.setdefault(endpoint, judge)
 
 
 def _set_up(checklist_name: str, configured_judge: str | None) -> _Setup:
@@ -154,3 +173,14 @@ def _verdict(result: TrialResult, cutoff: float | None, obstacle: str) -> Verdic
         quote=verdict.quote.text if verdict.quote else None,
         probability=verdict.as_worded(criterion).probability,
     )
+
+
+def _preload() -> None:
+    """Importing a provider's SDK takes seconds, which the first caller should not have to wait."""
+    if not list_tokens():
+        return
+    configured = api_settings().judge
+    for name in {configured or entry.judge or default_judge() for entry in list_checklists()}:
+        with suppress(RefusedError):
+            open_hosted_judge(name).preload()
+            preload_masking()

@@ -17,37 +17,20 @@ from starlette.routing import Route
 
 from core.domain.base import RefusedError
 from core.domain.monitoring import ApiToken
-from core.server.api.allowance import Allowances
 from core.server.api.bodies import CheckRequest, DialogsRequest, DialogsResponse
 from core.server.api.live_check import UnknownChecklistError, decide
 from core.server.api.openapi import description
 from core.server.api.settings import ApiSettings, api_settings
-from core.store.tokens import find_token, note_use
+from core.store.accounts import find_token, note_use
 from core.store.uploads import save_upload
 from core.translations import _, using_language
 
 Parsed = TypeVar("Parsed", bound=BaseModel)
 Handler = Callable[[Request, ApiToken, ApiSettings], Awaitable[Response]]
-
 CHECK_MEGABYTES = 1
 DIALOGS_MEGABYTES = 10
 _NOTE_USE_EVERY_SECONDS = 60
-
 _log = logging.getLogger(__name__)
-
-
-def api_routes() -> list[Route]:
-    guard = _Guard()
-    return [
-        Route("/api/health", _health),
-        Route("/api/check", guard.guarded(_check), methods=["POST"]),
-        Route("/api/dialogs", guard.guarded(_store_dialogs), methods=["POST"]),
-        Route("/api/openapi.json", guard.guarded(_describe)),
-        # Any other address would otherwise get the app's own page, with status 200.
-        Route(
-            "/api/{rest:path}", guard.guarded(_unknown), methods=["GET", "POST", "PUT", "DELETE"]
-        ),
-    ]
 
 
 class _Guard:
@@ -96,6 +79,35 @@ class _Guard:
             # Not awaited: a large import may hold the database's one writer past any deadline.
             asyncio.get_running_loop().run_in_executor(None, note_use, token.id)
         return token, settings
+
+
+class Allowances:
+    """A token bucket for each caller, which holds a minute's worth and refills evenly."""
+
+    def __init__(self) -> None:
+        self._buckets: dict[int, tuple[float, float]] = {}
+
+    def spend(self, token_id: int, a_minute: int) -> float:
+        """Zero if the request may go ahead, or else the seconds until one may."""
+        now = time.monotonic()
+        left, counted_at = self._buckets.get(token_id, (a_minute, now))
+        left = min(a_minute, left + (now - counted_at) * a_minute / 60)
+        self._buckets[token_id] = (left - 1 if left >= 1 else left, now)
+        return 0 if left >= 1 else (1 - left) * 60 / a_minute
+
+
+def api_routes() -> list[Route]:
+    guard = _Guard()
+    return [
+        Route("/api/health", _health),
+        Route("/api/check", guard.guarded(_check), methods=["POST"]),
+        Route("/api/dialogs", guard.guarded(_store_dialogs), methods=["POST"]),
+        Route("/api/openapi.json", guard.guarded(_describe)),
+        # Any other address would otherwise get the app's own page, with status 200.
+        Route(
+            "/api/{rest:path}", guard.guarded(_unknown), methods=["GET", "POST", "PUT", "DELETE"]
+        ),
+    ]
 
 
 async def _health(request: Request) -> Response:

@@ -1,4 +1,6 @@
-from datetime import datetime
+"""Verdicts, results, and what people add to them."""
+
+from datetime import date, datetime
 
 from sqlalchemy import Index, SmallInteger, UniqueConstraint, false
 from sqlmodel import Field, SQLModel
@@ -101,3 +103,27 @@ class LabelRow(SQLModel, table=True):
     created_at: datetime = Field(default_factory=now)
     # An audit's answer that was taken back is in no score, but still checks the judge.
     withdrawn: bool = Field(default=False, sa_column_kwargs={"server_default": false()})
+
+
+class ChartNoteRow(SQLModel, table=True):
+    __tablename__ = "chart_note"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: int = Field(default=None, primary_key=True)
+    checklist_id: int = Field(foreign_key="checklist.id", ondelete="CASCADE", index=True)
+    day: date
+    text: str
+    author: str | None = None
+
+
+class FailureStatusRow(SQLModel, table=True):
+    """A critical failure that someone has dealt with. Confirming or denying one is a label."""
+
+    __tablename__ = "failure_status"
+
+    criterion_id: int = Field(foreign_key="criterion.id", ondelete="CASCADE", primary_key=True)
+    dialog_id: int = Field(
+        foreign_key="dialog.id", ondelete="CASCADE", primary_key=True, index=True
+    )
+    author: str | None = None
+    handled_at: datetime = Field(default_factory=now)

@@ -5,21 +5,19 @@ import streamlit as st
 from core.analysis.figures import Tally
 from core.authoring import edits
 from core.authoring.checkup import Hint, check_up, current_tallies, result_hints
+from core.domain.arrays import DialogIndex
 from core.domain.checklists import Criterion
 from core.domain.dialogs import Role
 from core.domain.filters import DialogFilter
 from core.judges.connections import default_judge
 from core.server.api.settings import api_settings
-from core.store.dialog_index import DialogIndex, find_dialogs
+from core.store.dialogs import find_dialogs
 from core.store.monitors import list_monitors
 from core.store.sources import default_sources, list_sources
 from core.translations import _, ngettext
-from pages.parts.checklists.criterion import edit_criterion
-from pages.parts.checklists.drafts import draft_dialog
+from pages.parts.checklists.adding import draft_dialog, import_dialog, starters_dialog
+from pages.parts.checklists.criterion import badges, edit_criterion
 from pages.parts.checklists.editor import Editor, bound, show_tab
-from pages.parts.checklists.hints import badges
-from pages.parts.checklists.importing import import_dialog
-from pages.parts.checklists.starters import starters_dialog
 from pages.parts.feedback import announce
 from pages.parts.text import plain, shortened
 

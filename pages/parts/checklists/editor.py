@@ -8,10 +8,9 @@ from uuid import uuid4
 
 import streamlit as st
 
-from core.authoring.drafting import Drafting
+from core.authoring.drafting import Drafting, Suggestion
 from core.authoring.editing import Editing
 from core.authoring.keys_and_titles import unused
-from core.authoring.rewriting import Suggestion
 from core.authoring.trials import EditorTrial
 from core.domain.base import RefusedError
 from core.domain.checklists import Checklist, ChecklistEntry, ChecklistVersion

@@ -6,14 +6,12 @@ import streamlit as st
 
 from core.authoring import edits, references
 from core.authoring.changes import Change, ChangeKind, changes_between, needing_verdicts
-from core.authoring.merging import Clash
-from core.authoring.properties import property_label
-from core.authoring.values import tidy
+from core.authoring.editing import Clash
+from core.authoring.properties import property_label, tidy
 from core.domain.checklists import ChecklistVersion
 from core.store.checklists import load_version, set_archived
 from core.store.preferences import time_zone
 from core.translations import _, formats, ngettext
-from pages.parts.checklists.changes import show_changes, value_text
 from pages.parts.checklists.editor import (
     Editor,
     explained,
@@ -21,6 +19,7 @@ from pages.parts.checklists.editor import (
     open_editors,
     warn_before_closing,
 )
+from pages.parts.checklists.history import show_changes, value_text
 from pages.parts.feedback import announce, confirm, refusals_shown
 from pages.parts.navigation import screen
 from pages.parts.text import plain, shortened

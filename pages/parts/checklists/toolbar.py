@@ -1,24 +1,32 @@
-"""Choosing a checklist, and what can be done to it as a whole."""
+"""Choosing a checklist, its name and target, and what can be done to it as a whole."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
+from core.authoring import edits
+from core.authoring.checkup import STALE_AFTER_DAYS
+from core.authoring.properties import property_label
 from core.authoring.yaml_file import to_yaml
 from core.domain.checklists import Checklist, ChecklistEntry
-from core.store.checklists import delete_checklist, list_checklists, set_archived
-from core.translations import _
+from core.store.checklists import delete_checklist, list_checklists, mark_reviewed, set_archived
+from core.store.preferences import time_zone
+from core.translations import _, formats
+from pages.parts.checklists.adding import import_dialog
+from pages.parts.checklists.criterion import target_field
 from pages.parts.checklists.editor import (
     NEW,
     Editor,
     bound,
     editor_for,
+    explained,
     move_to_slot,
     new_editor,
     open_editors,
     select,
 )
-from pages.parts.checklists.importing import import_dialog
 from pages.parts.feedback import announce, confirm
 from pages.parts.text import as_file_name
 from pages.parts.viewer import in_viewer_language
@@ -86,6 +94,36 @@ def checklist_actions(editor: Editor) -> None:
             st.rerun()
         if item(_("Delete the checklist"), icon=":material/delete:"):
             _confirm_deletion(entry)
+
+
+def details_tab(editor: Editor) -> None:
+    def setter(name: str) -> Callable[[Any], None]:
+        return lambda value: editor.change(edits.change_details, **{name: value})
+
+    checklist = editor.checklist
+    left, right = st.columns([2, 1], gap="medium")
+    with left:
+        name = bound(editor.key("name"), checklist.name, setter("name"))
+        st.text_input(property_label("name"), max_chars=200, **name)
+        st.text_area(
+            explained(
+                property_label("description"), _("for your colleagues; the judge never sees it")
+            ),
+            **bound(editor.key("description"), checklist.description, setter("description")),
+        )
+        label = explained(property_label("target"), _("the overall score that you aim for, %"))
+        target_field(label, editor.key("target"), checklist.target, setter("target"))
+    if entry := editor.entry:
+        with right.container(border=True):
+            when = formats.moment(entry.reviewed_at, time_zone())
+            st.text(_("Last reviewed: {when}").format(when=when))
+            st.caption(
+                _(
+                    "Rules and prices change. Overview reminds you after {days} days without a "
+                    "review. Saving a version counts as one."
+                ).format(days=STALE_AFTER_DAYS)
+            )
+            st.button(_("Mark as reviewed today"), on_click=mark_reviewed, args=(entry.id,))
 
 
 def _close_menu() -> None:

@@ -7,10 +7,9 @@ import streamlit as st
 
 from core.domain.dialogs import Role, Source, StoredDialog
 from core.domain.filters import DialogFilter
-from core.store.dialog_index import find_dialogs
-from core.store.dialogs import load_dialog, load_dialogs
-from core.store.exclusions import set_excluded
+from core.store.dialogs import find_dialogs, load_dialog, load_dialogs
 from core.store.preferences import time_zone
+from core.store.sources import set_excluded
 from core.translations import _, formats, ngettext
 from pages.parts.address import pick_one, set_parameter, url_number
 from pages.parts.chat import show_chat, show_details

@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from core.domain.dialogs import Source
-from core.domain.uploads import Upload
+from core.domain.dialogs import Source, Upload
 from core.store.preferences import time_zone
 from core.store.uploads import list_uploads, undo_upload
 from core.translations import _, formats

@@ -2,14 +2,20 @@
 
 import streamlit as st
 
+from core.domain.arrays import DialogIndex
 from core.domain.dialogs import Source, SourceKind
 from core.domain.fields import ComputedField
 from core.domain.filters import DialogFilter, ExclusionRules
-from core.store.dialog_index import DialogIndex, find_dialogs
-from core.store.exclusions import exclusion_rules, save_exclusion_rules
-from core.store.fields import field_column, field_names, merge_spellings, spellings, split_spellings
-from core.store.sources import delete_source, update_source
-from core.store.writers import agent_names
+from core.store.dialogs import find_dialogs
+from core.store.fields import (
+    agent_names,
+    field_column,
+    field_names,
+    merge_spellings,
+    spellings,
+    split_spellings,
+)
+from core.store.sources import delete_source, exclusion_rules, save_exclusion_rules, update_source
 from core.translations import _, formats
 from pages.parts.feedback import announce, confirm, refusals_shown
 from pages.parts.viewer import is_administrator

@@ -6,8 +6,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core.domain.base import RefusedError
-from core.domain.dialogs import SourceKind
-from core.domain.uploads import Skipped, Upload
+from core.domain.dialogs import Skipped, SourceKind, Upload
 from core.importing import limits
 from core.importing.exports import ExportReading
 from core.importing.inputs import SUFFIXES_WITH_ARCHIVES, InputFile
@@ -22,7 +21,7 @@ from pages.parts.dialogs.upload_corrections import Corrections
 from pages.parts.feedback import refusals_shown
 from pages.parts.filters import date_format
 from pages.parts.navigation import screen
-from pages.parts.run.offer import offer_usual_runs
+from pages.parts.run.start import offer_usual_runs
 from pages.parts.scope import remember_scope
 from pages.parts.text import plain, shortened
 from pages.parts.viewer import in_viewer_language, viewer_name

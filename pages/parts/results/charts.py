@@ -8,10 +8,9 @@ from typing import Any
 
 import streamlit as st
 
-from core.analysis.differences import Change
 from core.analysis.measures import Measure
 from core.analysis.periods import Period, without_gaps
-from core.analysis.rates import Rate
+from core.analysis.rates import Change, Rate
 from core.analysis.trends import Point, Series
 from core.team.coaching import CoachingSheet
 from core.translations import _, formats

@@ -2,23 +2,21 @@
 
 import streamlit as st
 
-from core.analysis.differences import Change
 from core.analysis.matrix import Matrix
 from core.analysis.measures import Kind
-from core.analysis.rates import Rate
+from core.analysis.rates import Change, Rate
 from core.domain.filters import DialogFilter
 from core.results.comparison import Comparison, Flip, Row, compare, compare_people
 from core.results.judge_changes import judged_by_others
 from core.results.retests import Picked
 from core.store.dialogs import load_dialogs
 from core.translations import _, formats, ngettext
-from pages.parts.results.agent_view import agent_parameters
 from pages.parts.results.downloads import fair_questions_button
 from pages.parts.results.grid import Cell, Column, show_grid
-from pages.parts.results.links import link_to_dialogs
+from pages.parts.results.links import agent_parameters, link_to_dialogs
 from pages.parts.results.matrix_view import opening_words
-from pages.parts.results.rejudging import offer_rejudging
 from pages.parts.results.sides import Sides, pick_sides
+from pages.parts.results.trend_view import offer_rejudging
 from pages.parts.results.wording import (
     CHANGE_SIGNS,
     CHANGE_TONES,

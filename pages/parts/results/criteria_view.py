@@ -10,12 +10,12 @@ from core.domain.verdicts import Outcome
 from core.translations import _, formats
 from core.translations.vocabulary import OUTCOME_SIGNS, outcome_name
 from core.trust.badges import Trust, TrustState, criterion_trust, range_words
+from pages.parts.reminders import fix_brief_button, show_badge, show_likely_rate
 from pages.parts.results.grid import Cell, Column, Tone, show_grid
 from pages.parts.results.links import link_to_dialogs
 from pages.parts.results.wording import likely_range, passes_of, tally_text, tone_of
 from pages.parts.scope import Scope
 from pages.parts.text import plain
-from pages.parts.trust_badge import fix_brief_button, show_badge, show_likely_rate
 
 _TRUST_TONES: dict[TrustState, Tone] = {
     TrustState.NOT_CHECKED: "muted",

@@ -7,10 +7,10 @@ import streamlit as st
 
 from core.analysis.matrix import Matrix
 from core.analysis.selection import with_outcome
+from core.domain.arrays import Numbers
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Outcome
 from core.results.retests import fair_retest
-from core.store.arrays import Numbers
 from core.store.preferences import time_zone
 from core.team.coaching import CoachingSheet
 from core.translations import _
@@ -91,7 +91,7 @@ def fair_questions_button(matrix: Matrix, key: str) -> None:
 
 def _questions_download(label: str, numbers: Numbers, key: str) -> None:
     def make() -> bytes:
-        from core.reports.questions import questions_workbook
+        from core.reports.template import questions_workbook
 
         return questions_workbook(numbers)
 

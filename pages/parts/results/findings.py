@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import streamlit as st
 
-from core.analysis.differences import Change
 from core.analysis.matrix import Matrix
 from core.analysis.overview import Overview, Standing
+from core.analysis.rates import Change
 from core.domain.verdicts import Outcome
 from core.translations import _, formats, ngettext
 from pages.parts.results.critical_view import waiting_sentences

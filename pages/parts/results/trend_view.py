@@ -1,27 +1,28 @@
 """Rates over time: one line in detail, and every criterion as a heat map."""
 
 from datetime import date
+from functools import partial
 
 import streamlit as st
 
-from core.analysis.differences import Change
 from core.analysis.matrix import Matrix
 from core.analysis.measures import Kind, Measure
 from core.analysis.periods import Step, usual_step
-from core.analysis.trends import Point, Series, Trend, dated_only, trend_of
+from core.analysis.rates import Change
+from core.analysis.trends import Point, Series, Trend, dated_only, trend_of, wording_codes
+from core.domain.arrays import Mask
 from core.domain.filters import DialogFilter
 from core.results.judge_changes import judge_changes, judged_by_others
-from core.store.chart_notes import chart_notes
-from core.translations import _, formats
+from core.store.checklists import LONGEST_NOTE, chart_notes, pin_note, remove_note
+from core.translations import _, formats, ngettext
 from core.translations.vocabulary import judge_name
 from pages.parts.address import pick_one, url_choice
-from pages.parts.feedback import empty_state
+from pages.parts.feedback import confirm, empty_state, refusals_shown
+from pages.parts.filters import date_format
 from pages.parts.navigation import screen
 from pages.parts.results.charts import show_trend
 from pages.parts.results.grid import Cell, Column, show_grid
 from pages.parts.results.links import link_to_dialogs, linked, show_sentences
-from pages.parts.results.note_pins import note_pins
-from pages.parts.results.rejudging import offer_rejudging
 from pages.parts.results.wording import (
     CHANGE_SIGNS,
     CHANGE_TONES,
@@ -33,6 +34,7 @@ from pages.parts.results.wording import (
 )
 from pages.parts.scope import Scope
 from pages.parts.text import plain
+from pages.parts.viewer import viewer_name
 
 _HEAT_MAP_PERIODS = 60
 _LATEST_FLAGS = 3
@@ -81,6 +83,55 @@ def trend_view(scope: Scope, wanted: DialogFilter, matrix: Matrix) -> None:
 
 def pinned_notes(scope: Scope) -> list[tuple[date, str]]:
     return [(note.day, note.text) for note in chart_notes(scope.entry.id)]
+
+
+def note_pins(checklist_id: int, usual_day: date) -> None:
+    popover = st.popover(_("Notes"), icon=":material/push_pin:")
+    with popover, st.container(width=360):
+        with st.form("pin_note", border=False, clear_on_submit=True):
+            text = st.text_input(_("What changed"), placeholder=_("bot v2"), max_chars=LONGEST_NOTE)
+            day = st.date_input(_("Date"), usual_day, date.min, date.max, format=date_format())
+            if st.form_submit_button(_("Pin to the chart"), type="primary"):
+                with refusals_shown():
+                    pin_note(checklist_id, day or usual_day, text, viewer_name())
+        for note in chart_notes(checklist_id):
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                st.text(f"{formats.day(note.day)}: {note.text}", width="stretch")
+                if st.button(_("Remove"), key=f"remove_note_{note.id}", type="tertiary"):
+                    confirm(
+                        _("Remove this note?"),
+                        note.text,
+                        _("Remove"),
+                        partial(remove_note, note.id),
+                    )
+
+
+def offer_rejudging(
+    scope: Scope, wanted: DialogFilter, matrix: Matrix, others: dict[str, Mask]
+) -> None:
+    """Draws nothing while all results are comparable. The Run screen gives the price first."""
+    sentences = []
+    if count := int(wording_codes(matrix).any(axis=1).sum()):
+        older = ngettext(
+            "{count} dialog was judged under an older wording.",
+            "{count} dialogs were judged under an older wording.",
+            count,
+        )
+        sentences.append(older.format(count=formats.number(count)))
+    for judge, rows in others.items():
+        count = int(rows.sum())
+        left_out = ngettext(
+            "{count} dialog had another judge ({judge}) and is left out.",
+            "{count} dialogs had another judge ({judge}) and are left out.",
+            count,
+        )
+        sentences.append(left_out.format(count=formats.number(count), judge=judge_name(judge)))
+    if not sentences:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f":orange[:material/history:] {plain(' '.join(sentences))}", width="content")
+        if st.button(_("Re-judge history"), icon=":material/refresh:", size="small"):
+            st.switch_page(screen("run"), query_params=link_to_dialogs(scope, wanted))
 
 
 def _name(measure: Measure) -> str:

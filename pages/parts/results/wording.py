@@ -1,10 +1,9 @@
 """Figures as words and tints, the same on the three screens."""
 
-from core.analysis.differences import Change
 from core.analysis.figures import Tally
 from core.analysis.measures import Measure
 from core.analysis.periods import Step
-from core.analysis.rates import Rate
+from core.analysis.rates import Change, Rate
 from core.analysis.trends import Point
 from core.translations import _, formats, ngettext
 from pages.parts.results.grid import Tone

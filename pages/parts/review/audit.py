@@ -28,8 +28,7 @@ from pages.parts.address import set_parameter
 from pages.parts.chat import show_chat, show_details
 from pages.parts.feedback import announce, empty_state, refusals_shown
 from pages.parts.navigation import screen
-from pages.parts.review.answer_keys import ANSWER_KEYS, listen_for_answers
-from pages.parts.review.sitting import Sitting, sitting_of
+from pages.parts.review.audit_answers import ANSWER_KEYS, Sitting, listen_for_answers, sitting_of
 from pages.parts.scope import Scope
 from pages.parts.text import plain
 

@@ -3,13 +3,18 @@
 import streamlit as st
 
 from core.analysis.matrix import Matrix
-from core.insights.fix_brief import FixBrief, brief_as_text, next_step, write_fix_brief
-from core.insights.prompt_edits import PromptChange
+from core.insights.fix_brief import (
+    FixBrief,
+    PromptChange,
+    brief_as_text,
+    next_step,
+    write_fix_brief,
+)
 from core.judges.writer import open_writer
 from core.translations import _, formats
 from core.trust.badges import TrustState, criterion_trust
 from pages.parts.feedback import refusals_shown
-from pages.parts.judge_picker import pick_judge
+from pages.parts.judges import pick_judge
 from pages.parts.navigation import screen
 from pages.parts.results.downloads import questions_button
 from pages.parts.review.links import pick_criterion

@@ -1,17 +1,19 @@
-"""Guidance from people's disagreements: suggested, tested, then accepted or discarded."""
+"""Improving the judge from people's answers: guidance for a hosted one, a fit for the built-in."""
 
 from dataclasses import dataclass
 
 import streamlit as st
 
-from core.analysis.differences import more_fixed_than_chance
 from core.analysis.matrix import Matrix
-from core.authoring.values import tidy
+from core.analysis.rates import more_fixed_than_chance
+from core.authoring.properties import tidy
 from core.domain.connections import BUILTIN
 from core.judges.writer import open_writer
-from core.store.seen_labels import count_guidance_try
-from core.translations import _
+from core.store.audits import count_guidance_try
+from core.store.results import current_cutoffs
+from core.translations import _, formats
 from core.trust.badges import TrustState, agreement_words, criterion_trust
+from core.trust.fitting import FEWEST_OF_EACH, Fit, apply_fit, propose_fits, remove_fit
 from core.trust.guidance import (
     MOST_ROUNDS,
     GuidanceTrial,
@@ -22,13 +24,14 @@ from core.trust.guidance import (
     write_guidance,
 )
 from pages.parts.feedback import announce, refusals_shown
-from pages.parts.judge_picker import pick_judge
+from pages.parts.judges import pick_judge
 from pages.parts.navigation import screen
-from pages.parts.review.fitting import show_fitting
-from pages.parts.review.links import pick_criterion, view_button
+from pages.parts.review.links import audit_first, pick_criterion, view_button
 from pages.parts.scope import Scope
 from pages.parts.text import plain
 from pages.parts.viewer import viewer_name
+
+_COLUMNS = (3, 2, 1.5, 1.5, 3)
 
 
 @dataclass
@@ -62,6 +65,36 @@ def show_better_judge(scope: Scope, matrix: Matrix) -> None:
             _decide(matrix, st.session_state[place], place)
         else:
             _offer(scope, matrix, split_labels(matrix, criterion.key), place)
+
+
+def show_fitting(scope: Scope) -> None:
+    st.write(
+        _(
+            "The built-in judge may be too strict or too lenient for your team. Fitting moves its "
+            "line between yes and no to match your answers. It is instant, judges nothing again, "
+            "changes the pass rates, and can be undone."
+        )
+    )
+    fits = propose_fits(scope.version, scope.judge, scope.filter.source_ids)
+    cutoffs = current_cutoffs(scope.version, scope.judge)
+    if not cutoffs and all(fit.cutoff is None for fit in fits):
+        sentence = _(
+            "To be fitted, a criterion needs {count} passes and {count} failures by your answers."
+        )
+        audit_first(sentence.format(count=FEWEST_OF_EACH))
+        return
+    with st.container(border=True):
+        titles = (_("Criterion"), _("Your passes / failures"), _("Unfitted"), _("Fitted"))
+        for column, title in zip(st.columns(_COLUMNS), titles, strict=False):
+            column.markdown(f"**{title}**")
+        for fit in fits:
+            _row(scope, fit, cutoffs.get(fit.criterion.key))
+    st.caption(
+        _(
+            "The figures show how often the judge is right, with passes and failures counting "
+            "equally: 50% is guessing. Each answer is scored by a fit that did not see it."
+        )
+    )
 
 
 def _offer(scope: Scope, matrix: Matrix, split: LabelSplit, place: str) -> None:
@@ -170,3 +203,32 @@ def _before_and_after(tried: GuidanceTrial, tries: int) -> None:
         if tried.misses_more:
             caution = _("With this guidance the judge misses more real failures.")
         st.warning(f"{caution} {sentence}", icon=":material/warning:")
+
+
+def _row(scope: Scope, fit: Fit, in_use: float | None) -> None:
+    name, counts, before, after, actions = st.columns(_COLUMNS, vertical_alignment="center")
+    key = fit.criterion.key
+    name.markdown(plain(fit.criterion.short_name))
+    counts.text(f"{fit.passes} / {fit.failures}")
+    before.text(formats.percent(fit.before))
+    after.text(formats.percent(fit.after))
+    with actions, st.container(horizontal=True, vertical_alignment="center"):
+        if fit.cutoff is not None and fit.cutoff != in_use:
+            st.button(
+                _("Fit") if in_use is None else _("Fit again"),
+                key=f"fit_{key}",
+                type="primary" if (fit.after or 0) > (fit.before or 0) else "secondary",
+                on_click=apply_fit,
+                args=(scope.version, scope.judge, fit),
+            )
+        elif in_use is not None:
+            st.badge(_("In use"), icon=":material/check:", color="green")
+        else:
+            st.caption(_("Needs {count} passes and {count} failures").format(count=FEWEST_OF_EACH))
+        if in_use is not None:
+            st.button(
+                _("Undo"),
+                key=f"unfit_{key}",
+                on_click=remove_fit,
+                args=(scope.version, scope.judge, key),
+            )

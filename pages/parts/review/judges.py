@@ -17,9 +17,8 @@ from core.trust.judge_comparison import (
     estimate_comparison,
     labelled_set,
 )
-from pages.parts.declined import warn_of_declined
 from pages.parts.feedback import refusals_shown
-from pages.parts.model_download import ensure_model
+from pages.parts.judges import ensure_model, warn_of_declined
 from pages.parts.navigation import screen
 from pages.parts.review.links import audit_first
 from pages.parts.scope import Scope

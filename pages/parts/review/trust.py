@@ -18,8 +18,14 @@ from core.trust.badges import (
     share_words,
     skips_sentence,
 )
-from core.trust.bias import Lean, bot_model, family_warning, length_check, save_bot_model
-from core.trust.families import model_family
+from core.trust.bias import (
+    Lean,
+    bot_model,
+    family_warning,
+    length_check,
+    model_family,
+    save_bot_model,
+)
 from pages.parts.navigation import screen
 from pages.parts.review.links import audit_first, view_button
 from pages.parts.scope import Scope

@@ -1,14 +1,23 @@
-"""Starting a run from any screen."""
+"""Starting a run from any screen, and a source's usual ones after an upload."""
 
 import streamlit as st
 
 from core.domain.connections import BUILTIN
+from core.domain.dialogs import Source
 from core.domain.runs import Run, RunRequest
-from core.runs.control import start_run
+from core.runs.control import start_run, usual_requests
+from core.runs.plans import Plan, plan_run
+from core.runs.status import plan_sentence, price_words
+from core.store.checklists import list_checklists
+from core.translations import _, formats, ngettext
+from core.translations.vocabulary import judge_name
+from pages.parts.checklists.editor import NEW
+from pages.parts.feedback import refusals_shown
 from pages.parts.filters import filter_parameters
-from pages.parts.model_download import ensure_model
+from pages.parts.judges import ensure_model, warn_of_declined
 from pages.parts.navigation import screen
 from pages.parts.scope import remember_scope
+from pages.parts.text import plain
 from pages.parts.viewer import viewer_name
 
 
@@ -36,3 +45,63 @@ def view_of(request: RunRequest, judge: str) -> dict[str, str]:
     sources = request.dialogs.source_ids or ()
     source = str(sources[0]) if len(sources) == 1 else "live"
     return {"checklist": str(request.checklist_id), "judge": judge, "source": source}
+
+
+def offer_usual_runs(source: Source) -> None:
+    requests = usual_requests(source.id)
+    if not requests:
+        _offer_first_run(source)
+        return
+    plans = []
+    for request in requests:
+        with refusals_shown():
+            plans.append(plan_run(request))
+    if due := [plan for plan in plans if plan.has_work]:
+        _offer(source, due)
+    elif plans:
+        if not any(plan.waste.declined.any() for plan in plans):
+            st.markdown(_("Every dialog of this source has been judged."))
+        for plan in plans:
+            warn_of_declined(plan.judge.name, plan.matrix.criteria)
+        view = {"checklist": str(plans[0].request.checklist_id), "source": str(source.id)}
+        st.page_link(screen("results"), label=_("See results"), query_params=view)
+    st.page_link(
+        screen("run"),
+        label=_("Choose another checklist, judge or sample"),
+        icon=":material/tune:",
+        query_params={"source": str(source.id)},
+    )
+
+
+def _offer(source: Source, plans: list[Plan]) -> None:
+    for plan in plans:
+        names = f"{plan.matrix.version.checklist.name} · {judge_name(plan.judge.name)}"
+        st.markdown(f"**{plain(names)}**  \n{plain(plan_sentence(plan))}")
+        if plan.request.budget is not None:
+            budget = formats.money(plan.request.budget)
+            st.caption(plain(_("It pauses at {budget}, as last time.").format(budget=budget)))
+        for warning in plan.warnings:
+            st.warning(plain(warning), icon=":material/warning:")
+    costs = [plan.cost for plan in plans if plan.cost is not None]
+    price = price_words(sum(costs)).lower() if len(costs) == len(plans) else _("price unknown")
+    label = ngettext(
+        "Run {count} checklist ({price})", "Run {count} checklists ({price})", len(plans)
+    )
+    if st.button(
+        plain(label.format(count=len(plans), price=price)),
+        type="primary",
+        icon=":material/play_arrow:",
+        key=f"run_usual_{source.id}",
+    ):
+        with refusals_shown():
+            start_and_show(*(plan.request for plan in plans))
+
+
+def _offer_first_run(source: Source) -> None:
+    own = [entry for entry in list_checklists() if not entry.is_sample]
+    label = _("Judge these dialogs") if own else _("Next: make a checklist")
+    if st.button(label, type="primary", icon=":material/arrow_forward:", key=f"first_{source.id}"):
+        remember_scope(source=source.id)
+        if own:
+            st.switch_page(screen("run"), query_params={"checklist": str(own[0].id)})
+        st.switch_page(screen("checklists"), query_params={"checklist": NEW})

@@ -15,10 +15,9 @@ from core.monitoring.alerts.wording import (
     save_app_address,
     sentence_about,
 )
-from core.store.alerts import latest_alerts
+from core.store.alerts import latest_alerts, list_recipients
 from core.store.monitors import list_monitors
 from core.store.preferences import preference, time_zone
-from core.store.recipients import list_recipients
 from core.translations import LANGUAGES, _, formats, pgettext
 from pages.parts.feedback import announce, confirm, refusals_shown
 from pages.parts.navigation import screen

@@ -17,12 +17,12 @@ from core.server.api.settings import (
     usual_fallback_reply,
 )
 from core.server.https.encryption import made_certificate
+from core.store.accounts import create_token, list_tokens, revoke_token
 from core.store.checklists import list_checklists, load_version
 from core.store.preferences import time_zone
-from core.store.tokens import create_token, list_tokens, revoke_token
 from core.translations import _, current_language, formats
-from pages.parts.declined import warn_of_declined
 from pages.parts.feedback import confirm
+from pages.parts.judges import warn_of_declined
 from pages.parts.text import plain
 from pages.parts.viewer import is_administrator, viewer_name
 

@@ -1,19 +1,22 @@
 """The Judges tab of Settings."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from core.domain.connections import Connection
+from core.domain.connections import Connection, Preset
 from core.judges.connections import available_judges, saved_endpoint
-from core.judges.hosted.presets import PRESETS
-from core.judges.saving import delete_connection
+from core.judges.hosted.presets import PRESETS, address_of
+from core.judges.saving import delete_connection, save_connection, try_connection
 from core.store.connections import saved_connections
 from core.translations import _
-from pages.parts.feedback import announce, confirm
-from pages.parts.settings.connection_form import EDITED, connection_form, show_test
+from pages.parts.feedback import announce, confirm, refusals_shown
 from pages.parts.text import plain
 from pages.parts.viewer import is_administrator
+
+EDITED = "edited_connection"
+_FORMS_CLOSED = "connection_forms_closed"
 
 
 def connections_section() -> None:
@@ -37,6 +40,43 @@ def connections_section() -> None:
             connection_form(next((c for c in saved if c.name == edited), None))
         else:
             st.info(_("Only an administrator can add or change connections."))
+
+
+def connection_form(earlier: Connection | None) -> None:
+    st.subheader(_("Edit the connection") if earlier else _("Add a connection"))
+    preset = earlier.preset if earlier else _pick_preset()
+    facts = PRESETS[preset]
+    website = _("Open the website")
+    st.markdown(_(facts.how_to_start) + (f" [{website}]({facts.link})" if facts.link else ""))
+
+    shown = earlier or Connection(name="", preset=preset, model=facts.model)
+    # Each provider has fields of its own, so a key typed for one is never sent to another.
+    form = f"connection_{st.session_state.get(_FORMS_CLOSED, 0)}_{preset}_{shown.name}"
+    with st.form(form, border=False):
+        typed, key = _fields(form, shown)
+        # Above the buttons, where it cannot fall off the bottom of the window.
+        outcome = st.container()
+        with st.container(horizontal=True):
+            saved = st.form_submit_button(_("Save"), type="primary", key="save_connection")
+            tested = st.form_submit_button(_("Test"), icon=":material/bolt:", key="try_connection")
+            if earlier:
+                st.form_submit_button(_("Cancel"), on_click=_close_form, key="cancel_connection")
+    if tested:
+        with outcome:
+            show_test(typed, key, replacing=shown.name)
+    if saved:
+        with outcome, refusals_shown():
+            connection = save_connection(typed, key, replacing=shown.name)
+            announce(_("The connection “{name}” is saved.").format(name=connection.name))
+            _close_form()
+            st.rerun()
+
+
+def show_test(connection: Connection, key: str = "", *, replacing: str) -> None:
+    with refusals_shown():
+        with st.spinner(_("Asking the model one short question…")):
+            try_connection(connection, key, replacing=replacing)
+        st.success(_("It works: the model answered."), icon=":material/check_circle:")
 
 
 def _connection_card(number: int, connection: Connection) -> None:
@@ -93,3 +133,85 @@ def _title(text: str) -> None:
 def _delete(name: str) -> None:
     delete_connection(name)
     announce(_("The connection is deleted."))
+
+
+def _pick_preset() -> Preset:
+    titles = {preset: _(facts.title) for preset, facts in PRESETS.items()}
+    return st.selectbox(
+        _("Provider"), list(titles), format_func=titles.__getitem__, key="connection_preset"
+    )
+
+
+def _fields(form: str, shown: Connection) -> tuple[Connection, str]:
+    facts = PRESETS[shown.preset]
+    values: dict[str, Any] = {"preset": shown.preset}
+    key_column, model_column = st.columns(2)
+    key = key_column.text_input(
+        _("Key") if facts.needs_key else _("Key, if the server asks for one"),
+        type="password",
+        placeholder=_("Leave empty to keep the saved key") if shown.name else None,
+        autocomplete="off",
+        key=f"{form}_key",
+    )
+    key_column.caption(_("Kept in a private file, never in reports or backups."))
+    values["model"] = model_column.text_input(_("Model"), shown.model, key=f"{form}_model")
+    if facts.strong_model:
+        advice = _("Cheap: {cheap}. Strong: {strong}.")
+        model_column.caption(plain(advice.format(cheap=facts.model, strong=facts.strong_model)))
+    if shown.preset is Preset.YANDEX:
+        values["folder_id"] = st.text_input(_("Folder id"), shown.folder_id, key=f"{form}_folder")
+
+    own_address = st.container() if not facts.needs_key else None
+    with st.expander(_("Advanced")):
+        values["address"] = (own_address or st).text_input(
+            _("Address"),
+            address_of(shown),
+            placeholder="https://example.com/v1",
+            help=_("If you change the address, enter the key again."),
+            key=f"{form}_address",
+        )
+        values |= _advanced_fields(form, shown)
+    return Connection(**values), key
+
+
+def _advanced_fields(form: str, shown: Connection) -> dict[str, Any]:
+    price: dict[str, Any] = {
+        "min_value": 0.0,
+        "step": 0.1,
+        "format": "%g",
+        "placeholder": _("From the price list, if known"),
+    }
+    left, right = st.columns(2)
+    return {
+        "name": left.text_input(
+            _("Connection name"),
+            shown.name,
+            max_chars=100,
+            placeholder=_("Provider and model"),
+            key=f"{form}_name",
+        ),
+        "context_tokens": right.number_input(
+            _("Context size, tokens"),
+            min_value=2000,
+            max_value=10_000_000,
+            value=shown.context_tokens,
+            step=1000,
+            placeholder=str(PRESETS[shown.preset].context_tokens),
+            help=_("How much the model reads at once. Longer dialogs are judged in parts."),
+            key=f"{form}_context",
+        ),
+        "input_price": left.number_input(
+            _("Input, $ per million tokens"), value=shown.input_price, key=f"{form}_input", **price
+        ),
+        "output_price": right.number_input(
+            _("Output, $ per million tokens"),
+            value=shown.output_price,
+            key=f"{form}_output",
+            **price,
+        ),
+    }
+
+
+def _close_form() -> None:
+    st.session_state[EDITED] = None
+    st.session_state[_FORMS_CLOSED] = st.session_state.get(_FORMS_CLOSED, 0) + 1

@@ -9,8 +9,7 @@ import streamlit as st
 from core.domain.erasures import Erasure, ErasureWay
 from core.domain.filters import DialogFilter
 from core.store import erased, retention
-from core.store.dialog_index import find_dialogs
-from core.store.dialogs import dialog_titles
+from core.store.dialogs import dialog_titles, find_dialogs
 from core.store.erasure import erase_dialogs, is_wipe_due
 from core.store.preferences import time_zone
 from core.store.quotations import Place, Quotation, find_quotations

@@ -14,10 +14,8 @@ from core.settings.environment import data_folder
 from core.store.checklists import list_checklists, load_version
 from core.store.sources import list_sources
 from core.translations import _, current_language, ngettext
-from pages.parts.declined import warn_of_declined
 from pages.parts.feedback import announce, refusals_shown
-from pages.parts.judge_picker import pick_judge
-from pages.parts.model_download import ensure_model
+from pages.parts.judges import ensure_model, pick_judge, warn_of_declined
 
 EDITED = "edited_monitor"
 _SAVES = "monitors_saved"

@@ -4,11 +4,12 @@ import streamlit as st
 
 from core.domain.accounts import Account
 from core.domain.base import RefusedError
+from core.server.announcement import trust_advice, trust_steps
+from core.server.https.encryption import made_certificate
 from core.store import accounts
 from core.store.preferences import time_zone
 from core.translations import _, formats, pgettext
 from pages.parts.feedback import announce, confirm, refusals_shown
-from pages.parts.settings.certificate import certificate_section
 from pages.parts.text import plain
 from pages.parts.viewer import is_administrator, viewer_account, viewer_ticket
 
@@ -35,6 +36,33 @@ def team_section() -> None:
             certificate_section()
         else:
             _how_to_share()
+
+
+def certificate_section() -> None:
+    if (made := made_certificate()) is None:
+        return
+    st.subheader(_("Stop the browser's warning"), anchor=False)
+    st.markdown(trust_advice())
+    st.download_button(
+        _("Download the certificate"),
+        made.pem,
+        made.file.name,
+        "application/octet-stream",
+        icon=":material/download:",
+        on_click="ignore",
+    )
+    steps = trust_steps()
+    for tab, text in zip(st.tabs(list(steps)), steps.values(), strict=True):
+        tab.markdown(text)
+    with st.expander(_("Check that the file is genuine")):
+        st.markdown(
+            _(
+                "The fingerprint that you see on opening the file must be one of those that "
+                "Chatcheck printed on the server:"
+            )
+        )
+        st.code("\n".join(made.fingerprints), None, wrap_lines=True)
+        st.caption(plain(_("It is good for: {names}").format(names=", ".join(made.names()))))
 
 
 def _new_account_form() -> None:

@@ -124,7 +124,7 @@ def test_damaged_files_are_one_sentence(folder):
 def test_the_screen_goes_on_once_the_model_is_there(hub):
     screen = AppTest.from_string(
         "import streamlit as st\n"
-        "from pages.parts.model_download import ensure_model\n"
+        "from pages.parts.judges import ensure_model\n"
         "ensure_model()\n"
         "st.text('Ready')",
         default_timeout=60,

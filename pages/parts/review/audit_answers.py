@@ -1,6 +1,12 @@
-"""What one browser tab has answered in an audit, and how to take it back."""
+"""The answers given in one tab of an audit, by click or by key, and taking them back.
 
+Keys have a script of their own. Streamlit merges clicks that arrive during a rerun, so with
+buttons' shortcuts a quick "1 1 2" could lose a press and put the "no" on the wrong question.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import streamlit as st
 
@@ -9,6 +15,10 @@ from core.store.audits import undo_skip
 from core.translations import _
 from core.trust.audit import change_answers, record_answers
 from pages.parts.viewer import viewer_name
+
+# Digits are the same keys on every keyboard layout.
+ANSWER_KEYS = {"1": Answer.YES, "2": Answer.NO, "3": Answer.NOT_APPLICABLE}
+_SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
 
 @dataclass
@@ -93,3 +103,15 @@ def sitting_of(audit_id: int, version: ChecklistVersion) -> Sitting:
     key = f"sitting_{audit_id}_{version.number}"
     sitting: Sitting = st.session_state.setdefault(key, Sitting(audit_id, version))
     return sitting
+
+
+def listen_for_answers(key: str, answer: Callable[[Answer], None]) -> None:
+    def take_new_keys() -> None:
+        typed = st.session_state[key]["typed"]
+        taken = st.session_state.setdefault("answer_keys_taken", {})
+        for pressed in typed["keys"][taken.get(typed["series"], 0) :]:
+            answer(ANSWER_KEYS[pressed])
+        taken[typed["series"]] = len(typed["keys"])
+
+    mount = st.components.v2.component("answer_keys", js=_SCRIPT)
+    mount(key=key, data={"keys": list(ANSWER_KEYS)}, on_typed_change=take_new_keys)

@@ -1,12 +1,18 @@
-"""The box in which a judge is chosen."""
+"""Choosing a judge, with the questions that it declines and the download that it needs."""
+
+from collections.abc import Iterable
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.domain.base import RefusedError
+from core.domain.checklists import Criterion
 from core.domain.connections import BUILTIN
+from core.judges.builtin.download import DOWNLOAD_MEGABYTES, download, is_downloaded
 from core.judges.connections import available_judges, open_hosted_judge
 from core.translations import _
+from core.translations.vocabulary import declined_lines
+from pages.parts.text import plain
 
 
 def pick_judge(
@@ -39,6 +45,36 @@ def pick_judge(
             )
         )
     return name
+
+
+def warn_of_declined(judge: str, criteria: Iterable[Criterion], effect: str = "") -> None:
+    if lines := declined_lines(judge, criteria):
+        heading = [f"**{plain(effect)}**"] if effect else []
+        st.warning("\n\n".join([*heading, *map(plain, lines)]), icon=":material/warning:")
+
+
+def ensure_model() -> None:
+    """Returns once the model is on this computer, or raises `JudgeUnavailableError`."""
+    if is_downloaded():
+        return
+    place = st.empty()
+    with place.container(border=True):
+        st.write(
+            _(
+                "Downloading the built-in judge ({size} MB). This happens once, and your chats "
+                "stay on this computer."
+            ).format(size=DOWNLOAD_MEGABYTES)
+        )
+        bar = st.progress(0.0)
+
+    def show(done: int, total: int) -> None:
+        text = _("{done} of {total} MB").format(done=done // 10**6, total=total // 10**6)
+        bar.progress(done / total, text)
+
+    try:
+        download(show)
+    finally:
+        place.empty()
 
 
 def _add_remembered(name: str, titles: dict[str, str]) -> str | None:

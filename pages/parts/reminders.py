@@ -1,0 +1,153 @@
+"""What follows figures between screens: alerts, trust in the judge, and what is left out."""
+
+from typing import Literal
+
+import streamlit as st
+
+from core.analysis.matrix import Matrix
+from core.analysis.periods import undated_sentence
+from core.authoring.checkup import days_since_review, is_stale
+from core.domain.checklists import ChecklistEntry
+from core.domain.monitoring import Alert, Monitor
+from core.monitoring.alerts.wording import monitor_title, place_of, sentence_about
+from core.runs.sampling import sample_note
+from core.store.alerts import current_alerts, dismiss_alert, list_recipients
+from core.store.checklists import mark_reviewed
+from core.store.monitors import list_monitors
+from core.store.preferences import time_zone
+from core.translations import _, formats, ngettext, pgettext
+from core.trust.audit import audit_reminder
+from core.trust.badges import Trust, TrustState, criterion_trust
+from pages.parts.navigation import screen
+from pages.parts.run.progress import show_active_run
+from pages.parts.text import plain
+
+_ALWAYS_SHOWN = 3
+_LOOKS: dict[TrustState, tuple[Literal["gray", "green", "orange"], str]] = {
+    TrustState.NOT_CHECKED: ("gray", ":material/help:"),
+    TrustState.AGREES: ("green", ":material/verified:"),
+    TrustState.WARNING: ("orange", ":material/warning:"),
+}
+
+
+def open_alerts() -> None:
+    """Draws nothing while all is well."""
+    monitors = {monitor.id: monitor for monitor in list_monitors()}
+    alerts = [alert for alert in current_alerts() if alert.monitor_id in monitors]
+    if not alerts:
+        return
+    with st.container(border=True, gap="xsmall"):
+        for alert in alerts[:_ALWAYS_SHOWN]:
+            _show(alert, monitors[alert.monitor_id])
+        if rest := alerts[_ALWAYS_SHOWN:]:
+            more = ngettext("{count} more alert", "{count} more alerts", len(rest))
+            with st.expander(more.format(count=len(rest))):
+                for alert in rest:
+                    _show(alert, monitors[alert.monitor_id])
+        if any(recipient.failed_at for recipient in list_recipients()):
+            st.page_link(
+                screen("settings"),
+                label=_("Some alerts could not be sent; check their addresses."),
+                icon=":material/notifications_off:",
+                query_params={"tab": "alerts"},
+            )
+
+
+def show_badge(trust: Trust) -> None:
+    colour, icon = _LOOKS[trust.state]
+    st.badge(trust.badge, icon=icon, color=colour, help=plain(trust.explanation))
+
+
+def show_likely_rate(trust: Trust) -> None:
+    """Draws nothing until an audit has covered the dialogs in view."""
+    if trust.likely_rate:
+        st.caption(plain(trust.likely_rate.sentence))
+
+
+def show_distrusted(matrix: Matrix) -> None:
+    """Draws nothing unless people's answers have shown the judge to be poor on some criterion."""
+    trust = criterion_trust(matrix)
+    poor = [c.short_name for c in matrix.criteria if trust[c.key].state is TrustState.WARNING]
+    if not poor:
+        return
+    sentence = _("People often disagree with the judge on {criteria}.").format(
+        criteria=formats.listing([formats.quoted(name) for name in poor])
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f":orange[:material/warning:] {plain(sentence)}", width="content")
+        st.page_link(
+            screen("review"),
+            label=_("Trust in the judge"),
+            icon=":material/arrow_forward:",
+            query_params={"view": "trust"},
+        )
+
+
+def show_audit_reminder(matrix: Matrix) -> None:
+    """Draws nothing unless an audit is due."""
+    if reason := audit_reminder(matrix):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f":material/fact_check: {plain(reason)}", width="content")
+            st.page_link(
+                screen("review"), label=_("Audit a few chats"), icon=":material/arrow_forward:"
+            )
+
+
+def fix_brief_button(key: str) -> None:
+    """Opens the fix brief of the criterion with this key, for the scope that is in view."""
+    st.page_link(
+        screen("review"),
+        label=_("Fix brief"),
+        icon=":material/build:",
+        help=_("Group the failures into causes and get edits for the bot's prompt."),
+        query_params={"view": "bot", "criterion": key},
+    )
+
+
+def stale_reminder(entry: ChecklistEntry, *, with_link: bool = True) -> None:
+    """Draws nothing for a checklist that was saved or reviewed lately."""
+    if not is_stale(entry):
+        return
+    days = days_since_review(entry)
+    sentence = ngettext(
+        "“{name}” was last reviewed {days} day ago. Do its criteria and prices still hold?",
+        "“{name}” was last reviewed {days} days ago. Do its criteria and prices still hold?",
+        days,
+    ).format(name=entry.name, days=days)
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(f":orange[:material/schedule:] {plain(sentence)}", width="stretch")
+        if with_link and st.button(_("Open the checklist"), key=f"review_{entry.id}"):
+            st.switch_page(screen("checklists"), query_params={"checklist": str(entry.id)})
+        st.button(
+            _("Still up to date"),
+            key=f"reviewed_{entry.id}",
+            on_click=mark_reviewed,
+            args=(entry.id,),
+        )
+
+
+def show_coverage(matrix: Matrix) -> None:
+    show_active_run(matrix.version.checklist_id)
+    if sample := sample_note(matrix):
+        st.markdown(f":blue[:material/casino:] {plain(sample.sentence)}")
+    if count := matrix.dialogs.undated_count:
+        st.markdown(f":gray[:material/event_busy:] {plain(undated_sentence(count))}")
+
+
+def _show(alert: Alert, monitor: Monitor) -> None:
+    name, parameters = place_of(alert.finding, monitor)
+    where = f"{monitor_title(monitor)} · {formats.moment(alert.opened_at, time_zone())}"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            f":red[:material/notifications_active:] **{plain(sentence_about(alert.finding))}** "
+            f"&ensp;:gray[{plain(where)}]",
+            width="stretch",
+        )
+        st.page_link(screen(name), label=pgettext("alert", "Open"), query_params=parameters)
+        st.button(
+            pgettext("alert", "Dismiss"),
+            key=f"dismiss_alert_{alert.id}",
+            type="tertiary",
+            on_click=dismiss_alert,
+            args=(alert.id,),
+        )
