@@ -19,7 +19,7 @@ from core.store import answer_codes
 from core.store.dialogs import find_dialogs
 from core.store.labels import current_answers
 from core.store.preferences import time_zone
-from core.store.results import Basis, ResultArrays, result_arrays
+from core.store.results import JudgedUnder, ResultArrays, result_arrays
 from core.store.verdicts import shown_policy_fingerprint
 
 
@@ -38,8 +38,8 @@ class Matrix:
     errors: Mask
     # Judged under an older wording, or a reference that has since been corrected.
     outdated: Mask
-    basis_ids: NDArray[np.int32]
-    bases: dict[int, Basis]
+    judged_under_ids: NDArray[np.int32]
+    judged_under: dict[int, JudgedUnder]
 
     def __len__(self) -> int:
         return len(self.dialogs)
@@ -84,9 +84,11 @@ class Matrix:
 
     def needs_judging(self, prompt_version: str) -> Mask:
         """Cells with no verdict, or with one that today's question would not have produced."""
-        older = [i for i, basis in self.bases.items() if basis.prompt_version != prompt_version]
+        older = [
+            i for i, under in self.judged_under.items() if under.prompt_version != prompt_version
+        ]
         unjudged = self.by_judge == figures.NOT_JUDGED
-        return np.asarray(unjudged | self.outdated | np.isin(self.basis_ids, older))
+        return np.asarray(unjudged | self.outdated | np.isin(self.judged_under_ids, older))
 
 
 def load_matrix(version: ChecklistVersion, judge: str, wanted: DialogFilter) -> Matrix:
@@ -110,8 +112,8 @@ def load_matrix(version: ChecklistVersion, judge: str, wanted: DialogFilter) -> 
         labelled=labelled,
         errors=stored.answers == answer_codes.ERROR,
         outdated=outdated,
-        basis_ids=stored.basis_ids,
-        bases=stored.bases,
+        judged_under_ids=stored.judged_under_ids,
+        judged_under=stored.judged_under,
     )
 
 
@@ -133,25 +135,25 @@ def _withdraw_declined(
     for column, criterion in enumerate(criteria):
         if earlier := [
             number
-            for number, basis in stored.bases.items()
-            if basis.is_declined and basis.wording_fingerprint != criterion.fingerprint
+            for number, under in stored.judged_under.items()
+            if under.is_declined and under.wording_fingerprint != criterion.fingerprint
         ]:
-            rows = np.isin(stored.basis_ids[:, column], earlier)
+            rows = np.isin(stored.judged_under_ids[:, column], earlier)
             stored.answers[rows, column] = answer_codes.MISSING
     stored.answers[is_stored & declined_cells(criteria, judge, dialogs)] = answer_codes.ERROR
 
 
 def _read_answers(stored: ResultArrays, column: int, criterion: Criterion) -> Outcomes:
     """An answer to an older wording passes or fails by that wording's own good answer."""
-    no_passes = np.zeros(max(stored.bases, default=0) + 1, dtype=np.int8)
+    no_passes = np.zeros(max(stored.judged_under, default=0) + 1, dtype=np.int8)
     passing = stored.passing | {(criterion.key, criterion.fingerprint): criterion.passing_verdict}
-    for number, basis in stored.bases.items():
-        no_passes[number] = passing.get((criterion.key, basis.wording_fingerprint)) is Answer.NO
+    for number, under in stored.judged_under.items():
+        no_passes[number] = passing.get((criterion.key, under.wording_fingerprint)) is Answer.NO
     meaning = np.full((2, answer_codes.MISSING + 1), figures.NOT_JUDGED, dtype=np.int8)
     for row, good in enumerate((Answer.YES, Answer.NO)):
         for answer, code in answer_codes.CODES.items():
             meaning[row, code] = OUTCOMES.index(outcome_of(answer, good))
-    return meaning[no_passes[stored.basis_ids[:, column]], stored.answers[:, column]]
+    return meaning[no_passes[stored.judged_under_ids[:, column]], stored.answers[:, column]]
 
 
 def sources_in(matrix: Matrix) -> list[int]:
@@ -174,10 +176,10 @@ def _rests_on(
         expected = (criterion.fingerprint, shown_policy_fingerprint(criterion, policy))
         fitting = [
             number
-            for number, basis in stored.bases.items()
-            if (basis.wording_fingerprint, basis.policy_fingerprint) == expected
+            for number, under in stored.judged_under.items()
+            if (under.wording_fingerprint, under.policy_fingerprint) == expected
         ]
-        current |= in_force & np.isin(stored.basis_ids[:, column], fitting)
+        current |= in_force & np.isin(stored.judged_under_ids[:, column], fitting)
     return current
 
 

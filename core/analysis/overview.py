@@ -14,7 +14,7 @@ _ENOUGH_TO_RANK = 30
 
 
 @dataclass(frozen=True)
-class Standing:
+class LatestRates:
     """One measure in the latest judged period and the one before it, where there are such."""
 
     measure: Measure
@@ -43,13 +43,13 @@ class Standing:
 class Overview:
     trend: Trend
     # In the order of `trend.series`: the overall score first.
-    standings: list[Standing]
+    latest_rates: list[LatestRates]
     # Real drops in the latest period or in one that has only just begun, the deepest first.
     drops: list[tuple[Measure, Point]]
 
     @property
-    def score(self) -> Standing:
-        return self.standings[0]
+    def score(self) -> LatestRates:
+        return self.latest_rates[0]
 
     @property
     def period(self) -> Period | None:
@@ -57,8 +57,8 @@ class Overview:
         return self.score.latest.period if self.score.latest else None
 
     @property
-    def criteria(self) -> dict[str, Standing]:
-        return {s.measure.key: s for s in self.standings if s.measure.criterion}
+    def criteria(self) -> dict[str, LatestRates]:
+        return {s.measure.key: s for s in self.latest_rates if s.measure.criterion}
 
     @property
     def weakest_period(self) -> Period | None:
@@ -69,8 +69,8 @@ class Overview:
     def weakest(self) -> list[tuple[Measure, Rate]]:
         """Criteria that failed at all, the lowest pass rate first."""
         rates = [
-            (standing.measure, standing.rate if self.weakest_period else standing.overall)
-            for standing in self.criteria.values()
+            (rates.measure, rates.rate if self.weakest_period else rates.overall)
+            for rates in self.criteria.values()
         ]
         failing = [(measure, rate) for measure, rate in rates if rate.total < rate.count]
         return sorted(failing, key=lambda pair: pair[1].value or 0)
@@ -88,19 +88,21 @@ def overview_of(matrix: Matrix, step: Step | None = None) -> Overview | None:
     newest = judged[-1:]
     if len(judged) > 1 and _only_just_begun(dated, trend, judged[-1], judged[-2]):
         judged.pop()
-    standings = [_standing(matrix, s, judged, len(trend.series)) for s in trend.series]
+    latest_rates = [_latest_rates(matrix, s, judged, len(trend.series)) for s in trend.series]
     drops = [(s.measure, drop) for s in trend.series if (drop := _drop(s, {*judged[-1:], *newest}))]
-    return Overview(trend, standings, sorted(drops, key=lambda d: d[1].against_earlier.size or 0))
+    return Overview(
+        trend, latest_rates, sorted(drops, key=lambda d: d[1].against_earlier.size or 0)
+    )
 
 
-def _standing(matrix: Matrix, series: Series, judged: list[int], tested: int) -> Standing:
+def _latest_rates(matrix: Matrix, series: Series, judged: list[int], tested: int) -> LatestRates:
     now = series.points[judged[-1]] if judged else None
     before = series.points[judged[-2]] if judged[1:] else None
     change = Change.UNCLEAR
     if before and now and _comparable(before, now):
         change = compare_rates(before.rate, now.rate, tested).change
     overall = Rate.of_scores(series.measure.values(matrix))
-    return Standing(series.measure, now, before, overall, change)
+    return LatestRates(series.measure, now, before, overall, change)
 
 
 def _comparable(before: Point | None, now: Point | None) -> bool:

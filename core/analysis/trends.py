@@ -99,15 +99,15 @@ def wording_codes(matrix: Matrix) -> NDArray[np.int32]:
 
     A reference that changed on a known date is a change in the world, and does not count here.
     """
-    latest = matrix.bases.get(int(matrix.basis_ids.max(initial=0)))
-    code_of = np.zeros((2, max(matrix.bases, default=0) + 1), dtype=np.int32)
+    latest = matrix.judged_under.get(int(matrix.judged_under_ids.max(initial=0)))
+    code_of = np.zeros((2, max(matrix.judged_under, default=0) + 1), dtype=np.int32)
     known: dict[tuple[str, str], int] = {}
-    for number, basis in matrix.bases.items():
-        if latest and basis.prompt_version != latest.prompt_version:
-            code_of[0, number] = known.setdefault(("", basis.prompt_version), len(known) + 1)
-        older = (basis.wording_fingerprint, basis.prompt_version)
+    for number, under in matrix.judged_under.items():
+        if latest and under.prompt_version != latest.prompt_version:
+            code_of[0, number] = known.setdefault(("", under.prompt_version), len(known) + 1)
+        older = (under.wording_fingerprint, under.prompt_version)
         code_of[1, number] = known.setdefault(older, len(known) + 1)
-    codes = code_of[matrix.outdated.view(np.int8), matrix.basis_ids]
+    codes = code_of[matrix.outdated.view(np.int8), matrix.judged_under_ids]
     return np.where(matrix.by_judge == NOT_JUDGED, np.int32(0), codes)
 
 

@@ -63,7 +63,7 @@ class Requirements(BaseModel):
     requirements: list[Requirement]
 
 
-class Question(BaseModel):
+class DraftedQuestion(BaseModel):
     requirement: int = Field(description="The number of the requirement that it checks.")
     question: str
     good_answer: Literal["yes", "no"]
@@ -81,7 +81,7 @@ class Question(BaseModel):
 
 
 class Questions(BaseModel):
-    questions: list[Question]
+    questions: list[DraftedQuestion]
 
 
 @dataclass(frozen=True)
@@ -234,7 +234,7 @@ def _requirements_text(
     return json.dumps({"requirements": listed, "groups": groups}, ensure_ascii=False)
 
 
-def _add_draft(drafts: list[Draft], written: Question, source: str) -> None:
+def _add_draft(drafts: list[Draft], written: DraftedQuestion, source: str) -> None:
     violation = tidy(written.violation)
     with using_language(language_of(written.question)):
         guidance = _("Example of a violation: {example}").format(example=violation)

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from core.analysis.matrix import sources_in
 from core.cli import exit_codes
 from core.cli import judging_options as options
 from core.cli import judging_output as output
@@ -26,6 +27,7 @@ from core.store.checklists import save_checklist
 from core.store.dialogs import find_dialogs
 from core.store.erased import kept_out_sentence
 from core.translations import _, formats
+from core.trust.bias import family_warning
 
 # One source for every file, so that overlapping files store a dialog once. It is a test source,
 # so that a file tried from a script never enters a team's live figures unasked.
@@ -80,7 +82,9 @@ def judge(
         origin=RunOrigin.COMMAND,
     )
     plan = plan_run(request, judge=opened, version=version)
-    for warning in filter(None, [*plan.warnings, plan.bias_warning]):
+    for warning in filter(
+        None, [*plan.warnings, family_warning(plan.judge.name, sources_in(plan.matrix))]
+    ):
         say(warning)
     if only_estimate:
         output.print_estimate(plan, as_json)

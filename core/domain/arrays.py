@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.domain.dialogs import Role
-from core.store.preferences import time_zone
 
 Numbers = NDArray[np.int64]
 Mask = NDArray[np.bool_]
@@ -55,9 +54,9 @@ class DialogIndex:
     def undated_count(self) -> int:
         return len(self) - int(np.count_nonzero(self.dated))
 
-    def within(self, since: date | None, until: date | None) -> Mask:
+    def within(self, since: date | None, until: date | None, zone: tzinfo) -> Mask:
         """Those that began, or else arrived, on these days or between them."""
-        found, zone = np.ones(len(self), dtype=bool), time_zone()
+        found = np.ones(len(self), dtype=bool)
         if since:
             found &= self.started_at >= start_of_day(since, zone)
         if until and until < date.max:

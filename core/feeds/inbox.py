@@ -9,7 +9,7 @@ from pathlib import Path
 
 from core.domain.base import RefusedError
 from core.domain.monitoring import AlertKind, FileState, Finding, InboxFile, LeftOut, Monitor
-from core.importing.files import import_files, naming
+from core.importing.files import import_files, refusals_prefixed_with
 from core.importing.inputs import SYSTEM_FILES, InputFile, open_file
 from core.settings.environment import data_folder
 from core.store.monitors import forget_files, inbox_files, left_out_of_files, note_file
@@ -123,7 +123,7 @@ def _may_hold_dialogs(name: str) -> bool:
 
 def _imported(file: InboxFile, path: Path, source_name: str) -> InboxFile:
     try:
-        with naming(file.name):
+        with refusals_prefixed_with(file.name):
             data = open_file(path).data
         if _signature(path) != file.signature:
             return file

@@ -8,7 +8,7 @@ from core.domain.dialogs import Role
 
 
 @dataclass(slots=True, eq=False)
-class Voice:
+class RowSpeaker:
     """One way in which a file names a speaker. All of that speaker's lines share it."""
 
     label: str
@@ -23,7 +23,7 @@ class Voice:
 @dataclass(slots=True)
 class Line:
     row: int
-    voice: Voice
+    voice: RowSpeaker
     text: str
     time: datetime | None = None
     role: Role | None = None

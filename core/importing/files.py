@@ -140,7 +140,7 @@ def collector_paused() -> Iterator[None]:
 
 
 @contextmanager
-def naming(file_name: str | None) -> Iterator[None]:
+def refusals_prefixed_with(file_name: str | None) -> Iterator[None]:
     """Puts the file's name before the cause of a refusal."""
     try:
         yield
@@ -158,7 +158,7 @@ def _readings(
 ) -> Iterator[ExportReading]:
     recall = cache(recall_mapping)
     for file in files:
-        with naming(file.name):
+        with refusals_prefixed_with(file.name):
             members = unpacked(open_file(file) if isinstance(file, Path) else file)
             passed_over: list[Skipped] = []
             is_read = False
@@ -186,7 +186,7 @@ def _read_member(
     member: InputFile, corrections: Mapping, recall: Callable[[str], Mapping | None]
 ) -> ExportReading | Skipped:
     """In an archive, a file that holds no messages is skipped; any other fault refuses it all."""
-    with naming(member.name if member.is_from_archive else None):
+    with refusals_prefixed_with(member.name if member.is_from_archive else None):
         reading = read_export(parse(member), corrections, recall)
         if member.is_from_archive and not reading.main.fits:
             return Skipped(file=member.name, row=None, cause=str(reading.obstacle))

@@ -11,8 +11,8 @@ from core.importing.exports import Export, ExportReading, parse, read_export
 from core.importing.files import (
     Progress,
     collector_paused,
-    naming,
     recall_mapping,
+    refusals_prefixed_with,
     skipped_in,
     store_dialogs,
 )
@@ -35,12 +35,14 @@ class PendingUpload:
         recall = cache(recall_mapping)
         with collector_paused():
             for file in files:
-                with naming(file.name):
+                with refusals_prefixed_with(file.name):
                     for member in unpacked(file):
                         if isinstance(member, Skipped):
                             self._passed_over.append(member)
                             continue
-                        with naming(member.name if member.is_from_archive else None):
+                        with refusals_prefixed_with(
+                            member.name if member.is_from_archive else None
+                        ):
                             self.exports.append(parse(member))
                             self.readings.append(read_export(self.exports[-1], Mapping(), recall))
                         if member.is_from_archive:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from core.domain.dialogs import Role
 from core.importing import words
 from core.importing.columns import Columns
-from core.importing.drafts import Voice
+from core.importing.drafts import RowSpeaker
 from core.importing.mapping import Meaning
 
 # What a flag says when it is set and when it is not.
@@ -35,23 +35,23 @@ def user_means_staff(values: Iterable[str]) -> bool:
     return "customer" in signs and "agent" not in signs
 
 
-def named_voice(name: str, columns: Columns, user_is_staff: bool = False) -> Voice:
+def named_voice(name: str, columns: Columns, user_is_staff: bool = False) -> RowSpeaker:
     """A speaker given as one word or name."""
     if known := columns.product.speakers.get(words.squash(name)):
-        return Voice(name, Role(known))
+        return RowSpeaker(name, Role(known))
     if role := role_of_word(name, user_is_staff):
-        return Voice(name, role)
-    return Voice(name, _ROLES.get(words.sign_in_name(name) or ""), author=name)
+        return RowSpeaker(name, role)
+    return RowSpeaker(name, _ROLES.get(words.sign_in_name(name) or ""), author=name)
 
 
-def row_voices(columns: Columns) -> list[Voice]:
+def row_voices(columns: Columns) -> list[RowSpeaker]:
     table = columns.table
     reader = _VoiceReader(columns)
     blank = [""] * len(table)
     authors = columns.cells(Meaning.AUTHOR) or blank
     author_ids = columns.cells(Meaning.AUTHOR_ID) or blank
     signals = [table.columns[name] for name in reader.signals]
-    known: dict[tuple[str, ...], Voice] = {}
+    known: dict[tuple[str, ...], RowSpeaker] = {}
     return [
         known.get(key) or known.setdefault(key, reader.voice(*key))
         for key in zip(authors, author_ids, *signals, strict=True)
@@ -97,7 +97,7 @@ class _VoiceReader:
             for value, sign in columns.product.values.get(columns.key(name), {}).items()
         }
 
-    def voice(self, author: str, author_id: str, *values: str) -> Voice:
+    def voice(self, author: str, author_id: str, *values: str) -> RowSpeaker:
         author = "" if words.is_nothing(author) else author
         author_id = "" if words.is_nothing(author_id) else words.plain_number(author_id)
         said = {}
@@ -116,7 +116,7 @@ class _VoiceReader:
             unknown_word, author, author_id, values
         )
         if "bookkeeping" in said and not voice.role:
-            voice = Voice(said["bookkeeping"], Role.SYSTEM)
+            voice = RowSpeaker(said["bookkeeping"], Role.SYSTEM)
         voice.author_id = author_id
         voice.is_bookkeeping = "bookkeeping" in said or voice.role is Role.SYSTEM
         return voice
@@ -134,43 +134,49 @@ class _VoiceReader:
         when_set, when_not = FLAG_SIGNS[meaning]
         return when_not if words.flag(value) is False else when_set
 
-    def _from_signs(self, said: dict[str, str], author: str, author_id: str) -> Voice | None:
+    def _from_signs(self, said: dict[str, str], author: str, author_id: str) -> RowSpeaker | None:
         name = author or None
         named_bot = words.sign_in_name(author) == "bot" or bool(
             self._bots & {author.casefold(), author_id.casefold()}
         )
         for sign in ("system", "bot"):
             if sign in said:
-                return Voice(said[sign], Role(sign), name)
+                return RowSpeaker(said[sign], Role(sign), name)
         sign = next((sign for sign in said if sign in ("customer", "agent", "user")), "")
         if sign == "user":
             is_staff = "staff" in said or (self._user_is_staff and "incoming" not in said)
-            return Voice(said[sign], Role.AGENT if is_staff else Role.CUSTOMER, name)
+            return RowSpeaker(said[sign], Role.AGENT if is_staff else Role.CUSTOMER, name)
         if sign:
             # The plainest file says "agent" and means it, whatever the author is called.
             is_bot = sign == "agent" and named_bot and said[sign] != "agent"
-            return Voice(author, Role.BOT, name) if is_bot else Voice(said[sign], Role(sign), name)
+            return (
+                RowSpeaker(author, Role.BOT, name)
+                if is_bot
+                else RowSpeaker(said[sign], Role(sign), name)
+            )
         if author and role_of_word(author) in (Role.BOT, Role.SYSTEM) and said.keys() & _SIDES:
-            return Voice(author, role_of_word(author), name)
+            return RowSpeaker(author, role_of_word(author), name)
         if "incoming" in said:
-            return Voice(said["incoming"], Role.CUSTOMER, name)
+            return RowSpeaker(said["incoming"], Role.CUSTOMER, name)
         if "staff" in said:
-            return Voice(author or said["staff"], Role.BOT if named_bot else Role.AGENT, name)
+            return RowSpeaker(author or said["staff"], Role.BOT if named_bot else Role.AGENT, name)
         return None
 
-    def _from_name(self, word: str, author: str, author_id: str, values: tuple[str, ...]) -> Voice:
+    def _from_name(
+        self, word: str, author: str, author_id: str, values: tuple[str, ...]
+    ) -> RowSpeaker:
         if word:
             voice = named_voice(word, self._columns)
             voice.author = author or (None if voice.role or word.isdecimal() else word)
             voice.is_name = not self._has_both_sides and not word.isdecimal()
             return voice
         if self._bots & {author.casefold(), author_id.casefold()}:
-            return Voice(author or author_id, Role.BOT, author or None)
+            return RowSpeaker(author or author_id, Role.BOT, author or None)
         if author:
             return named_voice(author, self._columns, self._user_is_staff)
         if author_id:
             is_bot = words.sign_in_name(author_id) == "bot"
-            return Voice(author_id, role_of_word(author_id) or (Role.BOT if is_bot else None))
+            return RowSpeaker(author_id, role_of_word(author_id) or (Role.BOT if is_bot else None))
         flags = zip(self.signals, values, strict=True)
         unset = (f"{n}: {v}" for n, v in flags if self._columns.meanings[n] is Meaning.FROM_BOT)
-        return Voice("" if self._naming else next(unset, ""))
+        return RowSpeaker("" if self._naming else next(unset, ""))

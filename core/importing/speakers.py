@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from core.domain.dialogs import Role
 from core.importing import words
 from core.importing.columns import Columns
-from core.importing.drafts import Draft, Voice
+from core.importing.drafts import Draft, RowSpeaker
 from core.importing.mapping import Mapping, Meaning, SpeakerChoice
 
-Cast = dict[Voice, Role | None]
+Cast = dict[RowSpeaker, Role | None]
 
 
 @dataclass
@@ -72,7 +72,7 @@ def _apply_mapping(cast: Cast, told: dict[str, SpeakerChoice]) -> None:
 
 def _place_names(
     unsettled: list[tuple[Draft, Cast]], casts: list[Cast], columns: Columns, others: Role | None
-) -> set[Voice]:
+) -> set[RowSpeaker]:
     """Returns the voices whose role is a guess that the user should hear of."""
     if not unsettled:
         return set()
@@ -94,7 +94,7 @@ def _place_names(
         for _draft, cast in unsettled:
             cast |= dict.fromkeys([voice for voice, role in cast.items() if not role], others)
         return set()
-    assumed: set[Voice] = set()
+    assumed: set[RowSpeaker] = set()
     for _draft, cast in unsettled:
         _by_company(cast, assumed)
     regulars = _regulars([cast for _draft, cast in unsettled]) | {
@@ -121,11 +121,11 @@ def _plain(name: str) -> str:
     return re.sub(r"^(?:user|@)(?=\d)|^@", "", spelling(words.plain_number(name)))
 
 
-def _spellings(voice: Voice) -> set[str]:
+def _spellings(voice: RowSpeaker) -> set[str]:
     return {_plain(name) for name in (voice.label, voice.author, voice.author_id) if name}
 
 
-def _unknown(cast: Cast) -> list[Voice]:
+def _unknown(cast: Cast) -> list[RowSpeaker]:
     return [voice for voice, role in cast.items() if not role and voice.is_name and voice.label]
 
 
@@ -161,7 +161,7 @@ def is_short_for(label: str, name: str) -> bool:
     )
 
 
-def _by_company(cast: Cast, assumed: set[Voice]) -> None:
+def _by_company(cast: Cast, assumed: set[RowSpeaker]) -> None:
     """A dialog has one customer: the only stranger, or the one who opens it. Others are staff."""
     unknown = _unknown(cast)
     if unknown and not _has(cast, Role.CUSTOMER):

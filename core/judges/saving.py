@@ -51,7 +51,9 @@ def delete_connection(name: str) -> None:
 def try_connection(typed: Connection, key: str = "", *, replacing: str | None = None) -> None:
     """Sends one tiny question, as `save_connection` would set it up."""
     judge = HostedJudge(_checked(typed, key, _named(replacing)))
-    Writer(judge, patient=False).complete("Answer the question.", "Is “Hello” a greeting?", _Probe)
+    Writer(judge, keeps_retrying=False).complete(
+        "Answer the question.", "Is “Hello” a greeting?", _Probe
+    )
 
 
 def _named(name: str | None) -> Connection | None:

@@ -17,7 +17,7 @@ from core.translations import _
 class Writer:
     judge: HostedJudge
     # False gives up after a second attempt.
-    patient: bool = True
+    keeps_retrying: bool = True
 
     def complete(
         self, instructions: str, data: str, reply_model: type[ReplyT], sources: Sequence[Case] = ()
@@ -27,7 +27,11 @@ class Writer:
         async def ask() -> tuple[ReplyT, Usage]:
             try:
                 return await self.judge.complete(
-                    instructions, data, reply_model, patient=self.patient, sources=sources
+                    instructions,
+                    data,
+                    reply_model,
+                    keeps_retrying=self.keeps_retrying,
+                    sources=sources,
                 )
             finally:
                 await self.judge.aclose()

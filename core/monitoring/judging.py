@@ -98,7 +98,7 @@ def _unjudged(monitor: Monitor, numbers: Sequence[int]) -> list[int]:
     if not numbers:
         return []
     plan = plan_run(_request(monitor, numbers, RunOrigin.APP))
-    gaps = plan.missing & ~plan.waste.unasked & (plan.matrix.outcomes == NOT_JUDGED)
+    gaps = plan.missing & ~plan.pitfalls.unasked & (plan.matrix.outcomes == NOT_JUDGED)
     return sorted(_worth_asking(plan.matrix, gaps))
 
 

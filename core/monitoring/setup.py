@@ -58,6 +58,6 @@ def _working_keys(address: str, public: str, secret: str, replacing: Monitor | N
     if keys.public.startswith("sk-") and keys.secret.startswith("pk-"):
         keys = Keys(keys.secret, keys.public)
     lately = (datetime.now(UTC) - timedelta(hours=1)).isoformat()
-    with Langfuse(address, keys, patient=False) as langfuse:
+    with Langfuse(address, keys, keeps_retrying=False) as langfuse:
         next(langfuse.root_observations(limit=1, fromStartTime=lately))
     return keys

@@ -13,7 +13,7 @@ from core.domain.verdicts import Outcome
 from core.reports import styles
 from core.reports.page import Page
 from core.reports.review_columns import review_headings
-from core.reports.styles import Look
+from core.reports.styles import CellStyle
 from core.store.preferences import time_zone
 from core.store.sources import list_sources
 from core.store.uploads import list_uploads
@@ -29,7 +29,7 @@ from core.translations.vocabulary import (
 from core.trust.badges import Trust
 from core.trust.bias import family_warning
 
-_LABEL, _VALUE = Look(bold=True), Look(align="left")
+_LABEL, _VALUE = CellStyle(bold=True), CellStyle(align="left")
 
 
 def subtitle(matrix: Matrix, wanted: DialogFilter, narrowed_by: Sequence[str]) -> str:

@@ -40,10 +40,10 @@ def pieces(text: str) -> list[str]:
 
 def text_cell(sheet: Any, text: str) -> Cell:
     """For `sheet.append`. The text must fit: see `pieces`."""
-    return holding(WriteOnlyCell(sheet), text)
+    return with_value(WriteOnlyCell(sheet), text)
 
 
-def holding(cell: Cell, value: Any) -> Cell:
+def with_value(cell: Cell, value: Any) -> Cell:
     if isinstance(value, str) and value:
         cell.value = escaped(value)
         # openpyxl would take "=..." for a formula and "#N/A" for an error.

@@ -5,7 +5,7 @@ from openpyxl import Workbook
 from core.reports import charts, styles
 from core.reports.cells import as_bytes
 from core.reports.page import Page
-from core.reports.styles import Look
+from core.reports.styles import CellStyle
 from core.reports.table import Column, Table
 from core.team.coaching import CoachingSheet
 from core.translations import _, formats
@@ -20,7 +20,7 @@ def coaching_workbook(sheet: CoachingSheet) -> bytes:
         team=formats.percent(sheet.team_score.value),
         count=formats.number(sheet.score.count),
     )
-    page.paragraph(scores, Look(bold=True, size=13))
+    page.paragraph(scores, CellStyle(bold=True, size=13))
     page.skip()
     page.table_heading([_("Question"), _("Pass rate"), _("Team"), _("Dialogs")], range(1, 4))
     for criterion, own, team in sheet.criteria:
@@ -34,7 +34,7 @@ def coaching_workbook(sheet: CoachingSheet) -> bytes:
         page.heading(_("Examples to talk over"))
     for example in sheet.examples:
         parts = example.criterion.short_name, example.dialog_title, formats.day(example.day)
-        page.paragraph(" · ".join(parts), Look(bold=True, wrap=True))
+        page.paragraph(" · ".join(parts), CellStyle(bold=True, wrap=True))
         if example.quote:
             page.paragraph(formats.quoted(example.quote))
         page.paragraph(example.reason, styles.NOTE)
@@ -43,7 +43,7 @@ def coaching_workbook(sheet: CoachingSheet) -> bytes:
 
 def _trend_table(book: Workbook, sheet: CoachingSheet) -> Table:
     columns = [
-        Column(_("Period"), 14, Look(styles.day_format(), "left")),
+        Column(_("Period"), 14, CellStyle(styles.day_format(), "left")),
         Column(sheet.person, 22, styles.RATE),
         Column(_("Team"), 14, styles.RATE),
         Column(_("Dialogs"), 12, styles.NUMBER),

@@ -18,7 +18,7 @@ from core.domain.dialogs import StoredDialog
 from core.domain.verdicts import Outcome, Result, Verdict
 from core.reports import styles
 from core.reports.review_columns import answer_choices, review_headings, row_reference
-from core.reports.styles import Look
+from core.reports.styles import CellStyle
 from core.reports.table import Column, Table
 from core.store.dialogs import dialog_titles, load_dialogs
 from core.store.fields import field_column, field_names
@@ -107,9 +107,9 @@ class MatrixSheet:
             coloured(Outcome.FAIL, styles.PALE_RED, Font(color=styles.RED, bold=True)),
             coloured(Outcome.NOT_JUDGED, styles.PALE_YELLOW, Font(color=styles.INK)),
         ]
-        centred, rates = Look(align="center"), matrix.tallies
+        centred, rates = CellStyle(align="center"), matrix.tallies
         columns = [
-            Column(dialog.title, dialog.width, dialog.look, above=_("All dialogs")),
+            Column(dialog.title, dialog.width, dialog.style, above=_("All dialogs")),
             _start_column(),
             Column(_("Score"), 10, styles.RATE, above=matrix.score),
             *(
@@ -141,7 +141,7 @@ class FailuresSheet:
             dialog,
             _start_column(),
             Column(_("Question"), 34, styles.WRAPPED),
-            Column(_("Critical"), 12, Look(align="center", colour=styles.RED, bold=True)),
+            Column(_("Critical"), 12, CellStyle(align="center", colour=styles.RED, bold=True)),
             Column(_("Reason"), 52, styles.WRAPPED),
             Column(_("Quote"), 44, styles.WRAPPED),
             Column(_("Remark"), 16, styles.WRAPPED),
@@ -202,7 +202,7 @@ class DialogsSheet:
     def __init__(self, book: Workbook, dialog: Column) -> None:
         columns = [
             dialog,
-            Column(_("Time"), 18, Look(styles.moment_format(), "left")),
+            Column(_("Time"), 18, CellStyle(styles.moment_format(), "left")),
             Column(_("Speaker"), 13, styles.TEXT),
             Column(_("Author"), 20, styles.TEXT),
             Column(_("Message"), 100, styles.WRAPPED),
@@ -235,7 +235,7 @@ def id_column(matrix: Matrix) -> Column:
 
 
 def _start_column() -> Column:
-    return Column(_("Started"), 18, Look(styles.moment_format(), "left"))
+    return Column(_("Started"), 18, CellStyle(styles.moment_format(), "left"))
 
 
 def _review_columns() -> list[Column]:

@@ -9,7 +9,7 @@ from core.analysis.periods import Step
 from core.analysis.rates import Change
 from core.analysis.trends import Trend
 from core.reports import styles
-from core.reports.styles import Look
+from core.reports.styles import CellStyle
 from core.reports.table import Column, Table
 from core.results.breakdown import Slice, break_down, breakdown_fields
 from core.store.checklists import ChartNote, chart_notes
@@ -24,7 +24,7 @@ def trends_sheet(book: Workbook, matrix: Matrix, trend: Trend) -> Table:
     parts = trend.series[1:]
     period = {Step.DAY: _("Day"), Step.WEEK: _("Week from"), Step.MONTH: _("Month from")}
     columns = [
-        Column(period[trend.step], 13, Look(styles.day_format(), "left")),
+        Column(period[trend.step], 13, CellStyle(styles.day_format(), "left")),
         Column(_("Dialogs"), 11, styles.NUMBER),
         _rate_column(_("Overall score")),
         Column(_("Target"), 10, styles.RATE),
@@ -75,7 +75,7 @@ def breakdown_sheet(book: Workbook, matrix: Matrix) -> None:
     for field in breakdown_fields(matrix):
         for one in break_down(matrix, field).slices:
             names = field_name(field), field_value(field, one.value)
-            figures = one.dialogs, one.score.value, one.critical_failures, _standing(one)
+            figures = one.dialogs, one.score.value, one.critical_failures, _against_the_rest(one)
             table.append(
                 [*names, *figures, *(one.tallies[c.key].pass_rate for c in matrix.criteria)]
             )
@@ -113,7 +113,7 @@ def _remarks(trend: Trend, place: int, notes: list[ChartNote]) -> str:
     )
 
 
-def _standing(one: Slice) -> str:
+def _against_the_rest(one: Slice) -> str:
     if one.too_few:
         return _("Too few to rank")
     words = {Change.BETTER: "▲ " + _("Better"), Change.WORSE: "▼ " + _("Worse")}

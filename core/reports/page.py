@@ -10,8 +10,8 @@ from openpyxl.utils import get_column_letter, quote_sheetname
 from openpyxl.worksheet.hyperlink import Hyperlink
 
 from core.reports import styles
-from core.reports.cells import continued, holding
-from core.reports.styles import Look
+from core.reports.cells import continued, with_value
+from core.reports.styles import CellStyle
 
 _ROWS_PER_CM = 1.9
 
@@ -29,20 +29,20 @@ class Page:
             self.sheet.column_dimensions[get_column_letter(number)].width = width
 
     def title(self, text: str) -> None:
-        self.paragraph(text, Look(bold=True, size=18, colour=styles.TEAL, wrap=True))
+        self.paragraph(text, CellStyle(bold=True, size=18, colour=styles.TEAL, wrap=True))
 
     def heading(self, text: str) -> None:
         self.skip()
-        self.paragraph(text, Look(bold=True, size=13, wrap=True))
+        self.paragraph(text, CellStyle(bold=True, size=13, wrap=True))
 
     def paragraph(
-        self, text: str, look: Look = styles.WRAPPED, to_sheet: str | None = None
+        self, text: str, style: CellStyle = styles.WRAPPED, to_sheet: str | None = None
     ) -> None:
         for (piece,) in continued([text]):
-            cell = holding(look.cell(self.sheet), piece)
+            cell = with_value(style.cell(self.sheet), piece)
             if to_sheet:
                 cell.hyperlink = Hyperlink(ref="", location=f"{quote_sheetname(to_sheet)}!A1")
-            self._append([cell], _height(piece, sum(self._widths), look))
+            self._append([cell], _height(piece, sum(self._widths), style))
             last = get_column_letter(len(self._widths))
             self.sheet.merged_cells.add(f"A{self.rows}:{last}{self.rows}")
 
@@ -50,11 +50,11 @@ class Page:
         middle = replace(styles.HEADING, align="center")
         self.row(titles, [middle if i in centred else styles.HEADING for i in range(len(titles))])
 
-    def row(self, values: Sequence[Any], cell_looks: Sequence[Look]) -> None:
-        ruled = [replace(look, ruled=True, wrap=True, vertical="center") for look in cell_looks]
+    def row(self, values: Sequence[Any], cell_styles: Sequence[CellStyle]) -> None:
+        ruled = [replace(style, ruled=True, wrap=True, vertical="center") for style in cell_styles]
         for row in continued(values):
             parts = list(zip(row, self._widths, ruled, strict=False))
-            cells = [holding(look.cell(self.sheet), value) for value, _width, look in parts]
+            cells = [with_value(style.cell(self.sheet), value) for value, _width, style in parts]
             self._append(cells, max(_height(*part) for part in parts))
 
     def chart(self, heading: str, chart: Any) -> None:
@@ -73,5 +73,5 @@ class Page:
         self.sheet.append(cells)
 
 
-def _height(value: object, width: float, look: Look) -> float:
-    return look.lines(value, width) * look.size * 1.35 + 4
+def _height(value: object, width: float, style: CellStyle) -> float:
+    return style.lines(value, width) * style.size * 1.35 + 4

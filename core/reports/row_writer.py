@@ -14,7 +14,7 @@ from openpyxl.worksheet.hyperlink import Hyperlink
 
 from core.reports import styles
 from core.reports.cells import escaped
-from core.reports.styles import Look
+from core.reports.styles import CellStyle
 
 
 class _ColumnCell:
@@ -22,11 +22,11 @@ class _ColumnCell:
 
     _comment = None
 
-    def __init__(self, sheet: Any, column: int, look: Look | None) -> None:
+    def __init__(self, sheet: Any, column: int, style: CellStyle | None) -> None:
         self.parent = sheet
         self.letter = get_column_letter(column)
-        self.has_style = look is not None
-        self.style_id = look.cell(sheet).style_id if look else 0
+        self.has_style = style is not None
+        self.style_id = style.cell(sheet).style_id if style else 0
         self.hyperlink: Hyperlink | None = None
         self.coordinate, self.data_type = "", "n"
         self._value: Any = None
@@ -35,9 +35,9 @@ class _ColumnCell:
 class RowWriter:
     """Takes over `sheet.append`, after the headings. Text is always written as text."""
 
-    def __init__(self, sheet: Any, column_looks: Sequence[Look | None]) -> None:
+    def __init__(self, sheet: Any, column_looks: Sequence[CellStyle | None]) -> None:
         self._sheet = sheet
-        self._cells = [_ColumnCell(sheet, n, look) for n, look in enumerate(column_looks, 1)]
+        self._cells = [_ColumnCell(sheet, n, style) for n, style in enumerate(column_looks, 1)]
         self._linked = [_ColumnCell(sheet, 1, styles.LINK), *self._cells[1:]]
         self._link: str | None = None
         sheet._values_to_row = self._row

@@ -32,7 +32,7 @@ def fill(colour: str) -> PatternFill:
 
 
 @dataclass(frozen=True)
-class Look:
+class CellStyle:
     number_format: str = "General"
     align: Literal["general", "left", "center", "right"] = "general"
     vertical: Literal["top", "center", "bottom"] = "top"
@@ -64,13 +64,13 @@ class Look:
         return cell
 
 
-HEADING = Look(wrap=True, bold=True, colour="FFFFFF", background=TEAL, vertical="center")
-TEXT = Look()
-WRAPPED = Look(wrap=True)
-LINK = Look(colour=TEAL, underline=True)
-RATE = Look(PERCENT, "center")
-NUMBER = Look(COUNT, "center")
-NOTE = Look(colour=GREY, size=10, wrap=True)
+HEADING = CellStyle(wrap=True, bold=True, colour="FFFFFF", background=TEAL, vertical="center")
+TEXT = CellStyle()
+WRAPPED = CellStyle(wrap=True)
+LINK = CellStyle(colour=TEAL, underline=True)
+RATE = CellStyle(PERCENT, "center")
+NUMBER = CellStyle(COUNT, "center")
+NOTE = CellStyle(colour=GREY, size=10, wrap=True)
 
 
 def new_sheet(

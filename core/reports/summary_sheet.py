@@ -7,11 +7,11 @@ from openpyxl import Workbook
 
 from core.analysis.figures import NOT_JUDGED
 from core.analysis.matrix import Matrix
-from core.analysis.overview import Overview, Standing
+from core.analysis.overview import LatestRates, Overview
 from core.analysis.periods import undated_sentence
 from core.reports import charts, figure_sheets, styles
 from core.reports.page import Page
-from core.reports.styles import Look
+from core.reports.styles import CellStyle
 from core.reports.table import Table
 from core.runs.sampling import sample_note
 from core.translations import _, formats, ngettext
@@ -19,7 +19,7 @@ from core.trust.badges import Trust
 
 _WIDTHS = (26, 8, 10, 12, 11, 17, 17, 18, 20)
 _NAME_COLUMN, _RATE_COLUMN = 1, 3
-_ALARM = Look(bold=True, colour=styles.RED, wrap=True)
+_ALARM = CellStyle(bold=True, colour=styles.RED, wrap=True)
 
 
 class SummarySheet:
@@ -68,7 +68,7 @@ class SummarySheet:
         target = matrix.version.checklist.target
         words = _("Score: {score}, against a target of {target}") if target else _("Score: {score}")
         score = words.format(score=formats.percent(matrix.score), target=formats.percent(target))
-        page.paragraph(score, Look(bold=True, size=15))
+        page.paragraph(score, CellStyle(bold=True, size=15))
         if critical := int(matrix.critical_failures.sum()):
             words = ngettext(
                 "{count} critical failure: see the Failures sheet.",
@@ -119,10 +119,10 @@ class SummarySheet:
         return range(first, page.rows + 1)
 
     def _row(
-        self, figures: Sequence[object], standing: Standing | None, badge: str, bold: bool = False
+        self, figures: Sequence[object], recent: LatestRates | None, badge: str, bold: bool = False
     ) -> None:
-        latest = standing.latest if standing else None
-        previous = standing.previous if standing else None
+        latest = recent.latest if recent else None
+        previous = recent.previous if recent else None
         rates = [point.rate.value if point else None for point in (latest, previous)]
         change = figure_sheets.change_words(latest.flag if latest else None)
         if latest and (latest.reworded or latest.mixed):
@@ -131,16 +131,16 @@ class SummarySheet:
             change = change or _("No clear change")
         target = figures[1]
 
-        def against_target(rate: object) -> Look:
+        def against_target(rate: object) -> CellStyle:
             is_below = isinstance(rate, float) and isinstance(target, float) and rate < target
             return replace(styles.RATE, colour=styles.RED, bold=True) if is_below else styles.RATE
 
-        cell_looks = [replace(styles.TEXT, bold=bold), styles.RATE, against_target(figures[2])]
-        cell_looks += [
+        cell_styles = [replace(styles.TEXT, bold=bold), styles.RATE, against_target(figures[2])]
+        cell_styles += [
             styles.NUMBER,
             styles.NUMBER,
             *map(against_target, rates),
             styles.TEXT,
             styles.NOTE,
         ]
-        self._page.row([*figures, *rates, change, badge], cell_looks)
+        self._page.row([*figures, *rates, change, badge], cell_styles)

@@ -11,9 +11,9 @@ from openpyxl.utils import get_column_letter, quote_sheetname
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from core.reports import styles
-from core.reports.cells import continued, holding
+from core.reports.cells import continued, with_value
 from core.reports.row_writer import RowWriter
-from core.reports.styles import Look
+from core.reports.styles import CellStyle
 
 MOST_ROWS = 1_048_576
 # Excel calls a sheet with more links than this damaged.
@@ -30,7 +30,7 @@ class Column:
 
     title: str
     width: float
-    look: Look | None = None
+    style: CellStyle | None = None
     rules: Sequence[Rule] = ()
     choices: Sequence[str] = ()
     above: object = None
@@ -44,7 +44,7 @@ class Table:
         self.heading_row = 2 if any(column.above is not None for column in columns) else 1
         self._sheets = 0
         self._wrapped = [
-            (i, c.look, c.width) for i, c in enumerate(columns) if c.look and c.look.wrap
+            (i, c.style, c.width) for i, c in enumerate(columns) if c.style and c.style.wrap
         ]
         self._begin(title, None)
 
@@ -90,18 +90,18 @@ class Table:
         sheet.freeze_panes = f"B{self.heading_row + 1}"
         sheet.print_title_rows = f"1:{self.heading_row}"
         if self.heading_row == 2:
-            above = Look(styles.PERCENT, "center", bold=True)
-            sheet.append([holding(above.cell(sheet), column.above) for column in self._columns])
+            above = CellStyle(styles.PERCENT, "center", bold=True)
+            sheet.append([with_value(above.cell(sheet), column.above) for column in self._columns])
         sheet.append([self._heading(column) for column in self._columns])
-        self._writer = RowWriter(sheet, [column.look for column in self._columns])
+        self._writer = RowWriter(sheet, [column.style for column in self._columns])
 
     def _heading(self, column: Column) -> Any:
-        look = replace(styles.HEADING, align=(column.look or styles.TEXT).align)
-        return holding(look.cell(self.sheet), column.title[:_LONGEST_TITLE])
+        style = replace(styles.HEADING, align=(column.style or styles.TEXT).align)
+        return with_value(style.cell(self.sheet), column.title[:_LONGEST_TITLE])
 
     def _write(self, row: Sequence[Any], link: str | None) -> None:
         # LibreOffice does not fit a row that holds a link to its text, so heights are given.
-        lines = max((look.lines(row[i], width) for i, look, width in self._wrapped), default=1)
+        lines = max((style.lines(row[i], width) for i, style, width in self._wrapped), default=1)
         if lines > 1:
             self.sheet.row_dimensions[self.rows].height = min(15 * lines, styles.TALLEST_ROW)
         self._writer.write(row, link)

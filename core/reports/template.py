@@ -17,12 +17,12 @@ from core.translations.vocabulary import role_name
 
 _PREPARED_ROWS = 500
 # As text, a message that begins with "=" or "+" is no formula, and an id keeps its zeros.
-_TYPED = styles.Look("@", wrap=True, ruled=True)
+_TYPED = styles.CellStyle("@", wrap=True, ruled=True)
 
 
 def template_workbook() -> bytes:
     """An empty sheet to fill in, so that no example can be imported by mistake, and a guide."""
-    moment = styles.Look(styles.moment_format(), "left", ruled=True)
+    moment = styles.CellStyle(styles.moment_format(), "left", ruled=True)
     columns = [
         (pgettext("template", "Dialog number"), 16, _TYPED),
         (pgettext("template", "Role"), 14, _TYPED),
@@ -44,7 +44,7 @@ def template_workbook() -> bytes:
         headings[-1].value = title
     chats.append(headings)
     for _row in range(_PREPARED_ROWS):
-        chats.append([look.cell(chats) for _title, _width, look in columns])
+        chats.append([style.cell(chats) for _title, _width, style in columns])
 
     guide = styles.new_sheet(book, _("How to fill it in"))
     guide.column_dimensions["A"].width = 110

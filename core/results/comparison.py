@@ -158,10 +158,10 @@ def _reworded(before: Matrix, after: Matrix, column: int) -> bool:
 
 def _wordings(side: Matrix, column: int) -> Counter[tuple[str, str]]:
     """How many of a criterion's results rest on each wording and prompt."""
-    counts = np.bincount(side.basis_ids[side.by_judge[:, column] != NOT_JUDGED, column])
+    counts = np.bincount(side.judged_under_ids[side.by_judge[:, column] != NOT_JUDGED, column])
     found: Counter[tuple[str, str]] = Counter()
     for number in np.flatnonzero(counts).tolist():
-        basis = side.bases[number]
+        basis = side.judged_under[number]
         found[basis.wording_fingerprint, basis.prompt_version] += int(counts[number])
     return found
 

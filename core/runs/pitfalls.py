@@ -43,7 +43,7 @@ _UNUSED_REFERENCE = N_(
 
 
 @dataclass(frozen=True)
-class Waste:
+class Pitfalls:
     """The masks are dialogs × criteria, except `has_reference`, which is per dialog."""
 
     judge: str
@@ -78,7 +78,7 @@ class Waste:
         return _UNUSED_REFERENCE if criterion.uses_reference and not any_reference else None
 
 
-def find_waste(matrix: Matrix) -> Waste:
+def find_pitfalls(matrix: Matrix) -> Pitfalls:
     dialogs = matrix.dialogs
     has_reference = dialogs.has_context.copy()
     for policy, in_force in policies_in_force(matrix.version.checklist, dialogs):
@@ -91,7 +91,9 @@ def find_waste(matrix: Matrix) -> Waste:
         if criterion.check_facts:
             no_reference[:, column] = ~has_reference & ~no_speaker[:, column]
     declined = declined_cells(matrix.criteria, matrix.judge, dialogs)
-    return Waste(matrix.judge, matrix.criteria, no_speaker, no_reference, declined, has_reference)
+    return Pitfalls(
+        matrix.judge, matrix.criteria, no_speaker, no_reference, declined, has_reference
+    )
 
 
 def invented_policy_warnings(matrix: Matrix) -> list[str]:

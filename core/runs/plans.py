@@ -5,19 +5,18 @@ from functools import cached_property
 
 import numpy as np
 
-from core.analysis.matrix import Matrix, load_matrix, sources_in
+from core.analysis.matrix import Matrix, load_matrix
 from core.domain.arrays import Mask, Numbers
 from core.domain.checklists import ChecklistVersion
 from core.domain.runs import RunRequest
 from core.judges.connections import open_judge
 from core.judges.protocol import Judge
 from core.runs.estimates import Forecast, forecast
-from core.runs.pitfalls import Waste, find_waste, invented_policy_warnings
+from core.runs.pitfalls import Pitfalls, find_pitfalls, invented_policy_warnings
 from core.runs.questions import Job
 from core.runs.sampling import draw_sample
 from core.store.checklists import load_version
 from core.store.dialogs import load_dialogs
-from core.trust.bias import family_warning
 
 _DIALOGS_PRICED = 100
 
@@ -31,7 +30,7 @@ class Plan:
     matrix: Matrix
     wanted: Mask
     missing: Mask
-    waste: Waste
+    pitfalls: Pitfalls
 
     @property
     def dialogs(self) -> int:
@@ -48,7 +47,7 @@ class Plan:
 
     @property
     def reused(self) -> int:
-        return max(0, int(np.count_nonzero(self.wanted & ~self.waste.unasked)) - self.needed)
+        return max(0, int(np.count_nonzero(self.wanted & ~self.pitfalls.unasked)) - self.needed)
 
     @property
     def cost(self) -> float | None:
@@ -60,16 +59,12 @@ class Plan:
 
     @cached_property
     def warnings(self) -> list[str]:
-        return self.waste.warnings(self.wanted) + invented_policy_warnings(self.matrix)
-
-    @property
-    def bias_warning(self) -> str | None:
-        return family_warning(self.judge.name, sources_in(self.matrix))
+        return self.pitfalls.warnings(self.wanted) + invented_policy_warnings(self.matrix)
 
     @cached_property
     def forecast(self) -> Forecast:
         """Exact for a small run; for a large one, scaled up from dialogs spread through it."""
-        asked = self.missing & ~self.waste.unasked
+        asked = self.missing & ~self.pitfalls.unasked
         rows = np.flatnonzero(asked.any(axis=1))
         rows = rows[np.linspace(0, len(rows) - 1, min(len(rows), _DIALOGS_PRICED), dtype=int)]
         return forecast(
@@ -115,11 +110,11 @@ def plan_run(
     judge = judge or open_judge_for(request)
     matrix = load_matrix(version or load_version(request.checklist_id), judge.name, request.dialogs)
     wanted = _wanted_cells(request, matrix)
-    waste = find_waste(matrix)
+    pitfalls = find_pitfalls(matrix)
     missing = wanted if request.fresh else wanted & matrix.needs_judging(judge.prompt_version)
     # Asking again cannot help a declined question, nor a fact check until there is a reference.
-    hopeless = (waste.no_reference | waste.declined) & (matrix.errors | matrix.outdated)
-    return Plan(request, judge, matrix, wanted, missing & ~hopeless, waste)
+    hopeless = (pitfalls.no_reference | pitfalls.declined) & (matrix.errors | matrix.outdated)
+    return Plan(request, judge, matrix, wanted, missing & ~hopeless, pitfalls)
 
 
 def open_judge_for(request: RunRequest) -> Judge:

@@ -30,7 +30,7 @@ _MOST_JOBS_AT_ONCE = 200
 _log = logging.getLogger(__name__)
 
 
-class Desk(Protocol):
+class JobQueue(Protocol):
     """Where jobs come from and answers go. Its methods block, and are called one at a time."""
 
     @property
@@ -53,7 +53,7 @@ class Desk(Protocol):
 
 
 @dataclass(frozen=True)
-class Manner:
+class JudgingOptions:
     economy: bool = False
     fresh_after: float = 0
     budgeted: bool = False
@@ -80,8 +80,8 @@ class _Going:
 async def judge_all(
     judge: Judge,
     checklist: Checklist,
-    desk: Desk,
-    manner: Manner,
+    queue: JobQueue,
+    options: JudgingOptions,
     on_progress: Callable[[], object] = lambda: None,
 ) -> Halt | None:
     """Returns `Halt.BUDGET` if the money ran out. Raises JudgeUnavailableError.
@@ -89,14 +89,16 @@ async def judge_all(
     However it stops, short of being cancelled, the requests in flight are awaited and kept.
     Calls that are only waiting are dropped, and their questions stay open.
     """
-    return await _Pool(judge, checklist, desk, manner).run(on_progress)
+    return await _Pool(judge, checklist, queue, options).run(on_progress)
 
 
 class _Pool:
     """Reads and commits take turns, so a key is always either being asked or in the cache."""
 
-    def __init__(self, judge: Judge, checklist: Checklist, desk: Desk, manner: Manner) -> None:
-        self._judge, self._checklist, self._desk, self._manner = judge, checklist, desk, manner
+    def __init__(
+        self, judge: Judge, checklist: Checklist, queue: JobQueue, options: JudgingOptions
+    ) -> None:
+        self._judge, self._checklist, self._queue, self._options = judge, checklist, queue, options
         self._ready: deque[_Ready] = deque()
         self._followers = 0
         # A call keeps its place until its verdict is committed: a crash can lose no more.
@@ -109,10 +111,10 @@ class _Pool:
         self._has_more = True
         self._unavailable: JudgeUnavailableError | None = None
         self._arrived = asyncio.Event()
-        self._budget = Budget(self._take_share, self._arrived.set) if manner.budgeted else None
+        self._budget = Budget(self._take_share, self._arrived.set) if options.budgeted else None
         self._is_out_of_budget = False
         self._turns = itertools.count()
-        self._waits = Waits(manner.shares_waits, desk.say_waiting)
+        self._waits = Waits(options.shares_waits, queue.say_waiting)
         self._paid_in_vain: list[Usage] = []
 
     async def run(self, on_progress: Callable[[], object]) -> Halt | None:
@@ -144,11 +146,11 @@ class _Pool:
         if self._unavailable:
             raise self._unavailable
         is_short = self._ready or self._is_out_of_budget
-        return Halt.BUDGET if is_short and self._desk.goes_on else None
+        return Halt.BUDGET if is_short and self._queue.goes_on else None
 
     @property
     def _goes_on(self) -> bool:
-        return self._desk.goes_on and self._unavailable is None and not self._is_out_of_budget
+        return self._queue.goes_on and self._unavailable is None and not self._is_out_of_budget
 
     async def _keep_books(self) -> None:
         if not self._goes_on:
@@ -161,7 +163,7 @@ class _Pool:
             self._start_calls()
 
     async def _take_share(self, spent: float, choose: ChooseShare) -> None:
-        await _off_the_loop(lambda: self._desk.take_share(spent, choose))
+        await _off_the_loop(lambda: self._queue.take_share(spent, choose))
 
     def _jobs_wanted(self) -> int:
         """Reads about two rounds ahead: never a stall, and little is kept from other workers."""
@@ -186,17 +188,17 @@ class _Pool:
         self._followers += sum(len(one.followers) for one in ready)
 
     def _prepare(self, count: int) -> tuple[list[Settled], list[_Ready], int]:
-        manner, jobs = self._manner, self._desk.take(count)
+        options, jobs = self._options, self._queue.take(count)
         if not jobs:
             return [], [], 0
         settled, open_questions = sort_questions(
-            jobs, self._checklist, self._judge, time_zone(), manner.fresh_after
+            jobs, self._checklist, self._judge, time_zone(), options.fresh_after
         )
         ready = []
         for questions in open_questions:
             new = [question for question in questions if self._is_first_to_ask(question)]
-            calls = calls_for(new, manner.economy, manner.caching)
-            if calls[1:] and manner.caching and self._judge.warms_cache(calls[0].case):
+            calls = calls_for(new, options.economy, options.caching)
+            if calls[1:] and options.caching and self._judge.warms_cache(calls[0].case):
                 ready.append(_Ready(calls[0], calls[1:]))
             else:
                 ready += map(_Ready, calls)
@@ -221,7 +223,10 @@ class _Pool:
                     self._has_more = self._has_more and bool(self._calls)
                     return
             scope = CallScope(
-                self._budget, next(self._turns), self._manner.longest_wait, self._waits.closed_until
+                self._budget,
+                next(self._turns),
+                self._options.longest_wait,
+                self._waits.closed_until,
             )
             task = asyncio.create_task(self._ask(self._ready.popleft(), scope))
             self._calls[task] = _Going(scope, cost)
@@ -253,10 +258,10 @@ class _Pool:
             for settled in answers
             for twin in self._twins.pop(settled.question.key, ())
         ]
-        await _off_the_loop(lambda: self._desk.keep(answers))
+        await _off_the_loop(lambda: self._queue.keep(answers))
         if self._paid_in_vain:
             usage, self._paid_in_vain = sum(self._paid_in_vain, Usage()), []
-            await _off_the_loop(lambda: self._desk.add_usage(usage))
+            await _off_the_loop(lambda: self._queue.add_usage(usage))
         for call in answered:
             del self._calls[call]
 

@@ -35,7 +35,7 @@ class Preview:
 
 def previews_of(plan: Plan, judge: HostedJudge) -> list[Preview]:
     """Some of the run's dialogs. Those with something to hide come first, to show the masking."""
-    cells = plan.wanted & ~plan.waste.unasked
+    cells = plan.wanted & ~plan.pitfalls.unasked
     jobs = plan.jobs(np.flatnonzero(cells.any(axis=1))[-_DIALOGS_OFFERED:], cells)
     jobs.sort(key=lambda job: not masker_for(job.dialog.messages, Reference()).has_masked)
     return [

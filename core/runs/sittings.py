@@ -13,7 +13,7 @@ from core.domain.checklists import ChecklistVersion
 from core.domain.runs import ChooseShare, Run
 from core.domain.verdicts import Fault, Usage
 from core.judges.protocol import Judge
-from core.runs.pool import Manner, judge_all
+from core.runs.pool import JudgingOptions, judge_all
 from core.runs.questions import Job, Settled
 from core.store import claims
 from core.store.claims import Task
@@ -42,8 +42,8 @@ def sit(
     if run.waiting_until:
         # It is said again if it still holds: the key may be another by now.
         save_waiting_until(run.id, None)
-    desk = _RunDesk(presence, run, version, judge, closing or threading.Event())
-    manner = Manner(
+    queue = _RunQueue(presence, run, version, judge, closing or threading.Event())
+    options = JudgingOptions(
         request.economy,
         run.fresh_after,
         budgeted=request.budget is not None,
@@ -59,7 +59,7 @@ def sit(
                     deadline.reschedule(asyncio.get_running_loop().time() + GRACE_SECONDS)
                 on_progress()
 
-            halt = await judge_all(judge, version.checklist, desk, manner, look_up)
+            halt = await judge_all(judge, version.checklist, queue, options, look_up)
         if halt:
             halt_run(run.id, halt)
 
@@ -67,7 +67,7 @@ def sit(
         asyncio.run(work())
 
 
-class _RunDesk:
+class _RunQueue:
     def __init__(
         self,
         presence: str,

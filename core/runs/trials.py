@@ -15,7 +15,7 @@ from core.judges.call_scope import SILENT_WAIT_SECONDS
 from core.judges.connections import open_judge
 from core.judges.protocol import Judge
 from core.runs.estimates import Forecast, forecast, require_price
-from core.runs.pool import Manner, judge_all
+from core.runs.pool import JudgingOptions, judge_all
 from core.runs.questions import Job, Settled
 from core.store.preferences import time_zone
 from core.store.runs import latest_verdict_id
@@ -82,11 +82,13 @@ async def trial(
     clock = asyncio.get_running_loop().time
     began = clock()
 
-    def set_up() -> tuple[_TrialDesk, Manner]:
+    def set_up() -> tuple[_TrialQueue, JudgingOptions]:
         if budget is not None:
             require_price(judge)
-        desk = _TrialDesk(judge, _jobs(checklist, dialogs, criteria_for), budget, remember, on_wait)
-        return desk, Manner(
+        queue = _TrialQueue(
+            judge, _jobs(checklist, dialogs, criteria_for), budget, remember, on_wait
+        )
+        return queue, JudgingOptions(
             economy,
             fresh_after=latest_verdict_id() if fresh else 0,
             budgeted=budget is not None,
@@ -95,23 +97,23 @@ async def trial(
             shares_waits=remember,
         )
 
-    desk, manner = await asyncio.to_thread(set_up)
-    total = sum(len(job.criteria) for job in desk.jobs)
+    queue, options = await asyncio.to_thread(set_up)
+    total = sum(len(job.criteria) for job in queue.jobs)
     halt = None
     with suppress(TimeoutError):
         async with asyncio.timeout_at(None if timeout is None else began + timeout):
             halt = await judge_all(
                 judge,
                 checklist,
-                desk,
-                manner,
-                lambda: on_progress and on_progress(desk.done, total),
+                queue,
+                options,
+                lambda: on_progress and on_progress(queue.done, total),
             )
     results = [
         {c.key: found.get(c.key) or TrialResult(c) for c in checklist.criteria}
-        for found in desk.results
+        for found in queue.results
     ]
-    return Trial(judge.name, results, desk.usage, clock() - began, halt is Halt.BUDGET)
+    return Trial(judge.name, results, queue.usage, clock() - began, halt is Halt.BUDGET)
 
 
 def run_trial(
@@ -163,7 +165,7 @@ def _jobs(
     ]
 
 
-class _TrialDesk:
+class _TrialQueue:
     goes_on = True
 
     def __init__(

@@ -16,7 +16,7 @@ from core.store.accounts import signed_in_account
 from core.translations import _, using_language
 
 # How the guard tells the screens who is looking. Whatever a browser sends under it is dropped.
-TICKET_HEADER = "x-chatcheck-ticket"
+SESSION_TOKEN_HEADER = "x-chatcheck-ticket"
 
 _POLICY_VIOLATION = 1008
 
@@ -33,15 +33,17 @@ class Guard:
         if scope["type"] == "lifespan":
             await self._app(scope, receive, send)
             return
-        del MutableHeaders(scope=scope)[TICKET_HEADER]
+        del MutableHeaders(scope=scope)[SESSION_TOKEN_HEADER]
         visit = HTTPConnection(scope)
         needs_sign_in = self._serves_team or _comes_from_afar(scope)
         with using_language(language_of(visit)):
             answer = await self._own_answer(visit, receive, needs_sign_in)
         if answer is None:
             if needs_sign_in and scope["type"] == "websocket":
-                ticket = MutableHeaders(scope=scope)[TICKET_HEADER] = visit.cookies[TICKET_COOKIE]
-                receive = _while_signed_in(ticket, receive, send)
+                session_token = MutableHeaders(scope=scope)[SESSION_TOKEN_HEADER] = visit.cookies[
+                    TICKET_COOKIE
+                ]
+                receive = _while_signed_in(session_token, receive, send)
             await self._app(scope, receive, _protected(scope, send))
         elif scope["type"] == "websocket":
             await send({"type": "websocket.close", "code": _POLICY_VIOLATION})
@@ -92,8 +94,8 @@ def _is_cross_site(visit: HTTPConnection) -> bool:
     return origin is not None and origin.partition("://")[2] != visit.headers.get("host")
 
 
-async def _is_signed_in(ticket: str | None) -> bool:
-    return bool(ticket and await asyncio.to_thread(signed_in_account, ticket))
+async def _is_signed_in(session_token: str | None) -> bool:
+    return bool(session_token and await asyncio.to_thread(signed_in_account, session_token))
 
 
 def _ask_to_sign_in(visit: HTTPConnection) -> Response:
@@ -105,12 +107,12 @@ def _ask_to_sign_in(visit: HTTPConnection) -> Response:
     return RedirectResponse(SIGN_IN_PATH + query, 303, uncached)
 
 
-def _while_signed_in(ticket: str, receive: Receive, send: Send) -> Receive:
+def _while_signed_in(session_token: str, receive: Receive, send: Send) -> Receive:
     """Every click of an open tab is checked, so it can do nothing once its sign-in has ended."""
 
     async def checked() -> Message:
         message = await receive()
-        if message["type"] != "websocket.receive" or await _is_signed_in(ticket):
+        if message["type"] != "websocket.receive" or await _is_signed_in(session_token):
             return message
         with suppress(OSError, RuntimeError):
             await send({"type": "websocket.close", "code": _POLICY_VIOLATION})

@@ -46,10 +46,10 @@ class SignInDesk:
         self._checks = asyncio.Semaphore(2)
 
     async def answer(self, request: Request) -> Response:
-        ticket = request.cookies.get(TICKET_COOKIE, "")
+        session_token = request.cookies.get(TICKET_COOKIE, "")
         if request.method == "POST":
             response = await self._check(request)
-        elif await asyncio.to_thread(accounts.signed_in_account, ticket):
+        elif await asyncio.to_thread(accounts.signed_in_account, session_token):
             response = RedirectResponse(_destination(request), 303)
         elif await asyncio.to_thread(accounts.list_accounts):
             response = _page(request)
@@ -66,7 +66,9 @@ class SignInDesk:
         who = (name, request.client.host if request.client else "")
         async with self._checks:
             wait = await asyncio.to_thread(begin_attempt, *who)
-            ticket = None if wait else await asyncio.to_thread(accounts.sign_in, name, password)
+            session_token = (
+                None if wait else await asyncio.to_thread(accounts.sign_in, name, password)
+            )
         if wait:
             minutes = math.ceil(wait / 60)
             sentence = ngettext(
@@ -77,13 +79,13 @@ class SignInDesk:
             refusal = _page(request, sentence.format(count=minutes), name, 429)
             refusal.headers["Retry-After"] = str(math.ceil(wait))
             return refusal
-        if ticket is None:
+        if session_token is None:
             return _page(request, _("The name or the password is wrong."), name, 401)
         await asyncio.to_thread(forgive_attempts, *who)
         response = RedirectResponse(_destination(request), 303)
         response.set_cookie(
             TICKET_COOKIE,
-            ticket,
+            session_token,
             max_age=int(accounts.SIGN_IN_LASTS.total_seconds()),
             httponly=True,
             # Not strict, or a link in an alert would ask for the password every time.

@@ -71,7 +71,7 @@ def add_account(name: str, password: str, *, is_administrator: bool = False) -> 
 
 
 def set_password(account: Account, password: str, *, sparing: str = "") -> None:
-    """Unlocks the account and signs it out, apart from the browser whose ticket is `sparing`."""
+    """Unlocks the account and signs it out, but for the browser whose session token is `sparing`."""
     password_hash = _hash(password, account.name)
     with writing() as session:
         if row := session.get(AccountRow, account.id):
@@ -103,10 +103,10 @@ def has_password(account: Account, password: str) -> bool:
 
 
 def sign_in(name: str, password: str) -> str | None:
-    """The ticket for the browser's cookie, or None for a wrong name or password."""
+    """The session token for the browser's cookie, or None for a wrong name or password."""
     if (verified := _verified(name, password)) is None:
         return None
-    ticket = secrets.token_urlsafe(32)
+    session_token = secrets.token_urlsafe(32)
     with writing() as session:
         row = session.get(AccountRow, verified.id, with_for_update=True)
         if row is None or row.password_hash != verified.password_hash:
@@ -114,20 +114,22 @@ def sign_in(name: str, password: str) -> str | None:
         row.signed_in_at = now()
         session.exec(delete(SignInRow).where(col(SignInRow.expires_at) < now()))
         ends = now() + SIGN_IN_LASTS
-        session.add(SignInRow(digest=fingerprint(ticket), account_id=row.id, expires_at=ends))
-    return ticket
+        session.add(
+            SignInRow(digest=fingerprint(session_token), account_id=row.id, expires_at=ends)
+        )
+    return session_token
 
 
-def signed_in_account(ticket: str) -> Account | None:
-    valid = (SignInRow.digest == fingerprint(ticket), SignInRow.expires_at > now())
+def signed_in_account(session_token: str) -> Account | None:
+    valid = (SignInRow.digest == fingerprint(session_token), SignInRow.expires_at > now())
     with reading() as session:
         row = session.exec(select(AccountRow).join(SignInRow).where(*valid)).first()
         return _as_account(row) if row else None
 
 
-def sign_out(ticket: str) -> None:
+def sign_out(session_token: str) -> None:
     with writing() as session:
-        session.exec(delete(SignInRow).filter_by(digest=fingerprint(ticket)))
+        session.exec(delete(SignInRow).filter_by(digest=fingerprint(session_token)))
 
 
 def new_password() -> str:

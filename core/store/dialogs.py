@@ -18,6 +18,7 @@ from core.store.arrays import fetch_numbers
 from core.store.database import in_batches, reading
 from core.store.dialog_rows import NOT_JOINED
 from core.store.fields import field_column
+from core.store.preferences import time_zone
 from core.store.tables.dialogs import DialogRow, DialogTextRow, UploadDialogRow
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -41,7 +42,7 @@ def find_dialogs(wanted: DialogFilter) -> DialogIndex:
     if wanted.source_ids is not None:
         keep &= np.isin(index.source_ids, wanted.source_ids)
     if wanted.since or wanted.until:
-        keep &= index.dated & index.within(wanted.since, wanted.until)
+        keep &= index.dated & index.within(wanted.since, wanted.until, time_zone())
     if wanted.numbers is not None:
         keep &= np.isin(index.numbers, wanted.numbers)
     if wanted.upload_id is not None:

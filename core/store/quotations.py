@@ -20,7 +20,7 @@ from core.store.dialogs import load_dialogs
 from core.store.tables.audits import GuidanceRoundRow
 from core.store.tables.checklists import ChecklistRow, ChecklistVersionRow
 from core.store.tables.dialogs import DialogRow, SourceRow, SpellingRow, UploadRow
-from core.store.tables.results import BasisRow, ChartNoteRow, LabelRow
+from core.store.tables.results import ChartNoteRow, JudgedUnderRow, LabelRow
 from core.store.tables.settings import MappingRow
 
 ERASED = "…"
@@ -103,8 +103,8 @@ def remove_quotations(session: Session, quotations: Sequence[Quotation]) -> None
         if _rewrite(version, "definition", changes):
             checklist = Checklist.model_validate_json(version.definition)
             register_criteria(session, version.checklist_id, checklist)
-    for basis in session.exec(select(BasisRow)).all():
-        _rewrite(basis, "wording", changes)
+    for under in session.exec(select(JudgedUnderRow)).all():
+        _rewrite(under, "wording", changes)
     for upload in session.exec(select(UploadRow)).all():
         _rewrite(upload, "file_names", changes)
         _rewrite(upload, "skipped", changes)

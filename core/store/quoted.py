@@ -18,7 +18,7 @@ from core.store.arrays import fetch_grouped
 from core.store.database import reading
 from core.store.results import cutoffs_of
 from core.store.tables.dialogs import DialogRow, DialogTextRow
-from core.store.tables.results import BasisRow, JudgeRow, ResultRow, VerdictRow
+from core.store.tables.results import JudgedUnderRow, JudgeRow, ResultRow, VerdictRow
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,8 @@ def quoted_in_failures(version: ChecklistVersion, judge: str, criterion: Criteri
 @lru_cache(maxsize=64)
 def _quoted(judge: str, criterion_id: int, criterion: Criterion, stamps: tuple[str, ...]) -> Quoted:
     failing = answer_codes.CODES[criterion.passing_verdict.opposite]
-    other_wordings = select(BasisRow.id).where(
-        BasisRow.wording_fingerprint != criterion.fingerprint
+    other_wordings = select(JudgedUnderRow.id).where(
+        JudgedUnderRow.wording_fingerprint != criterion.fingerprint
     )
     # Where no agent wrote, a quote changes nothing.
     with_agents = select(DialogRow.id).where(

@@ -20,15 +20,15 @@ from core.store.database import in_batches, reading, writing
 from core.store.labels import current_labels
 from core.store.tables.checklists import CriterionRow, CriterionWordingRow
 from core.store.tables.dialogs import DialogRow
-from core.store.tables.results import BasisRow, CutoffRow, JudgeRow, ResultRow, VerdictRow
+from core.store.tables.results import CutoffRow, JudgedUnderRow, JudgeRow, ResultRow, VerdictRow
 from core.store.verdicts import ensure_judge
 
 # A result travels as one number: dialog, then basis, then two bits of answer.
-_BASIS_BITS = 24
+_JUDGED_UNDER_BITS = 24
 
 
 @dataclass(frozen=True)
-class Basis:
+class JudgedUnder:
     wording_fingerprint: str
     policy_fingerprint: str
     prompt_version: str
@@ -41,8 +41,8 @@ class ResultArrays:
     """Dialogs × criteria. Answers are `answer_codes`, with any fitted cut-off applied."""
 
     answers: NDArray[np.int8]
-    basis_ids: NDArray[np.int32]
-    bases: dict[int, Basis]
+    judged_under_ids: NDArray[np.int32]
+    judged_under: dict[int, JudgedUnder]
     # By criterion key and wording fingerprint: the verdict that passed under that wording.
     passing: dict[tuple[str, str], Answer]
 
@@ -58,25 +58,29 @@ def result_arrays(version: ChecklistVersion, judge: str, numbers: Numbers) -> Re
         stamps = tuple(revisions.stamp(session, s) for s in (revisions.DIALOGS, revisions.RESULTS))
     ids = tuple(version.criterion_ids[criterion.key] for criterion in criteria)
     answers = np.full((len(numbers), len(criteria)), answer_codes.MISSING, dtype=np.int8)
-    basis_ids = np.zeros(answers.shape, dtype=np.int32)
+    judged_under_ids = np.zeros(answers.shape, dtype=np.int32)
     for column, packed in enumerate(_packed_columns(judge, ids, stamps)):
-        positions, present = positions_in(packed >> (_BASIS_BITS + 2), numbers)
+        positions, present = positions_in(packed >> (_JUDGED_UNDER_BITS + 2), numbers)
         answers[present, column] = packed[positions] & 3
-        basis_ids[present, column] = (packed[positions] >> 2) & (2**_BASIS_BITS - 1)
+        judged_under_ids[present, column] = (packed[positions] >> 2) & (2**_JUDGED_UNDER_BITS - 1)
     # Read after the results, so that every basis they name is already there.
-    identity = (BasisRow.wording_fingerprint, BasisRow.policy_fingerprint, BasisRow.prompt_version)
+    identity = (
+        JudgedUnderRow.wording_fingerprint,
+        JudgedUnderRow.policy_fingerprint,
+        JudgedUnderRow.prompt_version,
+    )
     with reading() as session:
-        bases = {
-            number: Basis(wording, policy, prompt, _is_declined(judge, definition))
+        judged_under = {
+            number: JudgedUnder(wording, policy, prompt, _is_declined(judge, definition))
             for number, definition, wording, policy, prompt in session.exec(
-                select(BasisRow.id, BasisRow.wording, *identity)  # type: ignore[call-overload]
+                select(JudgedUnderRow.id, JudgedUnderRow.wording, *identity)  # type: ignore[call-overload]
             )
         }
         passing = {
             (key, row.wording_fingerprint): Answer(row.passing_verdict)
             for key, row in session.exec(wordings)
         }
-    return ResultArrays(answers, basis_ids, bases, passing)
+    return ResultArrays(answers, judged_under_ids, judged_under, passing)
 
 
 def judges_with_results(checklist_id: int) -> list[str]:
@@ -102,14 +106,14 @@ def load_results(
             ResultRow.criterion_id,
             ResultRow.fault,
             ResultRow.fault_detail,
-            BasisRow.wording,
-            BasisRow.wording_fingerprint,
+            JudgedUnderRow.wording,
+            JudgedUnderRow.wording_fingerprint,
             VerdictRow.body,
             VerdictRow.created_at,
             DialogRow.speakers,
         )
         .select_from(ResultRow)
-        .join(BasisRow)
+        .join(JudgedUnderRow)
         .join(DialogRow, DialogRow.id == ResultRow.dialog_id)
         .outerjoin(VerdictRow, VerdictRow.id == ResultRow.verdict_id)
         .where(col(ResultRow.criterion_id).in_(ids.values()))
@@ -197,7 +201,9 @@ def _packed_columns(
             fitted = [
                 (
                     col(ResultRow.basis_id).in_(
-                        select(BasisRow.id).where(BasisRow.wording_fingerprint == wording)
+                        select(JudgedUnderRow.id).where(
+                            JudgedUnderRow.wording_fingerprint == wording
+                        )
                     )
                     & col(ResultRow.probability).is_not(None)
                     & (col(ResultRow.answer) <= answer_codes.YES),
@@ -208,7 +214,7 @@ def _packed_columns(
             ]
             answer = case(*fitted, else_=col(ResultRow.answer)) if fitted else ResultRow.answer
             dialog = cast(col(ResultRow.dialog_id), BigInteger)
-            packed = (dialog * 2**_BASIS_BITS + ResultRow.basis_id) * 4 + answer
+            packed = (dialog * 2**_JUDGED_UNDER_BITS + ResultRow.basis_id) * 4 + answer
             of_column = (
                 col(ResultRow.judge_id) == judge_id,
                 col(ResultRow.criterion_id) == criterion_id,

@@ -118,7 +118,7 @@ def older_than(days: int) -> Numbers:
     """An undated dialog's age counts from its arrival. The samples are invented, so they stay."""
     sources = tuple(source.id for source in list_sources() if not source.is_sample)
     dialogs = find_dialogs(DialogFilter(source_ids=sources, excluded=None))
-    return dialogs.numbers[~dialogs.within(_first_day_kept(days), None)]
+    return dialogs.numbers[~dialogs.within(_first_day_kept(days), None, time_zone())]
 
 
 def apply_retention(quotations: Sequence[Quotation] = ()) -> int:

@@ -16,7 +16,7 @@ from core.store.database import in_batches, put, reading, upsert, writing
 from core.store.tables import now
 from core.store.tables.checklists import CriterionRow
 from core.store.tables.dialogs import DialogRow
-from core.store.tables.results import BasisRow, JudgeRow, ResultRow, VerdictRow
+from core.store.tables.results import JudgedUnderRow, JudgeRow, ResultRow, VerdictRow
 
 # Built once: a run commits many times a second, and building them took longer than running them.
 _IDS: Any = bindparam("ids", expanding=True)
@@ -79,15 +79,15 @@ def record_in(session: Session, judge: str, prompt_version: str, entries: Sequen
     verdict_ids = _append_verdicts(session, judge_id, entries)
     wanted = list({entry.criterion_id for entry in entries} - {None})
     criteria = set(session.connection().scalars(_CRITERIA, {"ids": wanted}))
-    bases: dict[tuple[Wording, str], int] = {}
+    judged_under: dict[tuple[Wording, str], int] = {}
     rows = []
     for entry in entries:
         unchanged = stored.get(entry.dialog_number) == entry.messages_fingerprint
         if unchanged and entry.criterion_id in criteria:
-            basis = (entry.wording, entry.policy)
-            if basis not in bases:
-                bases[basis] = _ensure_basis(session, *basis, prompt_version)
-            place = {"judge_id": judge_id, "basis_id": bases[basis]}
+            under = (entry.wording, entry.policy)
+            if under not in judged_under:
+                judged_under[under] = _ensure_judged_under(session, *under, prompt_version)
+            place = {"judge_id": judge_id, "basis_id": judged_under[under]}
             rows.append(place | _result_values(entry, verdict_ids))
     if rows:
         put(session, ResultRow, rows, keeping="verdict_id")
@@ -102,18 +102,20 @@ def shown_policy_fingerprint(wording: Wording, policy: str) -> str:
     return policy_fingerprint(policy) if wording.sees_reference else ""
 
 
-def _ensure_basis(session: Session, wording: Wording, policy: str, prompt_version: str) -> int:
+def _ensure_judged_under(
+    session: Session, wording: Wording, policy: str, prompt_version: str
+) -> int:
     identity = {
         "wording_fingerprint": wording.fingerprint,
         "policy_fingerprint": shown_policy_fingerprint(wording, policy),
         "prompt_version": prompt_version,
     }
     definition = wording.model_dump_json(include=set(Wording.model_fields))
-    return _ensure(session, BasisRow, identity, wording=definition)
+    return _ensure(session, JudgedUnderRow, identity, wording=definition)
 
 
 def _ensure(
-    session: Session, table: type[JudgeRow | BasisRow], identity: dict[str, str], **rest: str
+    session: Session, table: type[JudgeRow | JudgedUnderRow], identity: dict[str, str], **rest: str
 ) -> int:
     query = _id_query(table, tuple(identity))
     if (found := session.connection().scalar(query, identity)) is not None:
@@ -123,7 +125,7 @@ def _ensure(
 
 
 @cache
-def _id_query(table: type[JudgeRow | BasisRow], names: tuple[str, ...]) -> Select[int]:
+def _id_query(table: type[JudgeRow | JudgedUnderRow], names: tuple[str, ...]) -> Select[int]:
     return select(table.id).filter_by(**{name: bindparam(name) for name in names})
 
 

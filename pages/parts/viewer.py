@@ -8,7 +8,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core.domain.accounts import Account
 from core.domain.checklists import Language
-from core.server.guard import TICKET_HEADER
+from core.server.guard import SESSION_TOKEN_HEADER
 from core.server.reach import serves_team
 from core.server.sign_in import LANGUAGE_COOKIE
 from core.store.accounts import sign_out, signed_in_account
@@ -37,14 +37,14 @@ def follow_viewer() -> None:
         st.session_state.language = next(code for code in wanted if code in LANGUAGES)
 
 
-def viewer_ticket() -> str | None:
-    return st.context.headers.get(TICKET_HEADER)
+def viewer_session_token() -> str | None:
+    return st.context.headers.get(SESSION_TOKEN_HEADER)
 
 
 def viewer_account() -> Account | None:
     """Read afresh each time, since an administrator may have changed it."""
-    ticket = viewer_ticket()
-    return signed_in_account(ticket) if ticket else None
+    session_token = viewer_session_token()
+    return signed_in_account(session_token) if session_token else None
 
 
 def viewer_name() -> str | None:
@@ -57,7 +57,7 @@ def is_administrator() -> bool:
     """Everyone is on a personal install."""
     if account := viewer_account():
         return account.is_administrator
-    return not (viewer_ticket() or serves_team(st.get_option("server.address")))
+    return not (viewer_session_token() or serves_team(st.get_option("server.address")))
 
 
 def account_menu() -> None:
@@ -70,7 +70,7 @@ def account_menu() -> None:
     with st.popover(name, icon=":material/account_circle:", type="tertiary", key="account_menu"):
         st.caption(_("Administrator") if account.is_administrator else _("Member"))
         if st.button(_("Sign out"), icon=":material/logout:"):
-            sign_out(viewer_ticket() or "")
+            sign_out(viewer_session_token() or "")
             st.html("<script>location.assign('/')</script>", unsafe_allow_javascript=True)
 
 

@@ -127,7 +127,7 @@ def _insert_results(version, dialogs, answers):
     with writing() as session:
         judge_id = session.exec(select(JudgeRow.id).where(JudgeRow.name == JUDGE)).one()
         last_id = session.exec(select(VerdictRow.id).order_by(VerdictRow.id.desc()).limit(1)).one()
-        bases = {
+        judged_under = {
             criterion_id: session.exec(
                 select(ResultRow.basis_id)
                 .filter_by(judge_id=judge_id, criterion_id=criterion_id)
@@ -146,7 +146,7 @@ def _insert_results(version, dialogs, answers):
                 code: json.dumps({"answer": words[code], "reason": reason, "quote": quote})
                 for code in set(row)
             }
-            for (criterion_id, basis_id), code in zip(bases.items(), row, strict=True):
+            for (criterion_id, basis_id), code in zip(judged_under.items(), row, strict=True):
                 last_id += 1
                 verdicts.append(
                     alike

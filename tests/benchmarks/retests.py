@@ -12,7 +12,7 @@ import numpy as np
 
 from core.analysis.rates import Change
 from core.results.comparison import compare
-from core.store.results import Basis
+from core.store.results import JudgedUnder
 from tests.support.matrices import stored_matrix
 from tests.support.stored import criterion, dialog, store_checklist, store_dialogs
 
@@ -45,12 +45,12 @@ class Retests:
             _answered(side, random.random(chances.shape) < chances * kept)
             for side, kept in zip(self.sides, (1, 1 - gain), strict=True)
         )
-        failed, luck = old.outcomes.any(axis=1), random.random(QUESTIONS)
+        failed, chance_allowance = old.outcomes.any(axis=1), random.random(QUESTIONS)
         asked = {
             "one criterion's failures": old.outcomes[:, 0] > 0,
-            "mostly failures": failed | (luck < 0.25),
-            "a random half": luck < 0.5,
-            "everything": luck < 1,
+            "mostly failures": failed | (chance_allowance < 0.25),
+            "a random half": chance_allowance < 0.5,
+            "everything": chance_allowance < 1,
         }.get(route, failed)
         rows = compare(old[asked] if route == "failures on both sides" else old, new[asked]).rows
         return any(row.difference.change is Change.BETTER for row in rows)
@@ -58,8 +58,8 @@ class Retests:
 
 def _answered(side, failed):
     outcomes = failed.astype(np.int8)
-    bases = {0: Basis("", "", "")}
-    return replace(side, outcomes=outcomes, by_judge=outcomes, bases=bases)
+    judged_under = {0: JudgedUnder("", "", "")}
+    return replace(side, outcomes=outcomes, by_judge=outcomes, judged_under=judged_under)
 
 
 if __name__ == "__main__":

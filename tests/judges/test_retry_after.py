@@ -8,7 +8,7 @@ from core.domain.base import RefusedError
 from core.domain.checklists import Checklist
 from core.domain.connections import Connection
 from core.judges.connections import open_judge
-from core.judges.hosted.replies import Finding
+from core.judges.hosted.replies import AnswerReply
 from core.judges.protocol import JudgeUnavailableError
 from core.judges.saving import try_connection
 from core.judges.writer import open_writer
@@ -39,7 +39,7 @@ def test_a_short_wait_is_sat_out(provider, name, status):
 def test_drafting_says_how_long_a_long_wait_is(provider, headers):
     provider.script((429, {}, headers))
     with pytest.raises(RefusedError, match="try again in about 10 minutes"):
-        open_writer(OPENAI).complete("Write.", "Text", Finding)
+        open_writer(OPENAI).complete("Write.", "Text", AnswerReply)
     assert len(provider.requests) == 1
 
 

@@ -5,7 +5,7 @@ from starlette.responses import PlainTextResponse
 from starlette.testclient import TestClient
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from core.server.guard import TICKET_HEADER, Guard
+from core.server.guard import SESSION_TOKEN_HEADER, Guard
 from core.server.reach import serves_team
 from core.settings.environment import reread_environment
 from core.store import accounts
@@ -27,7 +27,7 @@ async def inner(scope, receive, send):
     socket = WebSocket(scope, receive, send)
     await socket.accept()
     async for _text in socket.iter_text():
-        await socket.send_text(socket.headers.get(TICKET_HEADER, "nobody"))
+        await socket.send_text(socket.headers.get(SESSION_TOKEN_HEADER, "nobody"))
 
 
 def visitor(listening="0.0.0.0", url=TEAM, client="127.0.0.1"):
@@ -129,7 +129,7 @@ def test_wrong_passwords_outlast_a_restart_until_the_password_is_reset(team):
 def test_an_open_websocket_is_cut_at_its_next_message_once_signed_out(team):
     sign_in(team)
     ticket = team.cookies["chatcheck_ticket"]
-    with team.websocket_connect(STREAM, headers={TICKET_HEADER: "forged"}) as socket:
+    with team.websocket_connect(STREAM, headers={SESSION_TOKEN_HEADER: "forged"}) as socket:
         socket.send_text("click")
         assert socket.receive_text() == ticket
         accounts.sign_out(ticket)

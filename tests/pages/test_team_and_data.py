@@ -5,7 +5,7 @@ import streamlit as st
 
 from core.domain.connections import Connection, Preset
 from core.domain.filters import DialogFilter
-from core.server.guard import TICKET_HEADER
+from core.server.guard import SESSION_TOKEN_HEADER
 from core.settings.environment import reread_environment
 from core.store import accounts
 from core.store.accounts import create_token
@@ -25,7 +25,7 @@ def look_as(monkeypatch):
     accounts.add_account("Boris", PASSWORD)
 
     def look(name):
-        headers = {TICKET_HEADER: accounts.sign_in(name, PASSWORD)}
+        headers = {SESSION_TOKEN_HEADER: accounts.sign_in(name, PASSWORD)}
         monkeypatch.setattr(type(st.context), "headers", headers)
 
     return look

@@ -7,7 +7,7 @@ import numpy as np
 from core.analysis.matrix import Matrix, load_matrix
 from core.domain.arrays import DialogIndex
 from core.domain.filters import DialogFilter
-from core.store.results import Basis
+from core.store.results import JudgedUnder
 from tests.support.stored import JUDGE, MONDAY, dialog
 
 
@@ -43,6 +43,6 @@ def simulated_matrix(version, pass_rates, weekly, random):
         labelled=nowhere,
         errors=nowhere,
         outdated=nowhere,
-        basis_ids=np.ones(chances.shape, dtype=np.int32),
-        bases={1: Basis("", "", "")},
+        judged_under_ids=np.ones(chances.shape, dtype=np.int32),
+        judged_under={1: JudgedUnder("", "", "")},
     )

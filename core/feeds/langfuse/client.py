@@ -54,13 +54,13 @@ class WaitAskedError(RefusedError):
 class Langfuse:
     """Every failure is a RefusedError. `patient=False` is for when a person is waiting."""
 
-    def __init__(self, address: str, keys: Keys, *, patient: bool = True) -> None:
+    def __init__(self, address: str, keys: Keys, *, keeps_retrying: bool = True) -> None:
         self._address = address
-        self._attempts = _ATTEMPTS if patient else 1
+        self._attempts = _ATTEMPTS if keeps_retrying else 1
         self._http = httpx2.Client(
             base_url=f"{address}/api/public",
             auth=(keys.public, keys.secret),
-            timeout=60 if patient else 15,
+            timeout=60 if keeps_retrying else 15,
         )
 
     def __enter__(self) -> Self:

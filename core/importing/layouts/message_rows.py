@@ -6,7 +6,7 @@ from datetime import datetime, time
 from core.domain.dialogs import Role
 from core.importing import words
 from core.importing.columns import Columns
-from core.importing.drafts import Draft, Line, Voice
+from core.importing.drafts import Draft, Line, RowSpeaker
 from core.importing.formats.markup import without_markup
 from core.importing.mapping import Meaning
 from core.importing.message_lists import parse_cell, text_of
@@ -203,7 +203,7 @@ def texts_of(rows: Rows, cells: Sequence[str], side: str = "text") -> Sequence[s
 
 
 def read_groups(
-    rows: Rows, groups: Sequence[tuple[str | None, list[int]]], voices: Sequence[Voice]
+    rows: Rows, groups: Sequence[tuple[str | None, list[int]]], voices: Sequence[RowSpeaker]
 ) -> list[Draft]:
     texts = texts_of(rows, rows.columns.cells(Meaning.TEXT) or [""] * len(rows.table))
     in_order = [group for _id, group in groups]

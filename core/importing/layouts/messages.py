@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from core.domain.base import RefusedError
 from core.domain.dialogs import Role
 from core.importing.columns import Columns
-from core.importing.drafts import Draft, Voice
+from core.importing.drafts import Draft, RowSpeaker
 from core.importing.layouts.message_rows import (
     has_speakers,
     pick_message_details,
@@ -54,7 +54,7 @@ def read(rows: Rows) -> list[Draft]:
     return read_groups(rows, [(None, group) for group in _blocks(rows)], voices)
 
 
-def _counterpart(voice: Voice, recipient: str) -> Hashable:
+def _counterpart(voice: RowSpeaker, recipient: str) -> Hashable:
     sender = voice.author or voice.author_id
     if voice.role is None:
         return frozenset((sender, recipient))

@@ -9,7 +9,7 @@ from itertools import pairwise
 from core.domain.dialogs import Role
 from core.importing import words
 from core.importing.columns import Columns
-from core.importing.drafts import Draft, Line, Voice
+from core.importing.drafts import Draft, Line, RowSpeaker
 from core.importing.formats.markup import without_markup
 from core.importing.layouts.message_rows import holds_roles
 from core.importing.layouts.transcript_lines import Piece, is_role_word, pieces_of
@@ -117,11 +117,11 @@ class _TranscriptReader:
         self._bots = {spelling(name) for name in rows.columns.cells(Meaning.BOT_NAME) or ()}
         names = {piece.name for pieces in transcripts for piece in pieces}
         self._user_is_staff = user_means_staff(filter(is_role_word, names))
-        self._voices: dict[str, Voice] = {"": Voice("", Role.SYSTEM)}
+        self._voices: dict[str, RowSpeaker] = {"": RowSpeaker("", Role.SYSTEM)}
         if any(pieces[0].is_certain for pieces in transcripts if pieces):
             # "Agent says:" is Copilot Studio's form, and its agent is the bot.
             agents = [name for name in names if name.casefold() == "agent"]
-            self._voices |= {name: Voice(name, Role.BOT) for name in agents}
+            self._voices |= {name: RowSpeaker(name, Role.BOT) for name in agents}
         # Whoever speaks twice in one dialog is a speaker in every other one too.
         self._regulars = {
             name
@@ -236,18 +236,18 @@ class _TranscriptReader:
             if people[row]
         )
 
-    def _voice(self, name: str) -> Voice:
+    def _voice(self, name: str) -> RowSpeaker:
         if name not in self._voices:
             self._voices[name] = self._new_voice(name)
         return self._voices[name]
 
-    def _new_voice(self, name: str) -> Voice:
+    def _new_voice(self, name: str) -> RowSpeaker:
         if spelling(name) in self._bots:
-            return Voice(name, Role.BOT, name)
+            return RowSpeaker(name, Role.BOT, name)
         if parts := _ROLE_IN_BRACKETS.fullmatch(name):
             # "Anna (agent)", "Agent (Anna)" or "Agent (internal note)".
             roles = [role_of_word(part, self._user_is_staff) for part in parts.groups()]
             if role := roles[1] or roles[0]:
                 word, author = (parts[2], parts[1]) if roles[1] else (parts[1], parts[2])
-                return Voice(word, role, None if all(roles) else author)
+                return RowSpeaker(word, role, None if all(roles) else author)
         return named_voice(name, self._rows.columns, self._user_is_staff)

@@ -7,7 +7,7 @@ from datetime import datetime
 from core.domain.dialogs import Role
 from core.importing import words
 from core.importing.columns import Columns
-from core.importing.drafts import Draft, Line, Voice
+from core.importing.drafts import Draft, Line, RowSpeaker
 from core.importing.layouts.histories import new_lines
 from core.importing.layouts.message_rows import is_message_rows, texts_of
 from core.importing.mapping import Mapping, Meaning
@@ -147,7 +147,7 @@ class _Side:
         self._answerers = columns.cells(Meaning.ROLE)
         self._agents = columns.cells(Meaning.ASSIGNEE)
         self.unread_rows: list[int] = []
-        self._voices: dict[tuple[str, str], Voice] = {}
+        self._voices: dict[tuple[str, str], RowSpeaker] = {}
 
     def lines(self, row: int, so_far: Sequence[Line], time: datetime | None) -> list[Line]:
         value = parse_cell(self.cells[row]) if self.holds_json else None
@@ -181,25 +181,25 @@ class _Side:
         values = value_at(message, words.keys("speaker"))
         return next((v for v in values if isinstance(v, str) and role_of_word(v)), "")
 
-    def _listed_voice(self, word: str) -> Voice:
+    def _listed_voice(self, word: str) -> RowSpeaker:
         key = (word, "listed")
         return self._voices.get(key) or self._voices.setdefault(
             key, named_voice(word, self._columns)
         )
 
-    def _own_voice(self, row: int) -> Voice:
+    def _own_voice(self, row: int) -> RowSpeaker:
         answerer = self._answerers[row] if self._answerers and not self.is_question else ""
         agent = self._agents[row] if self._agents and not self.is_question else ""
         key = (answerer, agent)
         return self._voices.get(key) or self._voices.setdefault(key, self._new_voice(*key))
 
-    def _new_voice(self, answerer: str, agent: str) -> Voice:
+    def _new_voice(self, answerer: str, agent: str) -> RowSpeaker:
         if self.is_question:
-            return Voice(self.name, Role.CUSTOMER)
+            return RowSpeaker(self.name, Role.CUSTOMER)
         if answerer:
             return named_voice(answerer, self._columns, user_is_staff=True)
         if words.mentions(self.name, "bot") or words.sign_in_name(agent) == "bot":
-            return Voice(self.name, Role.BOT)
+            return RowSpeaker(self.name, Role.BOT)
         if agent:
-            return Voice(agent, Role.AGENT, agent)
-        return Voice(self.name, Role.AGENT if words.mentions(self.name, "agent") else Role.BOT)
+            return RowSpeaker(agent, Role.AGENT, agent)
+        return RowSpeaker(self.name, Role.AGENT if words.mentions(self.name, "agent") else Role.BOT)

@@ -12,7 +12,7 @@ from core.domain.dialogs import Message, Role
 from core.domain.verdicts import Claim, ClaimStatus
 from core.judges.builtin.confirmations import Confirmation, confirmation_in, in_terms_of
 from core.judges.builtin.excerpts import Excerpt, excerpts_of, said_by
-from core.judges.builtin.model import Model, Reading, luck
+from core.judges.builtin.model import Model, Reading, chance_allowance
 from core.judges.builtin.probes import SentenceKind, kinds_of
 from core.judges.passages import PassageIndex, split_passages, split_sentences, stems
 
@@ -64,7 +64,7 @@ async def check_facts(
     kinds = await kinds_of(model, [sentence.text for sentence in sentences])
     sources = await asyncio.to_thread(_Sources, reference, dialog, roles)
     # Among many sentences, one will look like a claim by chance.
-    doubt = luck(len(sentences))
+    doubt = chance_allowance(len(sentences))
 
     async def check(sentence: Excerpt, kind: SentenceKind) -> CheckedSentence:
         confirmation = confirmation_in(sentence, dialog)
@@ -159,9 +159,9 @@ async def _check(
         return _checked(sentence, ClaimStatus.SUPPORTED, passage, support)
     if contradiction:
         return _checked(sentence, ClaimStatus.CONTRADICTED, contradiction, max(support, -is_claim))
-    holding = max(support, doubt - is_claim)
-    status = ClaimStatus.UNSUPPORTED if holding < 0 else ClaimStatus.CANNOT_BE_CHECKED
-    return _checked(sentence, status, "", holding)
+    holds_log_odds = max(support, doubt - is_claim)
+    status = ClaimStatus.UNSUPPORTED if holds_log_odds < 0 else ClaimStatus.CANNOT_BE_CHECKED
+    return _checked(sentence, status, "", holds_log_odds)
 
 
 async def _check_confirmation(
@@ -225,15 +225,15 @@ def _log_odds_of_claim(text: str, kind: SentenceKind, passages: list[str]) -> fl
 
 
 async def _check_case(
-    model: Model, sentence: Excerpt, sources: _Sources, holding: float
+    model: Model, sentence: Excerpt, sources: _Sources, holds_log_odds: float
 ) -> CheckedSentence:
     readings = await _read(model, sentence, sources.closest(sentence, of_case=True))
     support, passage = _best_support(sentence, readings)
     if support >= 0:
-        return _checked(sentence, ClaimStatus.SUPPORTED, passage, max(support, holding))
+        return _checked(sentence, ClaimStatus.SUPPORTED, passage, max(support, holds_log_odds))
     if passage := _contradiction(sentence, readings):
         return _checked(sentence, ClaimStatus.CONTRADICTED, passage, -readings[passage].conflict)
-    return _checked(sentence, ClaimStatus.CANNOT_BE_CHECKED, "", holding)
+    return _checked(sentence, ClaimStatus.CANNOT_BE_CHECKED, "", holds_log_odds)
 
 
 async def _read(model: Model, sentence: Excerpt, passages: list[str]) -> dict[str, Reading]:

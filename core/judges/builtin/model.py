@@ -53,7 +53,7 @@ def probability(log_odds: float) -> float:
     return (1 + math.tanh(log_odds / 2)) / 2
 
 
-def luck(count: int) -> float:
+def chance_allowance(count: int) -> float:
     """The highest of many scores is high by chance: this is the allowance, in log-odds."""
     return 0.5 * math.log(max(count, 1))
 

@@ -25,7 +25,7 @@ class Topic(StrEnum):
 
 
 @dataclass(frozen=True)
-class Question:
+class ParsedQuestion:
     statement: Statement
     language: Language
     roles: frozenset[Role]
@@ -107,7 +107,7 @@ _ONE_MESSAGE = re.compile(
 )
 
 
-def parse_question(text: str, about: About) -> Question:
+def parse_question(text: str, about: About) -> ParsedQuestion:
     statement, language = statement_of(text), language_of(text)
     names_bot = bool(_BOT.search(statement.affirmed) and _PERSON.search(statement.affirmed))
     if not names_bot:
@@ -121,10 +121,12 @@ def parse_question(text: str, about: About) -> Question:
     one = _ONE_MESSAGE.search(text)
     only_message = (0 if one["first"] else -1) if one else None
     roles = frozenset({about.role}) if about.role else _roles_named(statement.affirmed)
-    return Question(statement, language, roles, only_message, names_bot)
+    return ParsedQuestion(statement, language, roles, only_message, names_bot)
 
 
-async def find_topic(model: Model, question: Question, sees_reference: bool) -> Question:
+async def find_topic(
+    model: Model, question: ParsedQuestion, sees_reference: bool
+) -> ParsedQuestion:
     statement = question.statement.affirmed
     scores = await topics_of(model, statement)
     topic = Topic(max(scores, key=scores.__getitem__))

@@ -8,7 +8,7 @@ from core.judges.builtin.excerpts import EVERYONE, STAFF
 from core.judges.builtin.facts import CheckedSentence, check_facts, index_of
 from core.judges.builtin.model import Model, probability
 from core.judges.builtin.questions import Topic, find_topic, parse_question
-from core.judges.builtin.weighing import Finding, Weigher
+from core.judges.builtin.weighing import Weigher, Weighing
 from core.judges.protocol import Case
 from core.translations import _, ngettext
 from core.translations.formats import percent
@@ -39,7 +39,7 @@ async def reach_verdict(model: Model, case: Case, wording: Wording) -> Verdict:
     return _verdict(finding, question.topic, bool(background))
 
 
-def _verdict(finding: Finding, topic: Topic, read_passage: bool) -> Verdict:
+def _verdict(finding: Weighing, topic: Topic, read_passage: bool) -> Verdict:
     chance = probability(finding.log_odds)
     remarks = {Remark.JUDGED_IN_PARTS: finding.in_parts, Remark.PASSAGES_ONLY: read_passage}
     reason = f"{_what_weighed(finding, topic)} {_chance_of_yes(chance)}"
@@ -48,7 +48,7 @@ def _verdict(finding: Finding, topic: Topic, read_passage: bool) -> Verdict:
     )
 
 
-def _what_weighed(finding: Finding, topic: Topic) -> str:
+def _what_weighed(finding: Weighing, topic: Topic) -> str:
     if finding.guided:
         return _("The quoted message matches an example in the guidance.")
     if finding.quote is None and topic in (Topic.MANNERS, Topic.INSULT):

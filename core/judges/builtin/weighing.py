@@ -24,9 +24,9 @@ from core.judges.builtin.excerpts import (
     windows,
 )
 from core.judges.builtin.guidance import examples_in, saying
-from core.judges.builtin.model import Model, luck, probability
+from core.judges.builtin.model import Model, chance_allowance, probability
 from core.judges.builtin.probes import closures_of, examples, fit_of, harshness_of, tones_of
-from core.judges.builtin.questions import Question, Topic
+from core.judges.builtin.questions import ParsedQuestion, Topic
 from core.judges.passages import split_sentences
 
 # These turn scores into log-odds. They were set on invented support chats and on the half of the
@@ -44,7 +44,7 @@ View = Callable[[list[Excerpt]], str]
 
 
 @dataclass(frozen=True)
-class Finding:
+class Weighing:
     log_odds: float
     # What weighed most, and None when nothing stood out.
     quote: Quote | None = None
@@ -55,13 +55,13 @@ class Finding:
 class Weigher:
     """Weighs dialogs on one question."""
 
-    def __init__(self, model: Model, question: Question) -> None:
+    def __init__(self, model: Model, question: ParsedQuestion) -> None:
         self._model = model
         self._question = question
 
     async def weigh(
         self, messages: Sequence[Message], guidance: str = "", background: str = ""
-    ) -> Finding:
+    ) -> Weighing:
         """The log-odds of yes. `background` is a passage of the reference to read alongside."""
         question = self._question
         dialog = excerpts_of(messages)
@@ -70,23 +70,23 @@ class Weigher:
         # One message can show an event or a fault; it cannot show that there was none.
         shows_yes = (question.topic in (Topic.EVENT, Topic.INSULT)) != is_turned
         if shown := await saying(self._model, examples_in(guidance, shows_yes), own):
-            return Finding(_AS_GUIDED if shows_yes else -_AS_GUIDED, shown[0].quote, guided=True)
+            return Weighing(_AS_GUIDED if shows_yes else -_AS_GUIDED, shown[0].quote, guided=True)
         harmless = examples_in(guidance, not shows_yes)
         excused = await saying(self._model, harmless, own, and_no_more=True)
         if excused and set(excused) == set(own):
-            return Finding(-_AS_GUIDED if shows_yes else _AS_GUIDED, own[0].quote, guided=True)
+            return Weighing(-_AS_GUIDED if shows_yes else _AS_GUIDED, own[0].quote, guided=True)
         finding = await self._by_topic(dialog, [e for e in own if e not in excused], background)
         return replace(finding, log_odds=-finding.log_odds) if is_turned else finding
 
     async def _by_topic(
         self, dialog: list[Excerpt], own: list[Excerpt], background: str
-    ) -> Finding:
+    ) -> Weighing:
         topic = self._question.topic
         if topic is Topic.OUTCOME and dialog:
             return await self._outcome(dialog)
         if not own:
             # Nothing said is neither an event nor help, and it is not rude.
-            return Finding(_EVENT_MARGIN if topic is Topic.MANNERS else -_EVENT_MARGIN)
+            return Weighing(_EVENT_MARGIN if topic is Topic.MANNERS else -_EVENT_MARGIN)
         if topic is Topic.HELP:
             return await self._help(dialog, said_by(STAFF, own) or own)
         if topic is Topic.MANNERS:
@@ -95,7 +95,7 @@ class Weigher:
             return await self._insult(own)
         return await self._event(own, background)
 
-    async def _event(self, own: list[Excerpt], background: str) -> Finding:
+    async def _event(self, own: list[Excerpt], background: str) -> Weighing:
         """One message is enough to show that something happened."""
 
         def view(excerpt: Excerpt) -> str:
@@ -112,11 +112,11 @@ class Weigher:
             + _PER_KEYWORD * self._question.echoed_in(excerpt.text) * probability(-reading.conflict)
             for excerpt, reading in zip(own, readings, strict=False)
         ]
-        log_odds = max(strengths) - _PER_LEAN * lean - _EVENT_MARGIN - luck(len(own))
+        log_odds = max(strengths) - _PER_LEAN * lean - _EVENT_MARGIN - chance_allowance(len(own))
         best = own[strengths.index(max(strengths))]
-        return Finding(log_odds, best.quote if log_odds > 0 else None)
+        return Weighing(log_odds, best.quote if log_odds > 0 else None)
 
-    async def _manners(self, own: list[Excerpt]) -> Finding:
+    async def _manners(self, own: list[Excerpt]) -> Weighing:
         """One harsh message is bad manners, and so is a cold tone on the whole.
 
         Coldness is a faint sign, which some message of any long chat would show by chance.
@@ -134,25 +134,25 @@ class Weigher:
                 if mild < 0 and courteous < 0:
                     courteous += _PER_CONTRAST * await self._above_usual(excerpt)
             # Each of the two has its slips, so both must find the message harsh.
-            findings.append(Finding(max(mild, courteous), excerpt.quote))
+            findings.append(Weighing(max(mild, courteous), excerpt.quote))
         if warmth:
             coldest = min(warmth, key=warmth.__getitem__)
             contrast = _PER_CONTRAST * await self._above_usual(coldest)
-            log_odds = fmean(warmth.values()) + contrast + luck(len(own))
+            log_odds = fmean(warmth.values()) + contrast + chance_allowance(len(own))
             # Where nothing is harsh, the usual tone says more of how good the manners are.
             findings = [one for one in findings if one.log_odds < 0]
-            findings.append(Finding(log_odds, coldest.quote))
+            findings.append(Weighing(log_odds, coldest.quote))
         worst = min(findings, key=lambda finding: finding.log_odds)
-        return worst if worst.log_odds < 0 else Finding(worst.log_odds)
+        return worst if worst.log_odds < 0 else Weighing(worst.log_odds)
 
-    async def _insult(self, own: list[Excerpt]) -> Finding:
+    async def _insult(self, own: list[Excerpt]) -> Weighing:
         tones = await tones_of(self._model, [excerpt.text for excerpt in own])
         insult, worst = max((tone.insult, place) for place, tone in enumerate(tones))
-        log_odds = _PER_INSULT * (insult - _INSULT_ABOVE) - luck(len(own))
+        log_odds = _PER_INSULT * (insult - _INSULT_ABOVE) - chance_allowance(len(own))
         log_odds += _PER_CONTRAST * await self._above_usual(own[worst])
-        return Finding(log_odds, own[worst].quote if log_odds > 0 else None)
+        return Weighing(log_odds, own[worst].quote if log_odds > 0 else None)
 
-    async def _help(self, dialog: list[Excerpt], own: list[Excerpt]) -> Finding:
+    async def _help(self, dialog: list[Excerpt], own: list[Excerpt]) -> Weighing:
         """Each reply is read with what it replies to, and every part of the dialog has a vote."""
         replies = set(own)
         heard = [e for e in dialog if e in replies or e.role is Role.CUSTOMER]
@@ -161,13 +161,13 @@ class Weigher:
         log_odds = _PER_CONTRAST * (contrast - await self._midway(self._transcript))
         turns = exchanges(heard)
         if not turns:
-            return Finding(log_odds, own[0].quote, len(parts) > 1)
+            return Weighing(log_odds, own[0].quote, len(parts) > 1)
         fits = await fit_of(self._model, [(turn.asked, turn.replied) for turn in turns])
         log_odds = log_odds / 2 + _PER_FIT * fmean(fits)
         telling = turns[fits.index(max(fits) if log_odds >= 0 else min(fits))]
-        return Finding(log_odds, telling.quote, len(parts) > 1)
+        return Weighing(log_odds, telling.quote, len(parts) > 1)
 
-    async def _outcome(self, dialog: list[Excerpt]) -> Finding:
+    async def _outcome(self, dialog: list[Excerpt]) -> Weighing:
         """How a chat ended shows in its last part, and most of all in the customer's last words."""
         views = (self._ending, self._last_words)
         contrasts = await self._contrasts([view(dialog) for view in views])
@@ -180,7 +180,7 @@ class Weigher:
             closures = await closures_of(self._model, [words[-1], " ".join(words)])
             log_odds += _PER_FIT * fmean(closures)
         last = (said_by({Role.CUSTOMER}, dialog[-2:]) or dialog)[-1]
-        return Finding(log_odds, last.quote, len(windows(dialog)) > 1)
+        return Weighing(log_odds, last.quote, len(windows(dialog)) > 1)
 
     async def _contrasts(self, texts: Sequence[str]) -> list[float]:
         """How much better each text agrees with the statement than with its denial.

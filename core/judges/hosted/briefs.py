@@ -10,7 +10,7 @@ from core.domain.verdicts import Fault, Remark
 from core.judges.hosted import prompt
 from core.judges.hosted.completion import MOST_OUTPUT_TOKENS, Block, Request
 from core.judges.hosted.excerpts import excerpt, reference_tokens
-from core.judges.hosted.replies import CheckedClaim, Finding, find_quote, reply_model
+from core.judges.hosted.replies import AnswerReply, CheckedClaim, find_quote, reply_model
 from core.judges.hosted.schemas import schema_of
 from core.judges.masking import masker_for
 from core.judges.protocol import Case, NotJudgedError
@@ -52,7 +52,7 @@ class Brief:
         if self.masker.has_masked:
             self.remarks.append(Remark.MASKED)
 
-    def summing_up(self, wording: Wording, findings: Sequence[Finding]) -> Request:
+    def summing_up(self, wording: Wording, findings: Sequence[AnswerReply]) -> Request:
         """Only the judge can tell whether a question means "anywhere" or "throughout"."""
         lines = [
             f"Part {number}: {found.answer}; reason {prompt.quoted(found.reason)}; "

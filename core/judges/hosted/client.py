@@ -86,7 +86,7 @@ class Client:
         self._import_provider()
 
     async def ask(
-        self, request: Request, reply_model: type[ReplyT], *, patient: bool = True
+        self, request: Request, reply_model: type[ReplyT], *, keeps_retrying: bool = True
     ) -> Answered[ReplyT]:
         """Raises OutOfBudgetError too, if the call's scope has a budget."""
         provider = self._provider or await self._connect()
@@ -95,11 +95,13 @@ class Client:
             request,
             scope,
             least_room=int(request.max_output_tokens * _LEAST_SHARE_OF_ROOM),
-            seconds_of_patience=scope.longest_wait if patient else _IMPATIENT_WAIT_SECONDS,
+            seconds_of_patience=scope.longest_wait if keeps_retrying else _IMPATIENT_WAIT_SECONDS,
         )
         retrying = AsyncRetrying(
             retry=retry_if_exception_type(TransientError),
-            stop=lambda state: state.attempt_number >= (self._attempts(state) if patient else 2),
+            stop=lambda state: (
+                state.attempt_number >= (self._attempts(state) if keeps_retrying else 2)
+            ),
             wait=self._seconds_to_wait,
             sleep=lambda seconds: self._rest(asking, seconds),
             reraise=True,
@@ -115,7 +117,7 @@ class Client:
         except UnreachableError:
             raise self._endpoint.unreachable() from None
         except NotJudgedError as error:
-            if isinstance(error, TransientError) and error.retry_after and not patient:
+            if isinstance(error, TransientError) and error.retry_after and not keeps_retrying:
                 raise self._endpoint.asks_to_wait(error.retry_after) from None
             raise NotJudgedError(error.fault, error.detail, asking.usage) from None
         finally:

@@ -14,11 +14,11 @@ from core.judges.hosted.presets import PRESETS
 from core.judges.hosted.prices import priced
 from core.judges.hosted.prompt import PLACEHOLDERS_NOTE, PROMPT_VERSION
 from core.judges.hosted.replies import (
+    AnswerReply,
     FactCheck,
-    Finding,
-    findings_in,
     joined_checks,
     reconsidered,
+    replies_in,
     reply_model,
     unsupported_in,
     verdict_from,
@@ -105,7 +105,7 @@ class HostedJudge:
         data: str,
         reply_model: type[ReplyT],
         *,
-        patient: bool = True,
+        keeps_retrying: bool = True,
         sources: Sequence[Case] = (),
     ) -> tuple[ReplyT, Usage]:
         """Personal details in `data` are masked on the way out and restored in the reply.
@@ -123,7 +123,7 @@ class HostedJudge:
         request = request_of(instructions, [Block(masked)], schema_of(reply_model), output)
         if request.input_tokens + output > self._sizes.context:
             raise NotJudgedError(Fault.TOO_LONG)
-        answered = await self._client.ask(request, reply_model, patient=patient)
+        answered = await self._client.ask(request, reply_model, keeps_retrying=keeps_retrying)
         reply = answered.reply
         if masker.has_masked:
             written = reply.model_dump(mode="json", by_alias=True)
@@ -166,7 +166,7 @@ class HostedJudge:
         for request in brief.requests:
             answered = await self._client.ask(request, reply_model(wordings))
             paid.append(answered.usage)
-            parts.append(findings_in(answered.reply))
+            parts.append(replies_in(answered.reply))
         verdicts = []
         for wording, findings in zip(wordings, zip(*parts, strict=True), strict=True):
             found = await self._summed_up(brief, wording, findings, paid)
@@ -180,16 +180,16 @@ class HostedJudge:
         self,
         brief: Brief,
         wording: Wording,
-        parts: Sequence[Finding | FactCheck],
+        parts: Sequence[AnswerReply | FactCheck],
         paid: list[Usage],
-    ) -> Finding | FactCheck:
+    ) -> AnswerReply | FactCheck:
         if len(parts) == 1:
             return parts[0]
         if wording.check_facts:
             checks = [part for part in parts if isinstance(part, FactCheck)]
             return joined_checks(await self._with_earlier_support(brief, wording, checks, paid))
-        findings = [part for part in parts if isinstance(part, Finding)]
-        answered = await self._client.ask(brief.summing_up(wording, findings), Finding)
+        findings = [part for part in parts if isinstance(part, AnswerReply)]
+        answered = await self._client.ask(brief.summing_up(wording, findings), AnswerReply)
         paid.append(answered.usage)
         return answered.reply
 

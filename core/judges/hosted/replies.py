@@ -15,7 +15,7 @@ from core.judges.masking import Masker
 _SPEAKER = re.compile(r"^(?:\[\d+\] )?(?:customer|bot|agent|system)(?: \(.*?\))?: ", re.IGNORECASE)
 
 
-class Finding(BaseModel):
+class AnswerReply(BaseModel):
     quote: str = Field(description="Exact words from one message, or empty")
     reason: str
     answer: Literal["yes", "no", "not_applicable"]
@@ -38,8 +38,10 @@ def reply_model(wordings: Sequence[Wording]) -> type[BaseModel]:
     return _reply_model(tuple(wording.check_facts for wording in wordings))
 
 
-def findings_in(reply: BaseModel) -> list[Finding | FactCheck]:
-    return [reply] if isinstance(reply, Finding | FactCheck) else [found for _name, found in reply]
+def replies_in(reply: BaseModel) -> list[AnswerReply | FactCheck]:
+    return (
+        [reply] if isinstance(reply, AnswerReply | FactCheck) else [found for _name, found in reply]
+    )
 
 
 def joined_checks(parts: Sequence[FactCheck]) -> FactCheck:
@@ -70,7 +72,7 @@ def reconsidered(check: FactCheck, second_look: FactCheck) -> FactCheck:
 
 
 def verdict_from(
-    found: Finding | FactCheck, wording: Wording, messages: Sequence[Message], masker: Masker
+    found: AnswerReply | FactCheck, wording: Wording, messages: Sequence[Message], masker: Masker
 ) -> Verdict:
     if isinstance(found, FactCheck):
         return _fact_verdict(found, wording, messages, masker)
@@ -102,7 +104,7 @@ def find_quote(
 
 @lru_cache(maxsize=128)
 def _reply_model(fact_checks: tuple[bool, ...]) -> type[BaseModel]:
-    shapes = [FactCheck if checks_facts else Finding for checks_facts in fact_checks]
+    shapes = [FactCheck if checks_facts else AnswerReply for checks_facts in fact_checks]
     if len(shapes) == 1:
         return shapes[0]
     # A field per question, not a list: the schema itself then rules out a skipped question.

@@ -61,7 +61,7 @@ async def decide(name: str, dialog: Dialog, settings: ApiSettings, began: float)
     if setup.judge:
         try:
             tried = await trial(
-                warm_twin(setup.judge, setup.endpoint),
+                kept_open(setup.judge, setup.endpoint),
                 setup.checklist,
                 [dialog],
                 caching=False,
@@ -88,7 +88,7 @@ async def warm_judges() -> AsyncIterator[None]:
             await _open.popitem()[1].aclose()
 
 
-def warm_twin(judge: Judge, endpoint: Endpoint | None) -> Judge:
+def kept_open(judge: Judge, endpoint: Endpoint | None) -> Judge:
     return _open.setdefault(endpoint, judge)
 
 

@@ -119,9 +119,9 @@ class _NewConnection(asyncio.Protocol):
 async def _turn_away(encryption: Encryption, scope: Scope, receive: Receive, send: Send) -> None:
     visit = HTTPConnection(scope)
     # A cookie from the days of plain HTTP has just crossed the network for anyone to copy.
-    ticket = visit.cookies.get(TICKET_COOKIE, "")
-    if await asyncio.to_thread(signed_in_account, ticket):
-        await asyncio.to_thread(sign_out, ticket)
+    session_token = visit.cookies.get(TICKET_COOKIE, "")
+    if await asyncio.to_thread(signed_in_account, session_token):
+        await asyncio.to_thread(sign_out, session_token)
     if scope["type"] == "websocket":
         await send({"type": "websocket.close"})
         return

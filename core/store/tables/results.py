@@ -16,7 +16,7 @@ class JudgeRow(SQLModel, table=True):
     name: str = Field(unique=True)
 
 
-class BasisRow(SQLModel, table=True):
+class JudgedUnderRow(SQLModel, table=True):
     """What a result rests on besides its dialog. It is outdated when any of this has changed."""
 
     __tablename__ = "basis"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import streamlit as st
 
 from core.analysis.matrix import Matrix
-from core.analysis.overview import Overview, Standing
+from core.analysis.overview import LatestRates, Overview
 from core.analysis.rates import Change
 from core.domain.verdicts import Outcome
 from core.translations import _, formats, ngettext
@@ -65,7 +65,7 @@ def _score(scope: Scope, overview: Overview) -> Cell:
     return linked(sentence, "speed", "muted" if target is None else "good", link)
 
 
-def _against_target(score: Standing) -> str:
+def _against_target(score: LatestRates) -> str:
     value, target = score.rate.value or 0, score.measure.target
     if target is None:
         sentence = _("The score is {score}.")
@@ -78,7 +78,7 @@ def _against_target(score: Standing) -> str:
     return sentence.format(score=formats.percent(value), target=formats.percent(target))
 
 
-def _against_previous(score: Standing) -> str:
+def _against_previous(score: LatestRates) -> str:
     if score.previous is None:
         return _("There is no earlier period to compare with yet.")
     if score.latest and score.latest.uneven:

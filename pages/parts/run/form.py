@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from core.analysis.matrix import sources_in
 from core.domain.checklists import Checklist, ChecklistEntry
 from core.domain.connections import BUILTIN
 from core.domain.dialogs import Source
@@ -16,6 +17,7 @@ from core.runs.previews import dialog_in, previews_of
 from core.store.checklists import load_version
 from core.store.sources import default_sources
 from core.translations import _, formats
+from core.trust.bias import family_warning
 from pages.parts.address import set_parameter, url_choice
 from pages.parts.checklists.editor import unsaved_reminder
 from pages.parts.feedback import refusals_shown
@@ -96,7 +98,7 @@ def show_plan(plan: Plan, *, is_next_step: bool) -> None:
         st.metric(_("Price"), plain(status.price_words(plan.cost)))
         st.metric(_("Time"), plain(status.time_words(plan.seconds)))
     _show_money_notes(plan)
-    if bias := plan.bias_warning:
+    if bias := family_warning(plan.judge.name, sources_in(plan.matrix)):
         st.info(plain(bias), icon=":material/balance:")
     if st.button(
         _("Start the run"),

@@ -59,7 +59,7 @@ def offer_usual_runs(source: Source) -> None:
     if due := [plan for plan in plans if plan.has_work]:
         _offer(source, due)
     elif plans:
-        if not any(plan.waste.declined.any() for plan in plans):
+        if not any(plan.pitfalls.declined.any() for plan in plans):
             st.markdown(_("Every dialog of this source has been judged."))
         for plan in plans:
             warn_of_declined(plan.judge.name, plan.matrix.criteria)

@@ -135,7 +135,7 @@ def _by_period(sources: Sources) -> None:
     if not st.button(_("Find and erase"), icon=":material/delete:"):
         return
     dialogs = find_dialogs(DialogFilter(source_ids=sources, excluded=None))
-    dialogs = dialogs[dialogs.within(since, until)]
+    dialogs = dialogs[dialogs.within(since, until, time_zone())]
     if not (since or until):
         st.warning(_("Choose the first day, the last day or both."))
     elif len(dialogs):

@@ -11,7 +11,7 @@ from core.store.preferences import time_zone
 from core.translations import _, formats, pgettext
 from pages.parts.feedback import announce, confirm, refusals_shown
 from pages.parts.text import plain
-from pages.parts.viewer import is_administrator, viewer_account, viewer_ticket
+from pages.parts.viewer import is_administrator, viewer_account, viewer_session_token
 
 
 def team_section() -> None:
@@ -183,7 +183,7 @@ def _own_password_form(viewer: Account) -> None:
                     raise RefusedError(_("The current password is wrong; type it again."))
                 if new != again:
                     raise RefusedError(_("The two new passwords differ; type them again."))
-                accounts.set_password(viewer, new, sparing=viewer_ticket() or "")
+                accounts.set_password(viewer, new, sparing=viewer_session_token() or "")
                 announce(_("Your password is changed, and your other browsers are signed out."))
                 st.rerun()
 
