@@ -10,26 +10,25 @@ from core.domain.checklists import Checklist, ChecklistVersion, Criterion
 from core.domain.dialogs import Dialog, StoredDialog
 from core.domain.filters import DialogFilter
 from core.domain.runs import Sample
-from core.domain.verdicts import Outcome, Usage
+from core.domain.verdicts import Outcome, Result, Usage
 from core.judges.connections import open_judge
 from core.runs.questions import Job, sort_questions
 from core.runs.sampling import draw_sample
-from core.runs.trials import TrialResult, run_trial
+from core.runs.trials import run_trial
 from core.store.dialogs import find_dialogs
 from core.store.preferences import time_zone
 from core.store.results import current_cutoffs
-from core.store.verdicts import CachedVerdict
 
 TRIAL_SIZE = 20
 
-Results = list[dict[str, TrialResult]]
+Results = list[dict[str, Result]]
 
 
 @dataclass(frozen=True)
 class Flip:
     dialog: Dialog
-    before: TrialResult
-    after: TrialResult
+    before: Result
+    after: Result
 
 
 @dataclass(frozen=True)
@@ -107,11 +106,9 @@ def _known_results(
         jobs = [
             Job(at, dialog.in_utc(zone), checklist.criteria) for at, dialog in enumerate(dialogs)
         ]
-        for settled in sort_questions(jobs, checklist, open_judge(judge), zone)[0]:
-            if isinstance(settled.answer, CachedVerdict):
-                criterion = settled.question.criterion
-                result = TrialResult(criterion, settled.answer.verdict, reused=True)
-                results[settled.question.job.place][criterion.key] = result
+        for question, result in sort_questions(jobs, checklist, open_judge(judge), zone)[0]:
+            if result.reused:
+                results[question.job.place][result.criterion.key] = result
     return results
 
 
@@ -124,7 +121,7 @@ def _with_cutoffs(results: Results, saved: ChecklistVersion | None, judge: str) 
         for key, cutoff in current_cutoffs(saved, judge).items()
     }
 
-    def read(result: TrialResult) -> TrialResult:
+    def read(result: Result) -> Result:
         cutoff = cutoffs.get((result.criterion.key, result.criterion.fingerprint))
         return replace(result, verdict=result.verdict and result.verdict.with_cutoff(cutoff))
 

@@ -1,5 +1,6 @@
 """What judges and people say about a dialog, and what that means."""
 
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
@@ -139,17 +140,37 @@ class Label(Frozen):
     created_at: datetime | None = None
 
 
-class Result(Frozen):
-    """One cell of the matrix, with all that stands behind it."""
+@dataclass(frozen=True)
+class Result:
+    """One cell of the matrix, whether from the store, a run or a trial.
 
-    dialog_number: int
-    criterion: str
+    With neither verdict nor fault, the judge has not been asked or has not answered yet.
+    """
+
+    criterion: Criterion
     verdict: Verdict | None = None
-    wording: Wording | None = None
-    judged_at: datetime | None = None
     fault: Fault | None = None
     fault_detail: str = ""
     label: Label | None = None
+    # None for a dialog that is not stored.
+    dialog_number: int | None = None
+    # Of a stored verdict, which may answer an older wording.
+    wording: Wording | None = None
+    judged_at: datetime | None = None
+    # The verdict's id, if the judging loop found it in the cache.
+    cached_id: int | None = None
+    # Whether the judging loop asked the judge for it, and what that used.
+    asked: bool = False
+    usage: Usage = field(default_factory=Usage)
+
+    @property
+    def reused(self) -> bool:
+        return self.cached_id is not None
+
+    @property
+    def outcome(self) -> Outcome:
+        """The judge's own, for a verdict on the criterion's present wording."""
+        return self.verdict.outcome(self.criterion) if self.verdict else Outcome.NOT_JUDGED
 
 
 def outcome_of(answer: Answer, passing: Answer) -> Outcome:

@@ -43,7 +43,7 @@ def forecast(
     factor: float = 1,
 ) -> Forecast:
     """For `factor` times as many jobs like these."""
-    _settled, open_questions = sort_questions(
+    _answered, open_questions = sort_questions(
         jobs, checklist, judge, time_zone(), math.inf if fresh else 0
     )
     seen: set[str] = set()

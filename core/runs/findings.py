@@ -1,7 +1,7 @@
 """What a run found, for a command to print: its own results, and nothing stale among them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -44,7 +44,7 @@ class Findings:
                     criterion = matrix.criteria[column]
                     result = results[criterion.key]
                     if self.stale[row, column]:
-                        result = result.model_copy(update={"verdict": None})
+                        result = replace(result, verdict=None)
                     yield ids.get(number), criterion, OUTCOMES[self.outcomes[row, column]], result
 
 

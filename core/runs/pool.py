@@ -7,17 +7,17 @@ import math
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol, TypeVar
 
 from core.domain.checklists import Checklist
 from core.domain.runs import ChooseShare, Halt
-from core.domain.verdicts import Fault, Usage, Verdict
+from core.domain.verdicts import Fault, Result, Usage, Verdict
 from core.judges.budget import Budget, OutOfBudgetError
 from core.judges.call_scope import SILENT_WAIT_SECONDS, CallScope, call_scope
 from core.judges.protocol import Judge, JudgeUnavailableError, NotJudgedError
-from core.runs.questions import Call, Job, Question, Settled, calls_for, sort_questions
+from core.runs.questions import Answered, Call, Job, Question, calls_for, sort_questions
 from core.runs.waiting import Waits
 from core.store.preferences import time_zone
 
@@ -42,7 +42,7 @@ class JobQueue(Protocol):
     def take(self, count: int) -> Sequence[Job]:
         """Up to `count` more jobs; none once there are no more."""
 
-    def keep(self, answers: Sequence[Settled]) -> None:
+    def keep(self, answers: Sequence[Answered]) -> None:
         """Commits the answers. With none, it may still learn that the run is to stop."""
 
     def add_usage(self, usage: Usage) -> None:
@@ -104,7 +104,7 @@ class _Pool:
         # A call keeps its place until its verdict is committed: a crash can lose no more.
         self._calls: dict[asyncio.Task[None], _Going] = {}
         self._answered: list[asyncio.Task[None]] = []
-        self._unsaved: list[Settled] = []
+        self._unsaved: list[Answered] = []
         # By key being asked: other questions that the same answer will settle.
         self._twins: dict[str, list[Question]] = {}
         self._calls_per_job: float | None = None
@@ -178,20 +178,20 @@ class _Pool:
         return min(max(one_round, idle), _MOST_JOBS_AT_ONCE)
 
     async def _read(self, count: int) -> None:
-        settled, ready, jobs = await _off_the_loop(lambda: self._prepare(count))
+        answered, ready, jobs = await _off_the_loop(lambda: self._prepare(count))
         self._has_more = jobs > 0
         self._calls_per_job = sum(1 + len(one.followers) for one in ready) / max(1, jobs)
-        self._unsaved += settled
+        self._unsaved += answered
         # A call that others wait for goes first, or the last round would be those calls alone.
         self._ready.extendleft(one for one in reversed(ready) if one.followers)
         self._ready.extend(one for one in ready if not one.followers)
         self._followers += sum(len(one.followers) for one in ready)
 
-    def _prepare(self, count: int) -> tuple[list[Settled], list[_Ready], int]:
+    def _prepare(self, count: int) -> tuple[list[Answered], list[_Ready], int]:
         options, jobs = self._options, self._queue.take(count)
         if not jobs:
             return [], [], 0
-        settled, open_questions = sort_questions(
+        answered, open_questions = sort_questions(
             jobs, self._checklist, self._judge, time_zone(), options.fresh_after
         )
         ready = []
@@ -202,7 +202,7 @@ class _Pool:
                 ready.append(_Ready(calls[0], calls[1:]))
             else:
                 ready += map(_Ready, calls)
-        return settled, ready, len(jobs)
+        return answered, ready, len(jobs)
 
     def _is_first_to_ask(self, question: Question) -> bool:
         if question.key in self._twins:
@@ -233,7 +233,7 @@ class _Pool:
 
     async def _ask(self, ready: _Ready, scope: CallScope) -> None:
         call_scope.set(scope)
-        answers: list[Settled] = []
+        answers: list[Answered] = []
         try:
             answers = await _answers_to(self._judge, ready.call, scope)
         except JudgeUnavailableError as error:
@@ -254,9 +254,9 @@ class _Pool:
         answers, self._unsaved = self._unsaved, []
         answered, self._answered = self._answered, []
         answers += [
-            replace(settled, question=twin, usage=None)
-            for settled in answers
-            for twin in self._twins.pop(settled.question.key, ())
+            (twin, _for_twin(twin, result))
+            for question, result in answers
+            for twin in self._twins.pop(question.key, ())
         ]
         await _off_the_loop(lambda: self._queue.keep(answers))
         if self._paid_in_vain:
@@ -266,7 +266,7 @@ class _Pool:
             del self._calls[call]
 
 
-async def _answers_to(judge: Judge, call: Call, scope: CallScope) -> list[Settled]:
+async def _answers_to(judge: Judge, call: Call, scope: CallScope) -> list[Answered]:
     detail = ""
     answers: list[Verdict | Fault]
     try:
@@ -282,10 +282,17 @@ async def _answers_to(judge: Judge, call: Call, scope: CallScope) -> list[Settle
         answers = [Fault.PROVIDER_ERROR] * len(call.questions)
         usage, detail = scope.paid, type(error).__name__
     # What a call used is kept with its first verdict, so that sums come out right.
+    usages = [usage, *(Usage() for _other in call.questions[1:])]
     return [
-        Settled(question, answer, detail, None if place else usage, asked=True)
-        for place, (question, answer) in enumerate(zip(call.questions, answers, strict=True))
+        (question, question.result(answer, fault_detail=detail, asked=True, usage=used))
+        for question, answer, used in zip(call.questions, answers, usages, strict=True)
     ]
+
+
+def _for_twin(twin: Question, result: Result) -> Result:
+    answer = result.verdict or result.fault
+    assert answer is not None
+    return twin.result(answer, fault_detail=result.fault_detail, asked=True)
 
 
 async def _off_the_loop(work: Callable[[], Made]) -> Made:

@@ -26,7 +26,7 @@ class Preview:
     def requests(self) -> list[str]:
         """Those of the dialog's last call, which shows the reference if any of them does."""
         checklist = self.plan.matrix.version.checklist
-        _settled, (questions,) = sort_questions(
+        _answered, (questions,) = sort_questions(
             [self.job], checklist, self.judge, time_zone(), np.inf
         )
         call = calls_for(questions, self.plan.request.economy)[-1]

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import tzinfo
+from typing import Any
 
 from core.domain.checklists import Answer, Checklist, Criterion, Reference, Wording
 from core.domain.declining import why_declined
 from core.domain.dialogs import Dialog, Role, StoredDialog, messages_fingerprint
-from core.domain.verdicts import Fault, Usage, Verdict, verdict_key
+from core.domain.verdicts import Fault, Result, Verdict, verdict_key
 from core.judges.protocol import Case, Judge
-from core.store.verdicts import CachedVerdict, Entry, cached_verdicts
+from core.store.verdicts import Entry, cached_verdicts
 from core.translations import N_, _, using_language
 
 _NEVER_SPEAKS = {
@@ -36,30 +37,19 @@ class Question:
     messages_fingerprint: str
     key: str
 
+    def result(self, answer: Verdict | Fault, **details: Any) -> Result:
+        dialog = self.job.dialog
+        number = dialog.number if isinstance(dialog, StoredDialog) else None
+        verdict, fault = (None, answer) if isinstance(answer, Fault) else (answer, None)
+        return Result(self.criterion, verdict, fault, dialog_number=number, **details)
 
-@dataclass(frozen=True)
-class Settled:
-    question: Question
-    answer: Verdict | CachedVerdict | Fault
-    fault_detail: str = ""
-    usage: Usage | None = None
-    asked: bool = False
+    def entry(self, result: Result, criterion_id: int | None = None) -> Entry:
+        """Without a criterion id it fills the cache and no cell of the matrix."""
+        messages = self.job.dialog.messages, self.messages_fingerprint
+        return Entry(self.key, result, self.reference.policy, *messages, criterion_id)
 
-    def as_entry(self, criterion_id: int | None = None) -> Entry:
-        """Without a criterion id it fills the cache and no result."""
-        question, dialog = self.question, self.question.job.dialog
-        return Entry(
-            key=question.key,
-            wording=question.criterion,
-            policy=question.reference.policy,
-            messages=dialog.messages,
-            messages_fingerprint=question.messages_fingerprint,
-            answer=self.answer,
-            fault_detail=self.fault_detail,
-            usage=self.usage or Usage(),
-            dialog_number=dialog.number if isinstance(dialog, StoredDialog) else None,
-            criterion_id=criterion_id,
-        )
+
+Answered = tuple[Question, Result]
 
 
 @dataclass(frozen=True)
@@ -76,23 +66,24 @@ class Call:
 
 def sort_questions(
     jobs: Sequence[Job], checklist: Checklist, judge: Judge, zone: tzinfo, fresh_after: float = 0
-) -> tuple[list[Settled], list[list[Question]]]:
+) -> tuple[list[Answered], list[list[Question]]]:
     """What needs no request, and for each job what does. Old verdicts count past `fresh_after`."""
     asked = [_questions_of(job, checklist, judge, zone) for job in jobs]
     cache = cached_verdicts([question.key for questions in asked for question in questions])
-    settled: list[Settled] = []
+    answered: list[Answered] = []
     open_questions: list[list[Question]] = []
     for questions in asked:
         open_questions.append([])
         for question in questions:
             cached, plain = cache.get(question.key), _plain_answer(question, judge)
             is_declined = isinstance(plain, Fault) and plain.is_declined
-            answer = cached if cached and cached.id > fresh_after and not is_declined else plain
-            if answer is None:
-                open_questions[-1].append(question)
+            if cached and cached.id > fresh_after and not is_declined:
+                answered.append((question, question.result(cached.verdict, cached_id=cached.id)))
+            elif plain:
+                answered.append((question, question.result(plain)))
             else:
-                settled.append(Settled(question, answer))
-    return settled, open_questions
+                open_questions[-1].append(question)
+    return answered, open_questions
 
 
 def calls_for(questions: Sequence[Question], economy: bool, caching: bool = True) -> list[Call]:

@@ -11,10 +11,10 @@ from uuid import uuid4
 
 from core.domain.checklists import ChecklistVersion
 from core.domain.runs import ChooseShare, Run
-from core.domain.verdicts import Fault, Usage
+from core.domain.verdicts import Usage
 from core.judges.protocol import Judge
 from core.runs.pool import JudgingOptions, judge_all
-from core.runs.questions import Job, Settled
+from core.runs.questions import Answered, Job
 from core.store import claims
 from core.store.claims import Task
 from core.store.dialogs import load_dialogs
@@ -108,15 +108,15 @@ class _RunQueue:
             self._drop_deleted(tasks, {job.place for job in jobs})
         return jobs
 
-    def keep(self, answers: Sequence[Settled]) -> None:
+    def keep(self, answers: Sequence[Answered]) -> None:
         entries, changed = [], {}
-        for settled in answers:
-            number, criterion = settled.question.job.place, settled.question.criterion
+        for question, result in answers:
+            number, criterion_id = question.job.place, self._ids[question.criterion.key]
             task = changed[number] = self._tasks[number]
-            task.criteria.discard(self._ids[criterion.key])
-            if isinstance(settled.answer, Fault):
-                task.failed.add(self._ids[criterion.key])
-            entries.append(settled.as_entry(self._ids[criterion.key]))
+            task.criteria.discard(criterion_id)
+            if result.fault:
+                task.failed.add(criterion_id)
+            entries.append(question.entry(result, criterion_id))
         if entries:
             self._save(entries, changed)
         elif time.monotonic() - self._heard_at > _ASK_STANDING_SECONDS:

@@ -4,44 +4,24 @@ import asyncio
 import math
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import aclosing, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 
 from core.domain.checklists import Checklist, Criterion
 from core.domain.dialogs import Dialog
 from core.domain.runs import ChooseShare, Halt
-from core.domain.verdicts import Fault, Outcome, Usage, Verdict
+from core.domain.verdicts import Result, Usage
 from core.judges.call_scope import SILENT_WAIT_SECONDS
 from core.judges.connections import open_judge
 from core.judges.protocol import Judge
 from core.runs.estimates import Forecast, forecast, require_price
 from core.runs.pool import JudgingOptions, judge_all
-from core.runs.questions import Job, Settled
+from core.runs.questions import Answered, Job
 from core.store.preferences import time_zone
 from core.store.runs import latest_verdict_id
-from core.store.verdicts import CachedVerdict, record
+from core.store.verdicts import record
 
 OnWait = Callable[[datetime], object]
-
-
-@dataclass(frozen=True)
-class TrialResult:
-    """With neither verdict nor fault, the budget or the time ran out before it was answered.
-
-    The verdict is as stored: no fitted cut-off is applied, and a fact check is not `as_worded`.
-    """
-
-    criterion: Criterion
-    verdict: Verdict | None = None
-    fault: Fault | None = None
-    fault_detail: str = ""
-    usage: Usage = field(default_factory=Usage)
-    asked: bool = False
-    reused: bool = False
-
-    @property
-    def outcome(self) -> Outcome:
-        return self.verdict.outcome(self.criterion) if self.verdict else Outcome.NOT_JUDGED
 
 
 @dataclass(frozen=True)
@@ -49,7 +29,7 @@ class Trial:
     """`results` has, for each dialog in the order given, a result for every criterion key."""
 
     judge: str
-    results: list[dict[str, TrialResult]]
+    results: list[dict[str, Result]]
     usage: Usage
     seconds: float
     out_of_budget: bool
@@ -110,7 +90,7 @@ async def trial(
                 lambda: on_progress and on_progress(queue.done, total),
             )
     results = [
-        {c.key: found.get(c.key) or TrialResult(c) for c in checklist.criteria}
+        {c.key: found.get(c.key) or Result(c) for c in checklist.criteria}
         for found in queue.results
     ]
     return Trial(judge.name, results, queue.usage, clock() - began, halt is Halt.BUDGET)
@@ -177,7 +157,7 @@ class _TrialQueue:
         on_wait: OnWait | None,
     ) -> None:
         self.jobs = jobs
-        self.results: list[dict[str, TrialResult]] = [{} for _job in jobs]
+        self.results: list[dict[str, Result]] = [{} for _job in jobs]
         self.usage = Usage()
         self.done = 0
         self._judge, self._budget, self._remember = judge, budget, remember
@@ -198,21 +178,15 @@ class _TrialQueue:
         self._taken += count
         return self.jobs[self._taken - count : self._taken]
 
-    def keep(self, answers: Sequence[Settled]) -> None:
-        for settled in answers:
-            result = _as_result(settled)
-            self.results[settled.question.job.place][result.criterion.key] = result
+    def keep(self, answers: Sequence[Answered]) -> None:
+        for question, result in answers:
+            self.results[question.job.place][result.criterion.key] = result
             self.usage += result.usage
         self.done += len(answers)
-        new = [one.as_entry() for one in answers if isinstance(one.answer, Verdict)]
+        new = [
+            question.entry(result)
+            for question, result in answers
+            if result.verdict and not result.reused
+        ]
         if new and self._remember:
             record(self._judge.name, self._judge.prompt_version, new)
-
-
-def _as_result(settled: Settled) -> TrialResult:
-    criterion, answer = settled.question.criterion, settled.answer
-    if isinstance(answer, CachedVerdict):
-        return TrialResult(criterion, answer.verdict, reused=True)
-    verdict, fault = (None, answer) if isinstance(answer, Fault) else (answer, None)
-    usage = settled.usage or Usage()
-    return TrialResult(criterion, verdict, fault, settled.fault_detail, usage, settled.asked)

@@ -10,14 +10,14 @@ from sqlalchemy import BigInteger, bindparam, cast, extract, update
 from sqlmodel import Session, col, delete, func, select
 
 from core.domain.runs import ACTIVE, UNFINISHED, Halt, RunOrigin, RunState
-from core.domain.verdicts import Fault, Usage
+from core.domain.verdicts import Usage
 from core.store.database import reading, writing
 from core.store.runs import as_text, halt_in, locked_run
 from core.store.tables import now
 from core.store.tables.dialogs import DialogRow
 from core.store.tables.results import JudgeRow
 from core.store.tables.runs import FAILED, FREE, PresenceRow, RunRow, TaskRow
-from core.store.verdicts import CachedVerdict, Entry, ensure_judge, record_in
+from core.store.verdicts import Entry, ensure_judge, record_in
 
 # Machines' clocks differ, so every sign of life is timed by the database's.
 _CLOCK = cast(extract("epoch", func.now()), BigInteger)
@@ -163,7 +163,7 @@ def save_progress(
             record_in(session, judge, prompt_version, entries)
         if run is None:
             return Standing(goes_on=False)
-        usage = sum((entry.usage for entry in entries), Usage.model_validate_json(run.usage))
+        usage = sum((entry.result.usage for entry in entries), Usage.model_validate_json(run.usage))
         changes = {"run": run_id, "usage": usage.model_dump_json()}
         workers = _workers(session, run_id)
         # The dialogs of a worker that was given up for dead are another's to count by now.
@@ -191,11 +191,11 @@ def _setting_off(state: str, done: int) -> dict[str, Any]:
 
 
 def _counts(run: Any, entries: Sequence[Entry], dropped: int) -> dict[str, Any]:
-    faults = Counter(entry.answer for entry in entries if isinstance(entry.answer, Fault))
+    faults = Counter(entry.result.fault for entry in entries if entry.result.fault)
     return {
         "total": run.total - dropped,
         "done": run.done + len(entries),
-        "reused": run.reused + sum(isinstance(entry.answer, CachedVerdict) for entry in entries),
+        "reused": run.reused + sum(entry.result.reused for entry in entries),
         "faults": json.dumps(faults + Counter(json.loads(run.faults))),
     }
 

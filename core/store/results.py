@@ -232,20 +232,20 @@ def _as_result(
     cutoffs: dict[tuple[int, str], float],
 ) -> Result:
     """As in the matrix, a verdict on a question that the judge declines is left out."""
-    key, role = criterion.key, criterion.about.role
+    role = criterion.about.role
     if row is None:
-        return Result(dialog_number=number, criterion=key, label=label)
+        return Result(criterion, dialog_number=number, label=label)
     declined = why_declined(judge, criterion)
     if declined and (role is None or row.speakers & SPEAKER_BITS[role]):
-        return Result(dialog_number=number, criterion=key, fault=declined, label=label)
+        return Result(criterion, dialog_number=number, fault=declined, label=label)
     wording = _wording(row.wording)
     if why_declined(judge, wording) and row.wording_fingerprint != criterion.fingerprint:
-        return Result(dialog_number=number, criterion=key, label=label)
+        return Result(criterion, dialog_number=number, label=label)
     verdict = Verdict.model_validate_json(row.body) if row.body else None
     cutoff = cutoffs.get((row.criterion_id, row.wording_fingerprint))
     return Result(
+        criterion,
         dialog_number=number,
-        criterion=key,
         verdict=verdict and verdict.with_cutoff(cutoff),
         wording=wording,
         judged_at=row.created_at,

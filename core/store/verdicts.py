@@ -1,7 +1,7 @@
 """The verdict cache, and writing results from it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -10,7 +10,7 @@ from sqlmodel import Session, col, select
 
 from core.domain.checklists import Wording, policy_fingerprint
 from core.domain.dialogs import Message
-from core.domain.verdicts import Fault, Usage, Verdict
+from core.domain.verdicts import Result, Verdict
 from core.store import answer_codes, revisions
 from core.store.database import in_batches, put, reading, upsert, writing
 from core.store.tables import now
@@ -38,20 +38,16 @@ class CachedVerdict:
 
 @dataclass(frozen=True)
 class Entry:
-    """One answer to store: a new verdict, one from the cache, or a fault.
+    """A result to store, with what it was judged on.
 
-    It fills a result only when it has both a dialog number and a criterion id.
+    It fills a cell only when it has both a dialog number and a criterion id.
     """
 
     key: str
-    wording: Wording
+    result: Result
     policy: str
     messages: Sequence[Message]
     messages_fingerprint: str
-    answer: Verdict | CachedVerdict | Fault
-    fault_detail: str = ""
-    usage: Usage = field(default_factory=Usage)
-    dialog_number: int | None = None
     criterion_id: int | None = None
 
 
@@ -75,16 +71,18 @@ def record_in(session: Session, judge: str, prompt_version: str, entries: Sequen
     judge_id = ensure_judge(session, judge)
     stored = _stored_fingerprints(session, entries)
     # The quotes of a dialog that was erased during the request must not be stored after all.
-    entries = [e for e in entries if e.dialog_number is None or e.dialog_number in stored]
+    entries = [
+        e for e in entries if e.result.dialog_number is None or e.result.dialog_number in stored
+    ]
     verdict_ids = _append_verdicts(session, judge_id, entries)
     wanted = list({entry.criterion_id for entry in entries} - {None})
     criteria = set(session.connection().scalars(_CRITERIA, {"ids": wanted}))
     judged_under: dict[tuple[Wording, str], int] = {}
     rows = []
     for entry in entries:
-        unchanged = stored.get(entry.dialog_number) == entry.messages_fingerprint
+        unchanged = stored.get(entry.result.dialog_number) == entry.messages_fingerprint
         if unchanged and entry.criterion_id in criteria:
-            under = (entry.wording, entry.policy)
+            under = (entry.result.criterion, entry.policy)
             if under not in judged_under:
                 judged_under[under] = _ensure_judged_under(session, *under, prompt_version)
             place = {"judge_id": judge_id, "basis_id": judged_under[under]}
@@ -131,7 +129,7 @@ def _id_query(table: type[JudgeRow | JudgedUnderRow], names: tuple[str, ...]) ->
 
 def _stored_fingerprints(session: Session, entries: Sequence[Entry]) -> dict[int | None, str]:
     found: dict[int | None, str] = {}
-    for batch in in_batches(list({entry.dialog_number for entry in entries} - {None})):
+    for batch in in_batches(list({entry.result.dialog_number for entry in entries} - {None})):
         found.update(session.connection().execute(_FINGERPRINTS, {"ids": batch}).all())
     return found
 
@@ -139,18 +137,18 @@ def _stored_fingerprints(session: Session, entries: Sequence[Entry]) -> dict[int
 def _append_verdicts(session: Session, judge_id: int, entries: Sequence[Entry]) -> dict[str, int]:
     rows: dict[str, dict[str, Any]] = {}
     for entry in entries:
-        if isinstance(verdict := entry.answer, Verdict) and entry.key not in rows:
+        if (verdict := entry.result.verdict) and not entry.result.reused and entry.key not in rows:
             quoted = entry.messages[verdict.quote.message] if verdict.quote else None
             rows[entry.key] = {
                 "key": entry.key,
                 "judge_id": judge_id,
-                "dialog_id": entry.dialog_number,
+                "dialog_id": entry.result.dialog_number,
                 "messages_fingerprint": entry.messages_fingerprint,
                 "quoted_role": quoted and quoted.role,
                 "quoted_author": quoted and quoted.author,
                 "created_at": now(),
                 "body": verdict.model_dump_json(exclude_defaults=True),
-                **entry.usage.model_dump(),
+                **entry.result.usage.model_dump(),
             }
     if not rows:
         return {}
@@ -159,15 +157,13 @@ def _append_verdicts(session: Session, judge_id: int, entries: Sequence[Entry]) 
 
 def _result_values(entry: Entry, verdict_ids: dict[str, int]) -> dict[str, Any]:
     values: dict[str, Any] = dict.fromkeys(("probability", "verdict_id", "fault", "fault_detail"))
-    values |= {"criterion_id": entry.criterion_id, "dialog_id": entry.dialog_number}
-    answer = entry.answer
-    if isinstance(answer, Fault):
-        detail = entry.fault_detail.replace("\0", "")
-        return values | {"answer": answer_codes.ERROR, "fault": answer, "fault_detail": detail}
-    if isinstance(answer, Verdict):
-        answer = CachedVerdict(verdict_ids[entry.key], answer)
+    values |= {"criterion_id": entry.criterion_id, "dialog_id": entry.result.dialog_number}
+    result = entry.result
+    if result.verdict is None:
+        fault = {"fault": result.fault, "fault_detail": result.fault_detail.replace("\0", "")}
+        return values | {"answer": answer_codes.ERROR, **fault}
     return values | {
-        "answer": answer_codes.CODES[answer.verdict.answer],
-        "probability": answer.verdict.probability,
-        "verdict_id": answer.id,
+        "answer": answer_codes.CODES[result.verdict.answer],
+        "probability": result.verdict.probability,
+        "verdict_id": result.cached_id or verdict_ids[entry.key],
     }

@@ -109,10 +109,10 @@ def propose_fits(
     answers = {k: e.together.judged for k, e in gather_evidence(version, judge, source_ids).items()}
     numbers = sorted({number for one in answers.values() for number in one.numbers.tolist()})
     probabilities: dict[str, dict[int, float]] = {key: {} for key in answers}
-    for results in load_results(version, judge, numbers):
+    for number, results in zip(numbers, load_results(version, judge, numbers), strict=True):
         for key, result in results.items():
             if result.verdict and result.verdict.probability is not None:
-                probabilities[key][result.dialog_number] = result.verdict.probability
+                probabilities[key][number] = result.verdict.probability
     return [_fit(c, answers[c.key], probabilities[c.key]) for c in version.checklist.criteria]
 
 

@@ -12,12 +12,12 @@ from core.analysis.figures import NOT_JUDGED
 from core.domain.base import RefusedError
 from core.domain.checklists import Answer, ChecklistVersion, Criterion
 from core.domain.dialogs import StoredDialog
-from core.domain.verdicts import Usage
+from core.domain.verdicts import Result, Usage
 from core.judges.connections import open_judge
 from core.judges.protocol import Judge
 from core.runs.estimates import Forecast, forecast
 from core.runs.questions import Job
-from core.runs.trials import TrialResult, trial
+from core.runs.trials import trial
 from core.store.audits import held_out_answers
 from core.store.dialogs import load_dialogs
 from core.store.results import current_cutoffs
@@ -116,12 +116,12 @@ async def _score(
     )
 
 
-def _newly_answered(results: list[dict[str, TrialResult]]) -> list[TrialResult]:
+def _newly_answered(results: list[dict[str, Result]]) -> list[Result]:
     return [one for row in results for one in row.values() if one.verdict and one.asked]
 
 
 def _beside_labels(
-    labelled: LabelledSet, judge: str, results: list[dict[str, TrialResult]]
+    labelled: LabelledSet, judge: str, results: list[dict[str, Result]]
 ) -> dict[str, Answers]:
     cutoffs = current_cutoffs(labelled.version, judge)
     held_out = held_out_answers(labelled.version, judge)

@@ -29,6 +29,7 @@ from tests.support.stored import (
     JUDGE,
     criterion,
     dialog,
+    result_of,
     store_checklist,
     store_dialogs,
     store_results,
@@ -44,10 +45,11 @@ def quoting(stored, _criterion=None):
     return Verdict(answer=Answer.NO, reason=f"They wrote: {text}", quote=quote)
 
 
-def remember(chat, key, answer=None, **place):
-    """As a gate or a trial does when `place` is empty."""
+def remember(chat, key, answer=None, criterion_id=None, **details):
+    """As a gate or a trial does when no cell is named."""
     messages = (chat.messages, messages_fingerprint(chat.messages))
-    entry = Entry(key, criterion("polite"), "", *messages, answer or quoting(chat), **place)
+    result = result_of(criterion("polite"), answer or quoting(chat), **details)
+    entry = Entry(key, result, "", *messages, criterion_id)
     record(JUDGE, "test", [entry])
 
 
@@ -126,7 +128,8 @@ def test_a_twin_in_another_source_keeps_the_verdict_that_they_share():
     [first], [twin] = (store_dialogs([dialog("a")], source=name) for name in ("One", "Two"))
     remember(first, "shared", dialog_number=first.number)
     place = {"dialog_number": twin.number, "criterion_id": version.criterion_ids["polite"]}
-    remember(twin, "shared", cached_verdicts(["shared"])["shared"], **place)
+    cached = cached_verdicts(["shared"])["shared"]
+    remember(twin, "shared", cached.verdict, cached_id=cached.id, **place)
     erase_dialogs([first.number])
     assert list(cached_verdicts(["shared"])) == ["shared"]
     erase_dialogs([twin.number])

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from core.domain.checklists import Answer, Checklist, Criterion
 from core.domain.dialogs import Dialog, Message, Role
 from core.domain.filters import DialogFilter
-from core.domain.verdicts import Fault, Verdict, verdict_key
+from core.domain.verdicts import Fault, Result, Verdict, verdict_key
 from core.store.checklists import remember_use, save_checklist
 from core.store.dialogs import find_dialogs, load_dialogs
 from core.store.preferences import time_zone
@@ -44,6 +44,12 @@ def store_checklist(*criteria, name="Support", **rest):
     return save_checklist(Checklist(name=name, criteria=criteria, **rest))
 
 
+def result_of(criterion, answer, **details):
+    return Result(
+        criterion, **{"fault" if isinstance(answer, Fault) else "verdict": answer}, **details
+    )
+
+
 def store_results(version, dialogs, answer_for, judge=JUDGE, prompt_version=PROMPT_VERSION):
     """`answer_for(dialog, criterion)` gives an answer, a Verdict, a Fault, or None for unasked."""
     entries, zone = [], time_zone()
@@ -60,12 +66,10 @@ def store_results(version, dialogs, answer_for, judge=JUDGE, prompt_version=PROM
                     key=verdict_key(
                         stored.messages_fingerprint, one, reference, judge, prompt_version
                     ),
-                    wording=one,
+                    result=result_of(one, answer, dialog_number=stored.number),
                     policy=reference.policy,
                     messages=stored.messages,
                     messages_fingerprint=stored.messages_fingerprint,
-                    answer=answer,
-                    dialog_number=stored.number,
                     criterion_id=version.criterion_ids[one.key],
                 )
             )

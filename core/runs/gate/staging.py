@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 import numpy as np
 
@@ -78,16 +79,12 @@ def _entries(version: ChecklistVersion, judge: Judge, trial: Trial) -> Iterator[
         reference = version.checklist.reference_for(dialog, zone)
         for key, result in results.items():
             question = (dialog.messages_fingerprint, result.criterion, reference)
-            if answer := result.verdict or result.fault:
+            if result.verdict or result.fault:
                 yield Entry(
-                    key=verdict_key(*question, judge.name, judge.prompt_version),
-                    wording=result.criterion,
-                    policy=reference.policy,
-                    messages=dialog.messages,
-                    messages_fingerprint=dialog.messages_fingerprint,
-                    answer=answer,
-                    fault_detail=result.fault_detail,
-                    usage=result.usage,
-                    dialog_number=dialog.number,
-                    criterion_id=version.criterion_ids[key],
+                    verdict_key(*question, judge.name, judge.prompt_version),
+                    replace(result, dialog_number=dialog.number, cached_id=None),
+                    reference.policy,
+                    dialog.messages,
+                    dialog.messages_fingerprint,
+                    version.criterion_ids[key],
                 )

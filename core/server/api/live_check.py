@@ -11,13 +11,13 @@ from core.analysis import figures
 from core.domain.base import RefusedError
 from core.domain.checklists import Checklist, ChecklistEntry, ChecklistVersion, Criterion
 from core.domain.dialogs import Dialog
-from core.domain.verdicts import Outcome
+from core.domain.verdicts import Outcome, Result
 from core.judges.connections import default_judge, open_hosted_judge, open_judge, saved_endpoint
 from core.judges.hosted.faults import Endpoint
 from core.judges.hosted.judge import HostedJudge
 from core.judges.masking import preload_masking
 from core.judges.protocol import Judge
-from core.runs.trials import TrialResult, trial
+from core.runs.trials import trial
 from core.server.api.bodies import Cause, CheckResponse, VerdictBody
 from core.server.api.settings import (
     ApiSettings,
@@ -56,7 +56,7 @@ class _Setup:
 async def decide(name: str, dialog: Dialog, settings: ApiSettings, began: float) -> CheckResponse:
     """The deadline runs from `began`, the `time.monotonic()` at which the request arrived."""
     setup = await asyncio.to_thread(_set_up, name, settings.judge)
-    results = [TrialResult(criterion) for criterion in setup.checklist.criteria]
+    results = [Result(criterion) for criterion in setup.checklist.criteria]
     obstacle = setup.obstacle
     if setup.judge:
         try:
@@ -118,7 +118,7 @@ def _saved_checklist(name: str) -> tuple[ChecklistEntry, ChecklistVersion]:
 
 
 def _response(
-    results: Sequence[TrialResult], setup: _Setup, obstacle: str, settings: ApiSettings
+    results: Sequence[Result], setup: _Setup, obstacle: str, settings: ApiSettings
 ) -> CheckResponse:
     criteria = setup.checklist.criteria
     verdicts = [_verdict(r, setup.cutoffs.get(r.criterion.key), obstacle) for r in results]
@@ -153,7 +153,7 @@ def _score(outcomes: Sequence[Outcome], criteria: Sequence[Criterion]) -> float 
     return figures.mean_score(figures.dialog_scores(figures.as_outcomes([outcomes]), criteria))
 
 
-def _verdict(result: TrialResult, cutoff: float | None, obstacle: str) -> VerdictBody:
+def _verdict(result: Result, cutoff: float | None, obstacle: str) -> VerdictBody:
     criterion = result.criterion
     if result.verdict is None:
         late = _("The judge did not answer before the deadline.")

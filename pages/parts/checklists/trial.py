@@ -11,8 +11,8 @@ from core.authoring.trials import TRIAL_SIZE, EditorTrial, pick_dialogs, try_che
 from core.domain.checklists import Checklist, Criterion, language_of
 from core.domain.connections import BUILTIN
 from core.domain.dialogs import Dialog, Role, StoredDialog
-from core.domain.verdicts import Outcome
-from core.runs.trials import TrialResult, estimate_trial
+from core.domain.verdicts import Outcome, Result
+from core.runs.trials import estimate_trial
 from core.store.dialogs import load_dialogs
 from core.store.sources import default_sources, list_sources
 from core.translations import _, formats, ngettext
@@ -263,7 +263,7 @@ def _show_verdicts(editor: Editor, trial: EditorTrial, criterion: Criterion) -> 
                     _show_evidence(dialog, result)
 
 
-def _show_evidence(dialog: Dialog, result: TrialResult) -> None:
+def _show_evidence(dialog: Dialog, result: Result) -> None:
     verdict = result.verdict
     claims = verdict.claims if verdict else ()
     quotes = [verdict and verdict.quote, *(claim.quote for claim in claims if claim.status.fails)]
@@ -281,7 +281,7 @@ def _badge(outcome: Outcome) -> str:
     return f":{_COLOURS[outcome]}-badge[{OUTCOME_SIGNS[outcome]} {outcome_name(outcome)}]"
 
 
-def _reason(result: TrialResult) -> str:
+def _reason(result: Result) -> str:
     if result.verdict:
         return result.verdict.reason
     return f"{fault_cause(result.fault)} {result.fault_detail}"

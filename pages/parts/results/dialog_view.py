@@ -80,7 +80,7 @@ def outcome_badge(outcome: Outcome, criterion: Criterion) -> str:
 
 def verdict_card(matrix: Matrix, result: Result) -> None:
     """`matrix` holds the result's dialog alone."""
-    column = matrix.column(result.criterion)
+    column = matrix.column(result.criterion.key)
     criterion = matrix.criteria[column]
     with st.container(border=True, gap="xsmall"):
         badge = outcome_badge(matrix.outcome(0, column), criterion)
@@ -242,7 +242,8 @@ def _older_wording(result: Result, criterion: Criterion) -> None:
 def _pick_status(matrix: Matrix, result: Result, status: Status) -> None:
     def keep() -> None:
         chosen = st.session_state.failure_status
-        set_status(matrix.version, result.criterion, [result.dialog_number], chosen, viewer_name())
+        numbers = matrix.dialogs.numbers.tolist()
+        set_status(matrix.version, result.criterion.key, numbers, chosen, viewer_name())
 
     st.session_state.failure_status = status
     st.segmented_control(
@@ -256,7 +257,7 @@ def _pick_status(matrix: Matrix, result: Result, status: Status) -> None:
 
 
 def _own_answer(matrix: Matrix, result: Result, criterion: Criterion) -> None:
-    version, number, label = matrix.version, result.dialog_number, result.label
+    version, number, label = matrix.version, int(matrix.dialogs.numbers[0]), result.label
     # A key for each cell keeps a half-written note while the viewer looks at another cell.
     note_key = f"note_{version.criterion_ids[criterion.key]}_{number}"
 
