@@ -12,6 +12,7 @@ from pages.parts.feedback import empty_state, refusals_shown
 from pages.parts.navigation import heading, screen
 from pages.parts.run.form import pick_options, pick_request, show_plan, show_what_is_sent
 from pages.parts.run.progress import followed_runs, show_history, show_run_card
+from pages.parts.viewer import current_viewer
 
 with heading("run"):
     # "Save and go to the run" comes here before the editor could withdraw its warning.
@@ -39,7 +40,7 @@ with st.container():
 
 with st.container(border=True), refusals_shown():
     request = pick_options(pick_request(checklists, sources))
-    plan = plan_run(request)
+    plan = plan_run(current_viewer(), request)
     with st.container():
         if is_under_way(plan):
             st.caption(_("These dialogs are being judged now."))

@@ -8,11 +8,12 @@ from functools import lru_cache
 
 from core.analysis import figures
 from core.analysis.figures import Tally
-from core.analysis.matrix import load_matrix
 from core.authoring import phrasing
 from core.domain.checklists import Answer, ChecklistEntry, ChecklistVersion, Criterion, Language
 from core.domain.declining import why_declined
 from core.domain.filters import DialogFilter
+from core.results.loader import load_matrix
+from core.rights import OWNER
 from core.store.sources import default_sources, list_sources
 from core.translations import _, current_language, formats
 from core.translations.vocabulary import answer_name, fault_cause
@@ -63,7 +64,7 @@ def current_tallies(entry: ChecklistEntry, version: ChecklistVersion) -> dict[st
         return {}
     sources = default_sources([one for one in list_sources() if one.id in entry.source_ids])
     matrix = load_matrix(
-        version, entry.judge, DialogFilter(source_ids=tuple(s.id for s in sources))
+        OWNER, version, entry.judge, DialogFilter(source_ids=tuple(s.id for s in sources))
     )
     return {
         criterion.key: figures.tally(matrix.outcomes[~matrix.outdated[:, column], column])

@@ -18,6 +18,7 @@ from core.domain.runs import Run, RunOrigin, RunRequest, RunState
 from core.importing.files import collector_paused, import_files
 from core.judges.hosted.judge import HostedJudge
 from core.judges.protocol import Judge
+from core.rights import OWNER
 from core.runs import status
 from core.runs.findings import Findings, findings_of
 from core.runs.foreground import run_now
@@ -81,7 +82,7 @@ def judge(
         concurrency=concurrency,
         origin=RunOrigin.COMMAND,
     )
-    plan = plan_run(request, judge=opened, version=version)
+    plan = plan_run(OWNER, request, judge=opened, version=version)
     for warning in filter(
         None, [*plan.warnings, family_warning(plan.judge.name, sources_in(plan.matrix))]
     ):

@@ -6,13 +6,14 @@ from typing import Annotated
 
 import typer
 
-from core.analysis.matrix import load_matrix
 from core.domain.base import RefusedError
 from core.domain.checklists import ChecklistEntry
 from core.domain.dialogs import Source
 from core.domain.filters import DialogFilter
 from core.judges.connections import open_judge
 from core.reports.workbook import check_writable, write_report
+from core.results.loader import load_matrix
+from core.rights import OWNER
 from core.store.checklists import find_checklist, load_version
 from core.store.results import judges_with_results
 from core.store.sources import default_sources, find_source, list_sources
@@ -42,7 +43,7 @@ def report(
         since=since and since.date(),
         until=until and until.date(),
     )
-    matrix = load_matrix(load_version(entry.id), _judge(entry, judge), wanted)
+    matrix = load_matrix(OWNER, load_version(entry.id), _judge(entry, judge), wanted)
     if not len(matrix):
         raise RefusedError(_("No dialogs fit; choose another source or period."))
     write_report(out, matrix, wanted, with_dialogs=dialogs)

@@ -7,7 +7,13 @@ from enum import StrEnum
 from pydantic import Field
 
 from core.domain.base import Frozen, fingerprint
-from core.domain.checklists import Answer, Criterion, Reference, Wording, policy_fingerprint
+from core.domain.checklists import (
+    Answer,
+    Criterion,
+    Reference,
+    Wording,
+    policy_fingerprint,
+)
 
 
 class Outcome(StrEnum):
@@ -171,6 +177,15 @@ class Result:
     def outcome(self) -> Outcome:
         """The judge's own, for a verdict on the criterion's present wording."""
         return self.verdict.outcome(self.criterion) if self.verdict else Outcome.NOT_JUDGED
+
+
+@dataclass(frozen=True)
+class JudgedUnder:
+    wording_fingerprint: str
+    policy_fingerprint: str
+    prompt_version: str
+    # The judge declines this wording, so what it once answered does not count.
+    is_declined: bool = False
 
 
 def outcome_of(answer: Answer, passing: Answer) -> Outcome:

@@ -11,6 +11,7 @@ from core.domain.filters import DialogFilter
 from core.domain.monitoring import AlertKind, Finding, Monitor
 from core.domain.runs import UNFINISHED, Halt, Run, RunOrigin, RunRequest, Sample
 from core.domain.verdicts import Fault
+from core.rights import OWNER
 from core.runs.control import start_run
 from core.runs.plans import plan_run
 from core.runs.status import fault_lines, halt_cause
@@ -36,7 +37,7 @@ def judge_recent(monitor: Monitor, recent: Sequence[int], now: datetime) -> Run 
         return last
     plan = monitor.plan
     request = _request(monitor, _drawn(monitor, recent), RunOrigin.SCHEDULE)
-    to_do = plan_run(request)
+    to_do = plan_run(OWNER, request)
     numbers = _worth_asking(to_do.matrix, to_do.missing)
     if not numbers:
         return None if last and last.halt else last
@@ -97,7 +98,7 @@ def _drawn(monitor: Monitor, numbers: Sequence[int]) -> list[int]:
 def _unjudged(monitor: Monitor, numbers: Sequence[int]) -> list[int]:
     if not numbers:
         return []
-    plan = plan_run(_request(monitor, numbers, RunOrigin.APP))
+    plan = plan_run(OWNER, _request(monitor, numbers, RunOrigin.APP))
     gaps = plan.missing & ~plan.pitfalls.unasked & (plan.matrix.outcomes == NOT_JUDGED)
     return sorted(_worth_asking(plan.matrix, gaps))
 

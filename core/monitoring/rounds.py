@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
-from core.analysis.matrix import Matrix, load_matrix
+from core.analysis.matrix import Matrix
 from core.domain.base import RefusedError
 from core.domain.dialogs import Source
 from core.domain.filters import DialogFilter
@@ -23,6 +23,8 @@ from core.judges.connections import open_judge
 from core.monitoring.alerts.findings import review_results
 from core.monitoring.alerts.sending import send_new_alerts
 from core.monitoring.judging import judge_recent, list_missed, trouble_with
+from core.results.loader import load_matrix
+from core.rights import OWNER
 from core.store import monitors
 from core.store.alerts import note_findings
 from core.store.checklists import load_version
@@ -156,7 +158,9 @@ def _source_of(monitor: Monitor) -> Source:
 
 def _matrix_of(monitor: Monitor) -> Matrix:
     version, judge = load_version(monitor.checklist_id or 0), open_judge(monitor.plan.judge)
-    return load_matrix(version, judge.name, DialogFilter(source_ids=(monitor.source_id or 0,)))
+    return load_matrix(
+        OWNER, version, judge.name, DialogFilter(source_ids=(monitor.source_id or 0,))
+    )
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from openpyxl import Workbook
 
-from core.analysis.matrix import Matrix, load_matrix
+from core.analysis.matrix import Matrix
 from core.analysis.overview import overview_of
 from core.analysis.trends import trend_of
 from core.domain.base import RefusedError
@@ -23,6 +23,7 @@ from core.reports.dialog_sheets import (
 )
 from core.reports.figure_sheets import breakdown_sheet, trends_sheet
 from core.reports.summary_sheet import SummarySheet
+from core.results.loader import load_matrix
 from core.translations import _
 from core.trust.badges import criterion_trust
 
@@ -36,7 +37,9 @@ def report_workbook(
 ) -> bytes:
     """`narrowed_by` words the ways in which `matrix` holds fewer dialogs than `wanted` finds."""
     # An audit says nothing about rows that were picked for their outcome.
-    whole = load_matrix(matrix.version, matrix.judge, wanted) if narrowed_by else matrix
+    whole = (
+        load_matrix(matrix.viewer, matrix.version, matrix.judge, wanted) if narrowed_by else matrix
+    )
     trust, overview = criterion_trust(whole), overview_of(matrix)
     book = Workbook(write_only=True)
     book.properties.creator = "Chatcheck"

@@ -8,6 +8,7 @@ from core.analysis.matrix import sources_in
 from core.domain.base import RefusedError
 from core.domain.filters import DialogFilter
 from core.domain.runs import ACTIVE, UNFINISHED, Halt, Run, RunOrigin, RunRequest
+from core.rights import OWNER
 from core.runs.estimates import require_price
 from core.runs.plans import Plan, open_judge_for, plan_run
 from core.store import runs
@@ -28,7 +29,7 @@ def start_run(request: RunRequest) -> Run:
     for run in runs.list_runs(request.checklist_id, states=ACTIVE):
         if run.request == request and not _has_grown(run):
             return run
-    run = create_run(plan_run(request))
+    run = create_run(plan_run(OWNER, request))
     work_arrived.set()
     return run
 

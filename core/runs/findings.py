@@ -7,10 +7,11 @@ import numpy as np
 
 from core.analysis import figures
 from core.analysis.figures import OUTCOMES, Outcomes, Tally
-from core.analysis.matrix import Matrix, load_matrix
+from core.analysis.matrix import Matrix
 from core.domain.arrays import Mask
 from core.domain.checklists import Criterion
 from core.domain.verdicts import Outcome, Result
+from core.results.loader import load_matrix
 from core.runs.plans import Plan
 from core.store.database import in_batches
 from core.store.dialogs import file_ids
@@ -51,7 +52,7 @@ class Findings:
 def findings_of(plan: Plan) -> Findings:
     """A verdict on an older wording stays on screen, marked; here it would pass for a new one."""
     before = plan.matrix
-    matrix = load_matrix(before.version, before.judge, plan.request.dialogs)
+    matrix = load_matrix(before.viewer, before.version, before.judge, plan.request.dialogs)
     matrix = matrix[np.isin(matrix.dialogs.numbers, before.dialogs.numbers)]
     wanted = plan.wanted[np.isin(before.dialogs.numbers, matrix.dialogs.numbers)]
     stale = matrix.needs_judging(plan.judge.prompt_version)

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.analysis.matrix import Matrix, declined_cells, policies_in_force
+from core.analysis.matrix import Matrix
 from core.domain.arrays import Mask
 from core.domain.checklists import Criterion
 from core.domain.dialogs import Role
+from core.results.loader import declined_cells, policies_in_force
 from core.store.checklists import find_checklist, load_version
 from core.store.sources import list_sources
 from core.translations import N_, _, formats

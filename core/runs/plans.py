@@ -5,12 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from core.analysis.matrix import Matrix, load_matrix
+from core.analysis.matrix import Matrix
 from core.domain.arrays import Mask, Numbers
 from core.domain.checklists import ChecklistVersion
 from core.domain.runs import RunRequest
 from core.judges.connections import open_judge
 from core.judges.protocol import Judge
+from core.results.loader import load_matrix
+from core.rights import Viewer
 from core.runs.estimates import Forecast, forecast
 from core.runs.pitfalls import Pitfalls, find_pitfalls, invented_policy_warnings
 from core.runs.questions import Job
@@ -104,11 +106,17 @@ class Plan:
 
 
 def plan_run(
-    request: RunRequest, *, judge: Judge | None = None, version: ChecklistVersion | None = None
+    viewer: Viewer,
+    request: RunRequest,
+    *,
+    judge: Judge | None = None,
+    version: ChecklistVersion | None = None,
 ) -> Plan:
     """For the checklist's latest version, unless one is given. Needs no key and no network."""
     judge = judge or open_judge_for(request)
-    matrix = load_matrix(version or load_version(request.checklist_id), judge.name, request.dialogs)
+    matrix = load_matrix(
+        viewer, version or load_version(request.checklist_id), judge.name, request.dialogs
+    )
     wanted = _wanted_cells(request, matrix)
     pitfalls = find_pitfalls(matrix)
     missing = wanted if request.fresh else wanted & matrix.needs_judging(judge.prompt_version)

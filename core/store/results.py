@@ -13,7 +13,7 @@ from sqlmodel import Session, col, delete, select
 from core.domain.arrays import SPEAKER_BITS, Numbers, positions_in
 from core.domain.checklists import Answer, ChecklistVersion, Criterion, Wording
 from core.domain.declining import why_declined
-from core.domain.verdicts import Fault, Label, Result, Verdict
+from core.domain.verdicts import Fault, JudgedUnder, Label, Result, Verdict
 from core.store import answer_codes, revisions
 from core.store.arrays import fetch_numbers
 from core.store.database import in_batches, reading, writing
@@ -25,15 +25,6 @@ from core.store.verdicts import ensure_judge
 
 # A result travels as one number: dialog, then basis, then two bits of answer.
 _JUDGED_UNDER_BITS = 24
-
-
-@dataclass(frozen=True)
-class JudgedUnder:
-    wording_fingerprint: str
-    policy_fingerprint: str
-    prompt_version: str
-    # The judge declines this wording, so what it once answered does not count.
-    is_declined: bool = False
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,15 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from core.analysis.figures import NOT_JUDGED, OUTCOMES, Outcomes
-from core.analysis.matrix import Matrix, load_matrix
+from core.analysis.matrix import Matrix
 from core.domain.arrays import Mask, Numbers, positions_in
 from core.domain.audits import Audit
 from core.domain.checklists import Answer, ChecklistVersion, Criterion
 from core.domain.dialogs import SourceKind
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import LabelOrigin, outcome_of
+from core.results.loader import load_matrix
+from core.rights import OWNER
 from core.store.audits import audit_strata, guidance_rounds, held_out_answers, list_audits
 from core.store.labels import blind_answers, current_answers
 from core.store.sources import list_sources
@@ -90,7 +92,7 @@ def gather_evidence(
     if source_ids is not None:
         source_ids = (*source_ids, *(s.id for s in list_sources() if s.kind is SourceKind.LIVE))
     matrix = load_matrix(
-        version, judge, DialogFilter(numbers=tuple(numbers), source_ids=source_ids)
+        OWNER, version, judge, DialogFilter(numbers=tuple(numbers), source_ids=source_ids)
     )
     rounds, held_out = guidance_rounds(version), held_out_answers(version, judge)
     evidence = {}

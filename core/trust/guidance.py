@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from core.analysis.figures import NOT_JUDGED, OUTCOMES
-from core.analysis.matrix import Matrix, load_matrix, sources_in
+from core.analysis.matrix import Matrix, sources_in
 from core.authoring.drafting import language_name
 from core.authoring.properties import tidy
 from core.domain.base import RefusedError
@@ -19,6 +19,7 @@ from core.domain.filters import DialogFilter
 from core.judges.examples import chat_lines, fitting, room_for_examples, whole_chat
 from core.judges.hosted.excerpts import excerpt
 from core.judges.writer import Writer
+from core.results.loader import load_matrix
 from core.runs.trials import run_trial
 from core.store.audits import guidance_rounds, save_guidance_round
 from core.store.checklists import save_checklist
@@ -107,7 +108,9 @@ def split_labels(matrix: Matrix, key: str) -> LabelSplit:
     kept_back |= set(ordered[::2])
     labelled = {number for number, of in current_answers(version) if of == key}
     wanted = (labelled - kept_back) & {*usable.numbers.tolist(), *matrix.dialogs.numbers.tolist()}
-    teaching = load_matrix(version, matrix.judge, DialogFilter(numbers=tuple(wanted)))
+    teaching = load_matrix(
+        matrix.viewer, version, matrix.judge, DialogFilter(numbers=tuple(wanted))
+    )
     verdicts = current_verdicts(teaching, teaching.column(key))
     agrees = verdicts == teaching.outcomes[:, teaching.column(key)]
     disagreements = _shuffled(teaching.dialogs.numbers[~agrees & (verdicts != NOT_JUDGED)])

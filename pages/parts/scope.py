@@ -7,10 +7,11 @@ from typing import Any, TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.analysis.matrix import Matrix, load_matrix
+from core.analysis.matrix import Matrix
 from core.domain.checklists import ChecklistEntry, ChecklistVersion
 from core.domain.dialogs import Source, SourceKind
 from core.domain.filters import DialogFilter
+from core.results.loader import load_matrix
 from core.store.checklists import list_checklists, load_version
 from core.store.results import judges_with_results
 from core.store.sources import default_sources, list_sources
@@ -19,6 +20,7 @@ from core.translations.vocabulary import judge_name
 from pages.parts.address import set_parameter, url_choice
 from pages.parts.feedback import empty_state
 from pages.parts.navigation import screen
+from pages.parts.viewer import current_viewer
 
 Option = TypeVar("Option")
 
@@ -43,7 +45,7 @@ class Scope:
         return {"checklist": str(self.entry.id), "judge": self.judge, "source": source}
 
     def matrix(self, wanted: DialogFilter | None = None) -> Matrix:
-        return load_matrix(self.version, self.judge, wanted or self.filter)
+        return load_matrix(current_viewer(), self.version, self.judge, wanted or self.filter)
 
 
 def pick_scope() -> Scope | None:

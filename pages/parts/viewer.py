@@ -8,6 +8,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core.domain.accounts import Account
 from core.domain.checklists import Language
+from core.rights import NOBODY, OWNER, Viewer
 from core.server.guard import SESSION_TOKEN_HEADER
 from core.server.reach import serves_team
 from core.server.sign_in import LANGUAGE_COOKIE
@@ -47,17 +48,12 @@ def viewer_account() -> Account | None:
     return signed_in_account(session_token) if session_token else None
 
 
-def viewer_name() -> str | None:
-    """The signed-in account, recorded on edits and labels. None on a personal install."""
-    account = viewer_account()
-    return account.name if account else None
-
-
-def is_administrator() -> bool:
-    """Everyone is on a personal install."""
+def current_viewer() -> Viewer:
+    """The signed-in account or, on a personal install, the owner."""
     if account := viewer_account():
-        return account.is_administrator
-    return not (viewer_session_token() or serves_team(st.get_option("server.address")))
+        return Viewer.signed_in_as(account)
+    is_personal = not (viewer_session_token() or serves_team(st.get_option("server.address")))
+    return OWNER if is_personal else NOBODY
 
 
 def account_menu() -> None:

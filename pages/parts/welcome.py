@@ -15,7 +15,7 @@ from pages.parts.feedback import announce, refusals_shown
 from pages.parts.navigation import screen
 from pages.parts.run.start import start_and_show
 from pages.parts.text import plain
-from pages.parts.viewer import viewer_name
+from pages.parts.viewer import current_viewer
 
 
 def welcome() -> None:
@@ -77,7 +77,7 @@ def _try_samples(primary: bool) -> None:
                 checklist_id=version.checklist_id,
                 judge=judge,
                 dialogs=DialogFilter(source_ids=(source.id,)),
-                author=viewer_name(),
+                author=current_viewer().name,
             )
             start_and_show(request)
 

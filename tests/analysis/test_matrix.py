@@ -3,10 +3,11 @@ from datetime import UTC, date, datetime
 import numpy as np
 
 from core.analysis.figures import Tally
-from core.analysis.matrix import load_matrix
 from core.domain.checklists import EarlierReference
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Fault, Label, Verdict
+from core.results.loader import load_matrix
+from core.rights import OWNER
 from core.store.labels import save_labels
 from core.store.results import load_results, save_cutoff
 from tests.support.stored import (
@@ -21,7 +22,7 @@ from tests.support.stored import (
 
 
 def matrix_of(version, judge=JUDGE):
-    return load_matrix(version, judge, DialogFilter())
+    return load_matrix(OWNER, version, judge, DialogFilter())
 
 
 def label(stored, key, answer):

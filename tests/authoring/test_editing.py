@@ -2,13 +2,14 @@ from datetime import date, timedelta
 
 import pytest
 
-from core.analysis.matrix import load_matrix
 from core.authoring import edits
 from core.authoring.checkup import is_stale
 from core.authoring.editing import Editing, restore
 from core.authoring.references import is_read_whole, needs_date
 from core.domain.base import RefusedError
 from core.domain.filters import DialogFilter
+from core.results.loader import load_matrix
+from core.rights import OWNER
 from core.store.checklists import EditConflictError, find_checklist, list_versions
 from tests.support.stored import (
     JUDGE,
@@ -95,7 +96,7 @@ def test_a_dated_reference_spares_old_verdicts_and_a_correction_does_not(referen
     store_results(version, store_dialogs(dialogs), lambda *_: "yes")
     editing = with_new_reference(version, "$7")
     assert needs_date(editing.saved, editing.checklist)
-    matrix = load_matrix(editing.save(reference_from=reference_from), JUDGE, DialogFilter())
+    matrix = load_matrix(OWNER, editing.save(reference_from=reference_from), JUDGE, DialogFilter())
     assert matrix.outdated.T.tolist() == [outdated, [False, False]]
 
 

@@ -1,9 +1,10 @@
-from core.analysis.matrix import load_matrix
 from core.authoring import edits
 from core.authoring.editing import Editing
 from core.authoring.trials import pick_dialogs, try_checklist
 from core.domain.dialogs import Message
 from core.domain.filters import DialogFilter
+from core.results.loader import load_matrix
+from core.rights import OWNER
 from tests.support.provider import Said
 from tests.support.runs import run_here
 from tests.support.stored import JUDGE, criterion, dialog, store_checklist, store_dialogs
@@ -37,7 +38,7 @@ def test_an_edit_shows_its_flips_with_both_reasons_and_writes_no_result(provider
     assert flips(second, "c1") == flips(again, "c1") == [("0", "Fine.", "Too loose.")]
     assert flips(second, "c0") == []
     assert len(provider.requests) == 6 + 3
-    assert load_matrix(version, JUDGE, DialogFilter()).tallies["c0"].not_judged == 3
+    assert load_matrix(OWNER, version, JUDGE, DialogFilter()).tallies["c0"].not_judged == 3
 
 
 def test_a_first_trial_is_compared_with_what_a_run_found(provider):

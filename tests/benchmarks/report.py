@@ -12,9 +12,10 @@ from io import BytesIO
 from openpyxl import Workbook
 from python_calamine import CalamineWorkbook
 
-from core.analysis.matrix import load_matrix
 from core.domain.filters import DialogFilter
 from core.reports.workbook import report_workbook
+from core.results.loader import load_matrix
+from core.rights import OWNER
 from tests.benchmarks.large_database import fill_database
 from tests.support.stored import JUDGE
 
@@ -42,7 +43,7 @@ def write_bare(values):
 def main(dialogs):
     version = fill_database(dialogs, criteria=10)
     began = time.perf_counter()
-    content = report_workbook(load_matrix(version, JUDGE, DialogFilter()), DialogFilter())
+    content = report_workbook(load_matrix(OWNER, version, JUDGE, DialogFilter()), DialogFilter())
     ours = time.perf_counter() - began
     values = values_of(content)
     began = time.perf_counter()

@@ -11,8 +11,8 @@ from dataclasses import replace
 import numpy as np
 
 from core.analysis.rates import Change
+from core.domain.verdicts import JudgedUnder
 from core.results.comparison import compare
-from core.store.results import JudgedUnder
 from tests.support.matrices import stored_matrix
 from tests.support.stored import criterion, dialog, store_checklist, store_dialogs
 

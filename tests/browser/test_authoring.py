@@ -1,8 +1,9 @@
 from playwright.sync_api import expect
 
-from core.analysis.matrix import load_matrix
 from core.authoring.files import read_checklist
 from core.domain.filters import DialogFilter
+from core.results.loader import load_matrix
+from core.rights import OWNER
 from core.store.checklists import find_checklist, list_versions
 from tests.support.drafts import POLICY, drafting
 from tests.support.provider import Said
@@ -85,7 +86,7 @@ def test_from_a_policy_through_trials_to_a_restored_version(app, page, provider,
     restored, reworded, first = list_versions(find_checklist("My checklist").id)
     assert [v.checklist.criteria[0].question for v in (first, reworded)] == [GREETS, BY_NAME]
     assert restored.checklist == first.checklist and first.checklist.reference == POLICY
-    assert load_matrix(restored, "openai:gpt-6-luna", DialogFilter()).incomplete.all()
+    assert load_matrix(OWNER, restored, "openai:gpt-6-luna", DialogFilter()).incomplete.all()
 
     press(page, "More")
     with page.expect_download() as download:

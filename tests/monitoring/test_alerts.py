@@ -6,7 +6,6 @@ from email import message_from_bytes, policy
 import apprise
 import pytest
 
-from core.analysis.matrix import load_matrix
 from core.domain.base import RefusedError
 from core.domain.filters import DialogFilter
 from core.domain.monitoring import Service
@@ -15,6 +14,8 @@ from core.monitoring.alerts.findings import review_results
 from core.monitoring.alerts.sending import add_recipient, send_new_alerts, send_test
 from core.monitoring.alerts.wording import save_app_address
 from core.results.critical import Status, set_status
+from core.results.loader import load_matrix
+from core.rights import OWNER
 from core.store.alerts import current_alerts, dismiss_alert, list_recipients
 from core.translations import using_language
 from tests.support.monitors import monitor_for, open_kinds
@@ -47,7 +48,7 @@ class Watch:
         store_results(self.version, stored, lambda one, _: answers[one.id])
         self.numbers += [one.number for one in stored]
         now = datetime.now(UTC) + timedelta(**later)
-        matrix = load_matrix(self.version, JUDGE, DialogFilter())
+        matrix = load_matrix(OWNER, self.version, JUDGE, DialogFilter())
         review_results(self.monitor.id, matrix, self.numbers, now)
         send_new_alerts(now)
 

@@ -3,11 +3,12 @@ from datetime import timedelta
 import pytest
 from dbos import DBOS
 
-from core.analysis.matrix import load_matrix
 from core.domain.base import RefusedError
 from core.domain.filters import DialogFilter
 from core.domain.monitoring import Feed
 from core.monitoring import schedule
+from core.results.loader import load_matrix
+from core.rights import OWNER
 from core.runs.sampling import sample_note
 from core.store.checklists import delete_checklist
 from core.store.monitors import load_monitor, set_paused
@@ -78,7 +79,7 @@ def test_only_a_steady_sample_of_what_arrived_since_is_judged(version, runs, pro
     assert not any("old" in request.dialog for request in provider.requests)
     one_round(monitor)
     assert (len(provider.requests), len(list_runs())) == (judged, 1)
-    assert sample_note(load_matrix(version, JUDGE, DialogFilter())).judged == judged
+    assert sample_note(load_matrix(OWNER, version, JUDGE, DialogFilter())).judged == judged
 
 
 def test_the_daily_budget_holds_over_rounds_and_is_new_the_next_day(version, runs, provider):

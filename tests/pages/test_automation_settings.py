@@ -73,9 +73,9 @@ def test_an_alert_shows_on_overview_until_it_is_dismissed(version):
 
 
 @pytest.mark.parametrize("tab", ["monitoring", "alerts", "api"])
-def test_a_member_can_change_nothing(version, tab, monkeypatch):
+def test_a_member_can_change_nothing(version, tab, look_as):
     monitor_for(version)
-    monkeypatch.setattr(f"pages.parts.settings.{tab}.is_administrator", lambda: False)
+    look_as("Boris")
     screen = open_screen("settings", tab=tab)
-    assert all(button.disabled for button in screen.button)
+    assert all(button.disabled or button.label == "Sign out" for button in screen.button)
     assert "Only an administrator" in screen.info[0].value

@@ -1,11 +1,9 @@
 from datetime import UTC, date, datetime
 
 import pytest
-import streamlit as st
 
 from core.domain.connections import Connection, Preset
 from core.domain.filters import DialogFilter
-from core.server.guard import SESSION_TOKEN_HEADER
 from core.settings.environment import reread_environment
 from core.store import accounts
 from core.store.accounts import create_token
@@ -17,18 +15,6 @@ from tests.support.screens import open_screen
 from tests.support.stored import criterion, dialog, store_checklist, store_dialogs
 
 pytestmark = pytest.mark.usefixtures("quick_hashes")
-
-
-@pytest.fixture
-def look_as(monkeypatch):
-    accounts.add_account("Anna", PASSWORD)
-    accounts.add_account("Boris", PASSWORD)
-
-    def look(name):
-        headers = {SESSION_TOKEN_HEADER: accounts.sign_in(name, PASSWORD)}
-        monkeypatch.setattr(type(st.context), "headers", headers)
-
-    return look
 
 
 def button(screen, label):

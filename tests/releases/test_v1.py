@@ -9,13 +9,14 @@ from pathlib import Path
 
 import pytest
 
-from core.analysis.matrix import load_matrix
 from core.authoring.files import read_checklist
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import LabelOrigin
 from core.importing.files import import_files
 from core.reports.labels import import_labels
 from core.results.critical import STATUSES, Status, to_do_list
+from core.results.loader import load_matrix
+from core.rights import OWNER
 from core.store.accounts import account_named, find_token, has_password
 from core.store.audits import list_audits
 from core.store.checklists import chart_notes, find_checklist, list_versions, load_version
@@ -109,7 +110,7 @@ def test_dialogs_keep_their_messages_and_are_recognised_in_a_new_upload(version)
 
 
 def test_results_give_the_same_figures_and_evidence(version):
-    matrix = load_matrix(version, JUDGE, DialogFilter())
+    matrix = load_matrix(OWNER, version, JUDGE, DialogFilter())
     counts = {key: (t.passed, t.failed, t.not_applicable) for key, t in matrix.tallies.items()}
     assert counts == {"grounded": (1, 1, 1), "blames": (0, 1, 2), "follows_policy": (2, 1, 0)}
     assert not matrix.outdated.any()
@@ -124,7 +125,7 @@ def test_peoples_work_is_kept(version):
     assert result(version, "009", "follows_policy").label.origin is LabelOrigin.AUDIT
     [audit] = list_audits(version.checklist_id)
     assert [draw.answered for draw in audit.draws] == [True]
-    to_do = to_do_list(load_matrix(version, JUDGE, DialogFilter()))
+    to_do = to_do_list(load_matrix(OWNER, version, JUDGE, DialogFilter()))
     assert [STATUSES[code] for code in to_do.codes] == [Status.HANDLED]
     [note] = chart_notes(version.checklist_id)
     assert (note.day, note.text) == (date(2026, 3, 2), "bot v2")

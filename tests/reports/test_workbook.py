@@ -5,7 +5,6 @@ import pytest
 from openpyxl import load_workbook
 from python_calamine import CalamineWorkbook
 
-from core.analysis.matrix import load_matrix
 from core.domain.dialogs import Message
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Fault, Quote, Verdict
@@ -14,6 +13,8 @@ from core.reports import table
 from core.reports.coaching import coaching_workbook
 from core.reports.template import questions_workbook
 from core.reports.workbook import report_workbook
+from core.results.loader import load_matrix
+from core.rights import OWNER
 from core.team.coaching import coaching_sheet
 from core.translations import using_language
 from tests.support.command import chatcheck
@@ -37,7 +38,9 @@ def failure(stored, criterion):
 
 
 def report(version, **options):
-    return report_workbook(load_matrix(version, JUDGE, DialogFilter()), DialogFilter(), **options)
+    return report_workbook(
+        load_matrix(OWNER, version, JUDGE, DialogFilter()), DialogFilter(), **options
+    )
 
 
 def rows(content, sheet):
@@ -160,7 +163,7 @@ def test_a_coaching_workbook_names_no_colleague():
         for n, (name, text) in enumerate(replies.items())
     )
     store_results(version, stored, failure)
-    sheet = coaching_sheet(load_matrix(version, JUDGE, DialogFilter()), "Ann Lee")
+    sheet = coaching_sheet(load_matrix(OWNER, version, JUDGE, DialogFilter()), "Ann Lee")
     printed = str(rows(coaching_workbook(sheet), "Coaching"))
     assert "not me" in printed
     assert "Bob" not in printed
@@ -179,5 +182,5 @@ def test_the_report_says_when_the_judge_is_of_the_bots_own_family():
     version, judge = store_checklist(criterion("polite")), "openai:gpt-6-luna"
     stored = store_dialogs([dialog("1", fields={"model": "gpt-4o"})])
     store_results(version, stored, failure, judge)
-    content = report_workbook(load_matrix(version, judge, DialogFilter()), DialogFilter())
+    content = report_workbook(load_matrix(OWNER, version, judge, DialogFilter()), DialogFilter())
     assert any("family" in str(row[0]) for row in rows(content, "About"))

@@ -10,6 +10,7 @@ from core.domain.connections import Preset
 from core.domain.runs import Halt, RunState
 from core.judges.hosted.presets import PRESETS
 from core.judges.protocol import JudgeUnavailableError
+from core.rights import OWNER
 from core.runs.control import resume_run, start_run
 from core.runs.plans import plan_run
 from core.runs.status import halt_cause
@@ -100,7 +101,7 @@ def test_long_dialogs_are_finished_in_turn_rather_than_all_begun(provider):
 
 def test_twice_the_estimate_finishes_the_run_with_many_requests_at_once(provider):
     version, provider.gate = prepare(60), lambda: len(provider.requests) >= 8
-    estimate = plan_run(request_for(version, judge=OPENAI)).cost
+    estimate = plan_run(OWNER, request_for(version, judge=OPENAI)).cost
     run = run_here(version, judge=OPENAI, budget=2 * estimate)
     assert (run.state, run.done, run.errors) == (RunState.DONE, 120, 0)
     assert provider.most_in_flight >= 8

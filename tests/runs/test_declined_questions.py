@@ -9,12 +9,13 @@ import pytest
 from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
-from core.analysis.matrix import load_matrix
 from core.cli.main import main
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Fault, Label, LabelOrigin
 from core.judges.builtin.judge import BuiltinJudge
 from core.reports.workbook import report_workbook
+from core.results.loader import load_matrix
+from core.rights import OWNER
 from core.runs.background import background_runs
 from core.runs.plans import plan_run
 from core.runs.trials import run_trial
@@ -55,14 +56,14 @@ def results_of(version, chat):
 
 def test_a_run_asks_nothing_says_why_and_leaves_nothing_to_try_again(chats):
     version = store_checklist(FAST)
-    plan = plan_run(request_for(version, judge="builtin"))
+    plan = plan_run(OWNER, request_for(version, judge="builtin"))
     assert (plan.needed, plan.reused) == (0, 0)
     assert plan.warnings == [f"“{QUESTION}” will not be judged. {CAUSE}"]
 
     run = run_here(version, judge="builtin")
     assert (run.faults, run.has_errors_to_retry) == ({Fault.NEEDS_TIMES: 2}, False)
     assert tallies(version, "builtin")["fast"].not_judged == 2
-    assert not plan_run(request_for(version, judge="builtin")).has_work
+    assert not plan_run(OWNER, request_for(version, judge="builtin")).has_work
 
 
 def test_it_is_still_not_applicable_where_its_speaker_is_absent(chats):
@@ -83,7 +84,7 @@ def test_stored_verdicts_stop_counting_without_a_run_but_peoples_answers_count(c
     assert (fast.passed, fast.failed, fast.not_judged, polite.passed) == (0, 1, 1, 2)
     result = results_of(version, chats[0])["fast"]
     assert (result.verdict, result.fault) == (None, Fault.NEEDS_TIMES)
-    report = report_workbook(load_matrix(version, "builtin", DialogFilter()), DialogFilter())
+    report = report_workbook(load_matrix(OWNER, version, "builtin", DialogFilter()), DialogFilter())
     sheets = openpyxl.load_workbook(BytesIO(report))
     assert any(CAUSE in row for sheet in sheets for row in sheet.values)
     assert tallies(version)["fast"].passed == 1 and stored_verdicts().total() == 8
@@ -102,7 +103,7 @@ def test_after_rewording_such_a_verdict_does_not_come_back_as_an_older_one(chats
     assert tallies(version, "builtin")["fast"].not_judged == 2
     result = results_of(version, chats[0])["fast"]
     assert (result.verdict, result.fault) == (None, None)
-    assert plan_run(request_for(version, judge="builtin")).needed == 2
+    assert plan_run(OWNER, request_for(version, judge="builtin")).needed == 2
 
 
 def test_a_monitor_does_not_ask_again_each_round():
@@ -142,4 +143,4 @@ def test_other_verdicts_of_the_first_method_count_until_a_run_judges_them_again(
     version = store_checklist(criterion("polite"))
     store_results(version, chats, lambda *cell: "no", "builtin", prompt_version="1")
     assert tallies(version, "builtin")["polite"].failed == 2
-    assert plan_run(request_for(version, judge="builtin")).needed == 2
+    assert plan_run(OWNER, request_for(version, judge="builtin")).needed == 2

@@ -6,11 +6,12 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from sqlalchemy import select
 
-from core.analysis.matrix import load_matrix
 from core.domain.checklists import Answer
 from core.domain.dialogs import Dialog, Message, Role, Skipped, messages_fingerprint
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Fault, Label, LabelOrigin, Quote, Verdict
+from core.results.loader import load_matrix
+from core.rights import OWNER
 from core.server.housekeeping import housekeeping
 from core.store import erasure
 from core.store.database import engine, sqlite_path
@@ -92,12 +93,12 @@ def test_no_word_of_an_erased_dialog_is_left_in_any_table_or_file(home):
     version, secret, other = scatter_the_secret()
     held = {"dialog_text", "dialog_field", "upload", "upload_dialog", "verdict", "result", "label"}
     assert set(places_holding(home, SECRET)) >= held | {"run"}
-    assert len(load_matrix(version, JUDGE, DialogFilter())) == 2
+    assert len(load_matrix(OWNER, version, JUDGE, DialogFilter())) == 2
 
     assert erase_dialogs([secret.number]) == 1
 
     assert places_holding(home, SECRET) == []
-    assert len(load_matrix(version, JUDGE, DialogFilter())) == 1
+    assert len(load_matrix(OWNER, version, JUDGE, DialogFilter())) == 1
     [kept] = load_results(version, JUDGE, [other.number])
     assert kept["polite"].verdict.quote.text == "Question other"
 

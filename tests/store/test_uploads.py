@@ -2,11 +2,12 @@ from datetime import UTC, date, datetime
 
 import pytest
 
-from core.analysis.matrix import load_matrix
 from core.domain.base import RefusedError
 from core.domain.dialogs import Message, Role
 from core.domain.fields import ComputedField
 from core.domain.filters import DialogFilter, ExclusionRules
+from core.results.loader import load_matrix
+from core.rights import OWNER
 from core.settings.environment import reread_environment
 from core.store.dialogs import find_dialogs, load_dialogs
 from core.store.fields import field_column, merge_spellings, split_spellings
@@ -79,7 +80,7 @@ def test_a_grown_dialog_needs_judging_again_and_a_late_rating_does_not():
     version = store_checklist(criterion("polite"))
     store_results(version, store_dialogs([dialog("1", "a"), dialog("2", "b")]), lambda *_: "yes")
     upload(dialog("1", "a", "more"), dialog("2", "b", fields={"Rating": "5"}))
-    assert load_matrix(version, JUDGE, DialogFilter()).incomplete.tolist() == [True, False]
+    assert load_matrix(OWNER, version, JUDGE, DialogFilter()).incomplete.tolist() == [True, False]
     assert [one.id for one in stored(fields={"Rating": ("5",)})] == ["2"]
 
 

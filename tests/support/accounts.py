@@ -11,3 +11,21 @@ def quick_hashes(monkeypatch):
     """Real Argon2, without the cost that makes guessing slow."""
     hasher = PasswordHasher.from_parameters(profiles.CHEAPEST)
     monkeypatch.setattr("core.store.accounts._hasher", hasher)
+
+
+@pytest.fixture
+def look_as(monkeypatch, quick_hashes):
+    """Opens later screens as Anna, the administrator, or Boris, a member."""
+    import streamlit as st
+
+    from core.server.guard import SESSION_TOKEN_HEADER
+    from core.store import accounts
+
+    accounts.add_account("Anna", PASSWORD)
+    accounts.add_account("Boris", PASSWORD)
+
+    def look(name):
+        headers = {SESSION_TOKEN_HEADER: accounts.sign_in(name, PASSWORD)}
+        monkeypatch.setattr(type(st.context), "headers", headers)
+
+    return look

@@ -4,15 +4,17 @@ from datetime import timedelta
 
 import numpy as np
 
-from core.analysis.matrix import Matrix, load_matrix
+from core.analysis.matrix import Matrix
 from core.domain.arrays import DialogIndex
 from core.domain.filters import DialogFilter
-from core.store.results import JudgedUnder
+from core.domain.verdicts import JudgedUnder
+from core.results.loader import load_matrix
+from core.rights import OWNER
 from tests.support.stored import JUDGE, MONDAY, dialog
 
 
 def stored_matrix(version, judge=JUDGE, **conditions):
-    return load_matrix(version, judge, DialogFilter(**conditions))
+    return load_matrix(OWNER, version, judge, DialogFilter(**conditions))
 
 
 def weekly_dialogs(*counts, **rest):
@@ -35,6 +37,7 @@ def simulated_matrix(version, pass_rates, weekly, random):
     rows, nowhere = np.arange(len(chances)), np.zeros(chances.shape, dtype=bool)
     times = int(MONDAY.timestamp()) + rows // weekly * 7 * 86_400
     return Matrix(
+        viewer=OWNER,
         version=version,
         judge=JUDGE,
         dialogs=DialogIndex(rows, rows * 0, times, rows * 0, rows < 0, rows < 0, dated=rows >= 0),

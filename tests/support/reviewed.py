@@ -1,9 +1,10 @@
 """Judged dialogs whose ids are 0, 1, 2…, and people's answers to them."""
 
-from core.analysis.matrix import load_matrix
 from core.domain.checklists import Answer
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Label, LabelOrigin
+from core.results.loader import load_matrix
+from core.rights import OWNER
 from core.store.audits import close_audit
 from core.store.checklists import load_version
 from core.store.labels import save_labels
@@ -39,7 +40,7 @@ class Desk:
         store_results(self.version, dialogs or self.dialogs, answer_for, self.judge)
 
     def matrix(self, **wanted):
-        return load_matrix(self.version, self.judge, DialogFilter(**wanted))
+        return load_matrix(OWNER, self.version, self.judge, DialogFilter(**wanted))
 
     def audit(self, truth, size=25, *, stop_after=None, seed=0):
         start_audit(self.matrix(), size, seed)

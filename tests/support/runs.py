@@ -8,9 +8,10 @@ from contextlib import contextmanager
 
 from sqlmodel import select
 
-from core.analysis.matrix import load_matrix
 from core.domain.filters import DialogFilter
 from core.domain.runs import RunOrigin, RunRequest
+from core.results.loader import load_matrix
+from core.rights import OWNER
 from core.runs.foreground import run_now
 from core.runs.plans import plan_run
 from core.settings.environment import PROJECT_FOLDER
@@ -34,7 +35,7 @@ def request_for(version, **options):
 
 
 def run_here(version, **options):
-    return run_now(plan_run(request_for(version, origin=RunOrigin.COMMAND, **options)))
+    return run_now(plan_run(OWNER, request_for(version, origin=RunOrigin.COMMAND, **options)))
 
 
 def wait_until(condition, seconds=45):
@@ -58,7 +59,7 @@ def stored_verdicts():
 
 
 def tallies(version, judge=JUDGE):
-    return load_matrix(version, judge, DialogFilter()).tallies
+    return load_matrix(OWNER, version, judge, DialogFilter()).tallies
 
 
 @contextmanager

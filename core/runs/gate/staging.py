@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.analysis.matrix import load_matrix
 from core.domain.arrays import Mask
 from core.domain.checklists import Checklist, ChecklistVersion
 from core.domain.dialogs import Dialog, SourceKind
@@ -14,6 +13,8 @@ from core.domain.filters import DialogFilter
 from core.domain.runs import Sample
 from core.domain.verdicts import verdict_key
 from core.judges.protocol import Judge
+from core.results.loader import load_matrix
+from core.rights import OWNER
 from core.runs.findings import Findings
 from core.runs.sampling import draw_sample
 from core.runs.trials import Trial
@@ -54,7 +55,7 @@ def staged(
 
 
 def staged_findings(version: ChecklistVersion, judge: str, wanted: Mask) -> Findings:
-    matrix = load_matrix(version, judge, DialogFilter())
+    matrix = load_matrix(OWNER, version, judge, DialogFilter())
     return Findings(matrix, wanted, np.zeros_like(wanted), matrix.outcomes)
 
 

@@ -16,7 +16,7 @@ from core.translations import _, formats, pgettext
 from pages.parts.checklists.editor import Editor
 from pages.parts.feedback import announce, refusals_shown
 from pages.parts.text import plain, shortened
-from pages.parts.viewer import viewer_name
+from pages.parts.viewer import current_viewer
 
 _PAGE = 10
 _MARKS = {
@@ -92,7 +92,7 @@ def _restore_dialog(editor: Editor, version: ChecklistVersion, latest: Checklist
         if st.button(_("Restore"), type="primary"):
             with refusals_shown():
                 restored = restore(
-                    version, latest, with_reference=with_reference, author=viewer_name()
+                    version, latest, with_reference=with_reference, author=current_viewer().name
                 )
                 editor.editing.start_from(restored)
                 announce(_("Version {number} is saved.").format(number=restored.number))

@@ -23,7 +23,7 @@ from pages.parts.checklists.history import show_changes, value_text
 from pages.parts.feedback import announce, confirm, refusals_shown
 from pages.parts.navigation import screen
 from pages.parts.text import plain, shortened
-from pages.parts.viewer import viewer_name
+from pages.parts.viewer import current_viewer
 
 _CHANGES_IN_VIEW = 5
 _LONGEST_CAPTION = 300
@@ -132,7 +132,7 @@ def _save(editor: Editor, then_run: bool) -> None:
         with refusals_shown():
             editing.apply(edits.change_details(editor.checklist, name=name))
             version = editing.save(
-                note=tidy(note), author=viewer_name(), reference_from=reference_from
+                note=tidy(note), author=current_viewer().name, reference_from=reference_from
             )
             move_to_slot(editor, str(version.checklist_id))
             announce(_("Version {number} is saved.").format(number=version.number))

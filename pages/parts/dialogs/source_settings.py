@@ -18,7 +18,7 @@ from core.store.fields import (
 from core.store.sources import delete_source, exclusion_rules, save_exclusion_rules, update_source
 from core.translations import _, formats
 from pages.parts.feedback import announce, confirm, refusals_shown
-from pages.parts.viewer import is_administrator
+from pages.parts.viewer import current_viewer
 
 
 def source_settings(source: Source) -> None:
@@ -117,7 +117,9 @@ def _identity(source: Source) -> None:
     )
     with st.container(horizontal=True):
         saving = st.button(_("Save"), key="save_source")
-        deleting = is_administrator() and st.button(_("Delete source"), icon=":material/delete:")
+        deleting = current_viewer().is_administrator and st.button(
+            _("Delete source"), icon=":material/delete:"
+        )
     if saving:
         with refusals_shown():
             update_source(

@@ -24,7 +24,7 @@ from pages.parts.navigation import screen
 from pages.parts.run.start import offer_usual_runs
 from pages.parts.scope import remember_scope
 from pages.parts.text import plain, shortened
-from pages.parts.viewer import in_viewer_language, viewer_name
+from pages.parts.viewer import current_viewer, in_viewer_language
 
 _DIALOGS_SHOWN = 3
 _MESSAGES_SHOWN = 12
@@ -164,7 +164,7 @@ def _import(pending: PendingUpload, source: str, kind: SourceKind, undated: date
 
     try:
         upload = pending.store(
-            source, kind=kind, undated=undated, author=viewer_name(), on_progress=show
+            source, kind=kind, undated=undated, author=current_viewer().name, on_progress=show
         )
     except RefusedError:
         bar.empty()

@@ -17,7 +17,7 @@ from pages.parts.results.dialog_view import open_cell
 from pages.parts.results.grid import Cell, Column, Tone, show_grid
 from pages.parts.results.links import link_to_dialogs, linked, pick_page
 from pages.parts.scope import Scope
-from pages.parts.viewer import viewer_name
+from pages.parts.viewer import current_viewer
 
 _PAGE = 50
 _TONES: dict[Status, Tone] = {
@@ -97,7 +97,7 @@ def _handle_all(matrix: Matrix, items: ToDoList) -> None:
     for column in np.unique(items.columns).tolist():
         numbers = matrix.dialogs.numbers[items.rows[items.columns == column]].tolist()
         key = matrix.criteria[column].key
-        set_status(matrix.version, key, numbers, Status.HANDLED, viewer_name())
+        set_status(matrix.version, key, numbers, Status.HANDLED, current_viewer().name)
 
 
 def _rows(matrix: Matrix, page: ToDoList) -> list[list[Cell]]:

@@ -39,7 +39,7 @@ from pages.parts.chat import show_chat, show_details
 from pages.parts.feedback import refusals_shown
 from pages.parts.scope import Scope
 from pages.parts.text import plain, shortened
-from pages.parts.viewer import viewer_name
+from pages.parts.viewer import current_viewer
 
 _LINES_IN_VIEW = 28
 _SCROLL_TO_QUOTE = """setTimeout(function () {
@@ -243,7 +243,7 @@ def _pick_status(matrix: Matrix, result: Result, status: Status) -> None:
     def keep() -> None:
         chosen = st.session_state.failure_status
         numbers = matrix.dialogs.numbers.tolist()
-        set_status(matrix.version, result.criterion.key, numbers, chosen, viewer_name())
+        set_status(matrix.version, result.criterion.key, numbers, chosen, current_viewer().name)
 
     st.session_state.failure_status = status
     st.segmented_control(
@@ -269,7 +269,7 @@ def _own_answer(matrix: Matrix, result: Result, criterion: Criterion) -> None:
                 answer=answer,
                 origin=LabelOrigin.CORRECTION,
                 note=st.session_state[note_key].strip(),
-                author=viewer_name(),
+                author=current_viewer().name,
             )
             save_labels(version, [own])
 

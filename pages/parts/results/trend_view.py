@@ -34,7 +34,7 @@ from pages.parts.results.wording import (
 )
 from pages.parts.scope import Scope
 from pages.parts.text import plain
-from pages.parts.viewer import viewer_name
+from pages.parts.viewer import current_viewer
 
 _HEAT_MAP_PERIODS = 60
 _LATEST_FLAGS = 3
@@ -93,7 +93,7 @@ def note_pins(checklist_id: int, usual_day: date) -> None:
             day = st.date_input(_("Date"), usual_day, date.min, date.max, format=date_format())
             if st.form_submit_button(_("Pin to the chart"), type="primary"):
                 with refusals_shown():
-                    pin_note(checklist_id, day or usual_day, text, viewer_name())
+                    pin_note(checklist_id, day or usual_day, text, current_viewer().name)
         for note in chart_notes(checklist_id):
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 st.text(f"{formats.day(note.day)}: {note.text}", width="stretch")

@@ -14,7 +14,7 @@ from core.domain.checklists import Answer, ChecklistVersion, Criterion
 from core.store.audits import undo_skip
 from core.translations import _
 from core.trust.audit import change_answers, record_answers
-from pages.parts.viewer import viewer_name
+from pages.parts.viewer import current_viewer
 
 # Digits are the same keys on every keyboard layout.
 ANSWER_KEYS = {"1": Answer.YES, "2": Answer.NO, "3": Answer.NOT_APPLICABLE}
@@ -86,11 +86,13 @@ class Sitting:
 
     def _save(self, number: int) -> bool:
         if number == self.reopened:
-            change_answers(self.version, number, self.given(number), viewer_name())
+            change_answers(self.version, number, self.given(number), current_viewer().name)
             self.saved.append(number)
             self.reopened = None
             return True
-        if record_answers(self.version, self.audit_id, number, self.given(number), viewer_name()):
+        if record_answers(
+            self.version, self.audit_id, number, self.given(number), current_viewer().name
+        ):
             self.saved.append(number)
             return True
         del self.answers[number]

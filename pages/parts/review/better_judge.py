@@ -29,7 +29,7 @@ from pages.parts.navigation import screen
 from pages.parts.review.links import audit_first, pick_criterion, view_button
 from pages.parts.scope import Scope
 from pages.parts.text import plain
-from pages.parts.viewer import viewer_name
+from pages.parts.viewer import current_viewer
 
 _COLUMNS = (3, 2, 1.5, 1.5, 3)
 
@@ -168,7 +168,7 @@ def _decide(matrix: Matrix, suggestion: _Suggestion, place: str) -> None:
     if pressed:
         with refusals_shown():
             if tried:
-                version = accept_guidance(tried, viewer_name())
+                version = accept_guidance(tried, current_viewer().name)
                 announce(_("Saved as version {number}.").format(number=version.number))
                 del st.session_state[place]
             else:

@@ -12,7 +12,7 @@ from pages.parts.results.downloads import report_button
 from pages.parts.review.links import view_button
 from pages.parts.scope import Scope
 from pages.parts.text import plain
-from pages.parts.viewer import viewer_name
+from pages.parts.viewer import current_viewer
 
 
 def show_label_upload(scope: Scope, matrix: Matrix) -> None:
@@ -31,7 +31,7 @@ def show_label_upload(scope: Scope, matrix: Matrix) -> None:
                 st.session_state[place] = import_labels(
                     file.getvalue(),
                     scope.version,
-                    author=viewer_name(),
+                    author=current_viewer().name,
                     prefer=scope.filter.source_ids,
                 )
                 # A new, empty uploader: the file must not be read again for another checklist.

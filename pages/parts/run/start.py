@@ -18,14 +18,14 @@ from pages.parts.judges import ensure_model, warn_of_declined
 from pages.parts.navigation import screen
 from pages.parts.scope import remember_scope
 from pages.parts.text import plain
-from pages.parts.viewer import viewer_name
+from pages.parts.viewer import current_viewer
 
 
 def start(request: RunRequest) -> Run:
     """Downloads the built-in model first if need be. Raises RefusedError."""
     if request.judge == BUILTIN:
         ensure_model()
-    run = start_run(request.model_copy(update={"author": viewer_name()}))
+    run = start_run(request.model_copy(update={"author": current_viewer().name}))
     remember_scope(**view_of(run.request, run.judge))
     return run
 
@@ -55,7 +55,7 @@ def offer_usual_runs(source: Source) -> None:
     plans = []
     for request in requests:
         with refusals_shown():
-            plans.append(plan_run(request))
+            plans.append(plan_run(current_viewer(), request))
     if due := [plan for plan in plans if plan.has_work]:
         _offer(source, due)
     elif plans:

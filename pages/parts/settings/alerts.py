@@ -23,7 +23,7 @@ from pages.parts.feedback import announce, confirm, refusals_shown
 from pages.parts.navigation import screen
 from pages.parts.settings.api import browser_address
 from pages.parts.text import plain
-from pages.parts.viewer import is_administrator
+from pages.parts.viewer import current_viewer
 
 
 def alerts_section() -> None:
@@ -46,10 +46,10 @@ def alerts_section() -> None:
             )
         for recipient in list_recipients():
             _recipient_card(recipient)
-        if is_administrator():
+        if current_viewer().is_administrator:
             _link_address()
     with form:
-        if is_administrator():
+        if current_viewer().is_administrator:
             _new_recipient()
         else:
             st.info(_("Only an administrator can change where alerts go."))
@@ -76,7 +76,7 @@ def _recipient_card(recipient: Recipient) -> None:
                     when=formats.moment(recipient.failed_at, time_zone())
                 )
             )
-        if not is_administrator():
+        if not current_viewer().is_administrator:
             return
         with st.container(horizontal=True):
             tested = st.button(

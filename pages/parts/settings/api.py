@@ -24,7 +24,7 @@ from core.translations import _, current_language, formats
 from pages.parts.feedback import confirm
 from pages.parts.judges import warn_of_declined
 from pages.parts.text import plain
-from pages.parts.viewer import is_administrator, viewer_name
+from pages.parts.viewer import current_viewer
 
 _EXAMPLE = """curl {address}/api/check{trust} \\
   -H "Authorization: Bearer $TOKEN" \\
@@ -45,7 +45,7 @@ def api_section() -> None:
                 "sent, or pass its dialogs in without files."
             )
         )
-        if is_administrator():
+        if current_viewer().is_administrator:
             _tokens()
         else:
             st.info(_("Only an administrator can manage tokens and the live check."))
@@ -71,7 +71,9 @@ def _tokens() -> None:
     ):
         name = st.text_input(_("Who will use it"), placeholder=_("Support bot"), max_chars=100)
         if st.form_submit_button(_("Create a token"), type="primary"):
-            st.session_state.created_token = create_token(name.strip() or "API", viewer_name())
+            st.session_state.created_token = create_token(
+                name.strip() or "API", current_viewer().name
+            )
     if created := st.session_state.get("created_token"):
         with st.container(border=True):
             st.markdown(_("Copy the token now; it will not be shown again."))
@@ -146,8 +148,8 @@ def _live_check_form() -> None:
             saved.fallback_reply,
             placeholder=usual_fallback_reply(current_language()),
         )
-        pressed = st.form_submit_button(_("Save"), disabled=not is_administrator())
-        if pressed and is_administrator():
+        pressed = st.form_submit_button(_("Save"), disabled=not current_viewer().is_administrator)
+        if pressed and current_viewer().is_administrator:
             save_api_settings(
                 ApiSettings(
                     judge=judge or None,

@@ -13,7 +13,7 @@ from core.store.connections import saved_connections
 from core.translations import _
 from pages.parts.feedback import announce, confirm, refusals_shown
 from pages.parts.text import plain
-from pages.parts.viewer import is_administrator
+from pages.parts.viewer import current_viewer
 
 EDITED = "edited_connection"
 _FORMS_CLOSED = "connection_forms_closed"
@@ -35,7 +35,7 @@ def connections_section() -> None:
             )
         )
     with form:
-        if is_administrator():
+        if current_viewer().is_administrator:
             edited = st.session_state.get(EDITED)
             connection_form(next((c for c in saved if c.name == edited), None))
         else:
@@ -86,7 +86,7 @@ def _connection_card(number: int, connection: Connection) -> None:
         st.caption(plain(f"{connection.model} · {endpoint.host}"))
         if not endpoint.key and PRESETS[connection.preset].needs_key:
             st.warning(_("No key is saved on this computer. Edit the connection to enter it."))
-        if not is_administrator():
+        if not current_viewer().is_administrator:
             return
         with st.container(horizontal=True):
             tested = st.button(_("Test"), key=f"test_connection_{number}", icon=":material/bolt:")

@@ -12,11 +12,11 @@ from core.store.restoring import Restored, restore_backup, restore_bytes
 from core.translations import _, formats
 from pages.parts.feedback import announce, confirm
 from pages.parts.settings.erasure import erasure_form, retention_form
-from pages.parts.viewer import in_viewer_language, is_administrator
+from pages.parts.viewer import current_viewer, in_viewer_language
 
 
 def data_section() -> None:
-    if not is_administrator():
+    if not current_viewer().is_administrator:
         st.info(_("Only an administrator can back up, restore or erase data."))
         return
     left, right = st.columns(2, gap="medium")

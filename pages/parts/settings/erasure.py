@@ -18,7 +18,7 @@ from core.translations import _, formats, ngettext
 from pages.parts.feedback import announce, confirm
 from pages.parts.filters import date_format
 from pages.parts.text import plain, shortened
-from pages.parts.viewer import viewer_name
+from pages.parts.viewer import current_viewer
 
 _USUAL_DAYS = 365
 _EARLIEST = date(1970, 1, 1)
@@ -120,7 +120,9 @@ def _by_person(sources: Sources) -> None:
         chosen[:] = [number for number, ticked in zip(found, ticks, strict=True) if ticked]
 
     def erase(quotations: list[Quotation]) -> int:
-        return erase_dialogs(chosen, ErasureWay.PERSON, author=viewer_name(), quotations=quotations)
+        return erase_dialogs(
+            chosen, ErasureWay.PERSON, author=current_viewer().name, quotations=quotations
+        )
 
     question = _("Erase the dialogs that mention “{person}”?").format(person=shortened(typed, 40))
     _ask(question, "", chosen, erase, person=typed, pick=pick)
@@ -170,7 +172,7 @@ def _nothing_found(sentence: str) -> None:
 
 def _ask_to_erase(numbers: list[int], way: ErasureWay, remark: str) -> None:
     def erase(quotations: list[Quotation]) -> int:
-        return erase_dialogs(numbers, way, author=viewer_name(), quotations=quotations)
+        return erase_dialogs(numbers, way, author=current_viewer().name, quotations=quotations)
 
     question = ngettext("Erase {count} dialog?", "Erase {count} dialogs?", len(numbers))
     _ask(question.format(count=formats.number(len(numbers))), remark, numbers, erase)

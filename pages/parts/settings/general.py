@@ -8,7 +8,7 @@ from core.settings.environment import data_folder, environment
 from core.store.preferences import TIME_ZONE, save_preference, time_zone
 from core.translations import _
 from pages.parts.feedback import announce
-from pages.parts.viewer import is_administrator
+from pages.parts.viewer import current_viewer
 from pages.parts.welcome import samples_button
 
 
@@ -20,7 +20,7 @@ def general_section() -> None:
             _("Forty invented chats of an invented shop. They never enter your own figures.")
         )
         samples_button()
-        if is_administrator():
+        if current_viewer().is_administrator:
             st.subheader(_("Data folder"), anchor=False)
             st.code(str(data_folder()), language=None)
 
@@ -41,7 +41,7 @@ def _time_zone() -> None:
         zones.index(current),
         key="time_zone",
         on_change=save,
-        disabled=bool(environment().timezone) or not is_administrator(),
+        disabled=bool(environment().timezone) or not current_viewer().is_administrator,
         label_visibility="collapsed",
         width=320,
     )

@@ -36,7 +36,7 @@ from pages.parts.navigation import screen
 from pages.parts.run.start import start_and_show
 from pages.parts.settings.monitoring_form import EDITED, feed_name, interval_name, monitor_form
 from pages.parts.text import plain
-from pages.parts.viewer import is_administrator
+from pages.parts.viewer import current_viewer
 
 _REFRESH_SECONDS = 3
 _FILES_LISTED = 20
@@ -59,10 +59,10 @@ def monitoring_section() -> None:
             with st.container(border=True):
                 _status(monitor.id)
                 _missed(monitor)
-                if is_administrator():
+                if current_viewer().is_administrator:
                     _buttons(monitor)
     with form:
-        if not is_administrator():
+        if not current_viewer().is_administrator:
             st.info(_("Only an administrator can set up monitoring."))
         elif not list_checklists():
             empty_state(
@@ -117,12 +117,12 @@ def _missed(monitor: Monitor) -> None:
         return
     if request is None:
         return
-    plan = plan_run(request)
+    plan = plan_run(current_viewer(), request)
     finding = Finding(kind=AlertKind.MISSED_DIALOGS, count=plan.dialogs)
     st.warning(plain(sentence_about(finding)))
     if is_under_way(plan):
         st.caption(_("They are being judged."))
-    elif is_administrator():
+    elif current_viewer().is_administrator:
         price = _("price unknown") if plan.cost is None else price_words(plan.cost).lower()
         with st.container(horizontal=True, gap="xsmall"):
             is_pressed = st.button(
@@ -172,7 +172,7 @@ def _files(monitor: Monitor) -> None:
     with st.expander(title, expanded=bool(aside), key=f"inbox_files_{monitor.id}"):
         for file in aside[:10]:
             st.text(file.cause)
-        if aside and is_administrator():
+        if aside and current_viewer().is_administrator:
             st.caption(
                 _("Upload such a file once in Dialogs to show how it reads, then try it again.")
             )

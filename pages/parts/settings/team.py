@@ -11,7 +11,11 @@ from core.store.preferences import time_zone
 from core.translations import _, formats, pgettext
 from pages.parts.feedback import announce, confirm, refusals_shown
 from pages.parts.text import plain
-from pages.parts.viewer import is_administrator, viewer_account, viewer_session_token
+from pages.parts.viewer import (
+    current_viewer,
+    viewer_account,
+    viewer_session_token,
+)
 
 
 def team_section() -> None:
@@ -25,7 +29,7 @@ def team_section() -> None:
                 "connections, monitoring, alerts, data and accounts."
             )
         )
-        if is_administrator():
+        if current_viewer().is_administrator:
             _new_account_form()
             _password_to_hand_over()
         for account in accounts.list_accounts():
@@ -113,7 +117,7 @@ def _account_card(account: Account, viewer: Account | None) -> None:
         with st.container(gap=None):
             st.markdown(f"**{plain(account.name)}**")
             st.caption(f"{_role(account.is_administrator)} · {seen}")
-        if not is_administrator():
+        if not current_viewer().is_administrator:
             return
         actions = {
             _("Make a member") if account.is_administrator else _("Make an administrator"): _switch,

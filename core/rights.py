@@ -1,0 +1,82 @@
+"""Who is asking, and what they may do. `core` checks this itself; a hidden button is no check."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import wraps
+from typing import Concatenate, ParamSpec, TypeVar
+
+from core.domain.accounts import Account
+from core.domain.base import RefusedError
+from core.translations import _
+
+Arguments = ParamSpec("Arguments")
+Returned = TypeVar("Returned")
+
+
+class AccountRole(StrEnum):
+    ADMINISTRATOR = "administrator"
+    MEMBER = "member"
+
+
+class NotAllowedError(RefusedError):
+    """The viewer's role does not allow this."""
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """`name` is recorded on what they do. With no `role` they see and change nothing."""
+
+    name: str | None
+    role: AccountRole | None
+
+    @classmethod
+    def signed_in_as(cls, account: Account) -> "Viewer":
+        role = AccountRole.ADMINISTRATOR if account.is_administrator else AccountRole.MEMBER
+        return cls(account.name, role)
+
+    @property
+    def is_administrator(self) -> bool:
+        return self.role is AccountRole.ADMINISTRATOR
+
+    @property
+    def is_member(self) -> bool:
+        """An administrator is a member too."""
+        return self.role in (AccountRole.ADMINISTRATOR, AccountRole.MEMBER)
+
+    def require_administrator(self) -> None:
+        if not self.is_administrator:
+            raise NotAllowedError(_("Only an administrator can do this."))
+
+    def require_member(self) -> None:
+        if not self.is_member:
+            raise NotAllowedError(_("Sign in to do this."))
+
+
+# Whoever can open the data folder: a command, background work, or a personal install's one user.
+OWNER = Viewer(None, AccountRole.ADMINISTRATOR)
+NOBODY = Viewer(None, None)
+
+
+def for_administrators(
+    action: Callable[Arguments, Returned],
+) -> Callable[Concatenate[Viewer, Arguments], Returned]:
+    """The same action with a viewer as its first argument, refused to all but administrators."""
+    return _guarded(Viewer.require_administrator, action)
+
+
+def for_members(
+    action: Callable[Arguments, Returned],
+) -> Callable[Concatenate[Viewer, Arguments], Returned]:
+    return _guarded(Viewer.require_member, action)
+
+
+def _guarded(
+    require: Callable[[Viewer], None], action: Callable[Arguments, Returned]
+) -> Callable[Concatenate[Viewer, Arguments], Returned]:
+    @wraps(action)
+    def guarded(viewer: Viewer, /, *given: Arguments.args, **named: Arguments.kwargs) -> Returned:
+        require(viewer)
+        return action(*given, **named)
+
+    return guarded
