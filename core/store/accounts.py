@@ -71,7 +71,7 @@ def add_account(name: str, password: str, *, is_administrator: bool = False) -> 
 
 
 def set_password(account: Account, password: str, *, sparing: str = "") -> None:
-    """Unlocks the account and signs it out, but for the browser whose session token is `sparing`."""
+    """Unlocks the account, and ends its sign-ins but for that of the session token `sparing`."""
     password_hash = _hash(password, account.name)
     with writing() as session:
         if row := session.get(AccountRow, account.id):
