@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from typing import TypeVar, cast
+from zoneinfo import ZoneInfo
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -12,6 +13,7 @@ from core.rights import NOBODY, OWNER, Viewer
 from core.server.guard import SESSION_TOKEN_HEADER
 from core.server.reach import serves_team
 from core.server.sign_in import LANGUAGE_COOKIE
+from core.store import preferences
 from core.store.accounts import sign_out, signed_in_account
 from core.translations import LANGUAGES, _, current_language, set_default_language, using_language
 from pages.parts.text import plain, shortened
@@ -54,6 +56,11 @@ def current_viewer() -> Viewer:
         return Viewer.signed_in_as(account)
     is_personal = not (viewer_session_token() or serves_team(st.get_option("server.address")))
     return OWNER if is_personal else NOBODY
+
+
+def time_zone() -> ZoneInfo:
+    """The zone in which every screen shows times."""
+    return preferences.time_zone()
 
 
 def account_menu() -> None:

@@ -9,25 +9,23 @@ import pytest
 from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
-from core.authoring.drafting import draft_criteria
-from core.authoring.fix_brief import write_fix_brief
-from core.authoring.guidance import split_labels, try_guidance, write_guidance
-from core.authoring.rewriting import suggest_rewrite
+from core.authoring.drafting import draft_criteria, suggest_rewrite
 from core.domain.checklists import Reference, Wording
 from core.domain.dialogs import Dialog, Message
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Verdict
+from core.insights.fix_brief import write_fix_brief
 from core.judges.protocol import Case
 from core.judges.writer import open_writer
-from core.monitoring.http.routes import api_routes
-from core.monitoring.http.settings import ApiSettings, save_api_settings
-from core.monitoring.http.warm_judges import warm_judges
 from core.runs.trials import run_trial
+from core.server.api.live_check import warm_judges
+from core.server.api.routes import api_routes
+from core.server.api.settings import ApiSettings, save_api_settings
+from core.store.accounts import create_token
 from core.store.checklists import find_checklist, load_version
 from core.store.database import sqlite_path
-from core.store.dialog_index import find_dialogs
-from core.store.dialogs import load_dialogs
-from core.store.tokens import create_token
+from core.store.dialogs import find_dialogs, load_dialogs
+from core.trust.guidance import split_labels, try_guidance, write_guidance
 from tests.support import reviewed
 from tests.support.command import chatcheck
 from tests.support.drafts import drafting
