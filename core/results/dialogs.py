@@ -7,8 +7,13 @@ import numpy as np
 from core.domain.arrays import DialogIndex, FieldColumn, Numbers
 from core.domain.dialogs import StoredDialog
 from core.domain.filters import DialogFilter
-from core.rights import Viewer
-from core.store import dialogs, fields
+from core.rights import Viewer, for_members
+from core.store import dialogs, fields, sources, uploads
+
+list_sources = for_members(sources.list_sources)
+list_uploads = for_members(uploads.list_uploads)
+spellings = for_members(fields.spellings)
+default_sources = sources.default_sources
 
 
 def find_dialogs(viewer: Viewer, wanted: DialogFilter) -> DialogIndex:
@@ -46,3 +51,7 @@ def field_column(viewer: Viewer, name: str, numbers: Numbers) -> FieldColumn:
     """A column lists every value that the field has anywhere, so it is for members alone."""
     viewer.require_member()
     return fields.field_column(name, numbers)
+
+
+def agent_names(viewer: Viewer, numbers: Numbers) -> list[str]:
+    return fields.agent_names(visible(viewer, numbers))

@@ -1,6 +1,6 @@
 """The one loader: results as a matrix, as far as a viewer may see them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
 
 import numpy as np
@@ -12,14 +12,29 @@ from core.domain.arrays import DialogIndex, Mask, positions_in, start_of_day
 from core.domain.checklists import Answer, Checklist, ChecklistVersion, Criterion
 from core.domain.declining import why_declined
 from core.domain.filters import DialogFilter
-from core.domain.verdicts import outcome_of
+from core.domain.verdicts import Result, outcome_of
 from core.results.dialogs import find_dialogs
-from core.rights import Viewer
-from core.store import answer_codes
+from core.rights import Viewer, for_members
+from core.store import answer_codes, results
 from core.store.labels import current_answers
 from core.store.preferences import time_zone
 from core.store.results import ResultArrays, result_arrays
 from core.store.verdicts import shown_policy_fingerprint
+
+judges_with_results = for_members(results.judges_with_results)
+
+
+def load_results(
+    viewer: Viewer, version: ChecklistVersion, judge: str, numbers: Iterable[int]
+) -> Iterator[dict[str, Result]]:
+    """For each dialog in turn, a result for every criterion key, judged or not."""
+    viewer.require_member()
+    return results.load_results(version, judge, numbers)
+
+
+def results_in(matrix: Matrix, numbers: Iterable[int]) -> Iterator[dict[str, Result]]:
+    """The whole results behind some dialogs of a matrix."""
+    return load_results(matrix.viewer, matrix.version, matrix.judge, numbers)
 
 
 def load_matrix(
