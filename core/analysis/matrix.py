@@ -38,7 +38,7 @@ class Matrix:
         return len(self.dialogs)
 
     def __getitem__(self, rows: Mask | Numbers | slice) -> "Matrix":
-        names = ("dialogs", "outcomes", "by_judge", "labelled", "errors", "outdated", "basis_ids")
+        names = "dialogs outcomes by_judge labelled errors outdated judged_under_ids".split()
         return replace(self, **{name: getattr(self, name)[rows] for name in names})
 
     @property
