@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from core.authoring.saved import list_checklists
+from core.results.dialogs import list_sources
 from core.runs.control import is_under_way
 from core.runs.plans import plan_run
-from core.store.checklists import list_checklists
-from core.store.sources import list_sources
 from core.translations import _
 from pages.parts.checklists.editor import warn_before_closing
 from pages.parts.feedback import empty_state, refusals_shown
@@ -17,7 +17,8 @@ from pages.parts.viewer import current_viewer
 with heading("run"):
     # "Save and go to the run" comes here before the editor could withdraw its warning.
     warn_before_closing()
-sources, checklists = list_sources(), list_checklists()
+viewer = current_viewer()
+sources, checklists = list_sources(viewer), list_checklists(viewer)
 if not sources:
     empty_state(_("There are no dialogs to judge yet."), screen("dialogs"), _("Upload dialogs"))
     st.stop()
@@ -40,7 +41,7 @@ with st.container():
 
 with st.container(border=True), refusals_shown():
     request = pick_options(pick_request(checklists, sources))
-    plan = plan_run(current_viewer(), request)
+    plan = plan_run(viewer, request)
     with st.container():
         if is_under_way(plan):
             st.caption(_("These dialogs are being judged now."))

@@ -8,28 +8,35 @@ from core.analysis.matrix import sources_in
 from core.domain.base import RefusedError
 from core.domain.filters import DialogFilter
 from core.domain.runs import ACTIVE, UNFINISHED, Halt, Run, RunOrigin, RunRequest
-from core.rights import OWNER
+from core.rights import OWNER, Viewer, for_members
 from core.runs.estimates import require_price
 from core.runs.plans import Plan, open_judge_for, plan_run
 from core.store import runs
 from core.store.checklists import list_checklists, load_version, remember_use
 from core.store.dialogs import find_dialogs
-from core.store.runs import list_runs
 from core.store.uploads import list_uploads
 from core.translations import _
 
 _WHAT_IS_JUDGED = ("dialogs", "criteria", "sample", "only_errors")
 # Lets this process's dispatcher act at once; those of other processes notice within a second.
 work_arrived = threading.Event()
-_RUNS_RECALLED = 50
+_RECALLED = 50
+
+load_run = for_members(runs.load_run)
+list_runs = for_members(runs.list_runs)
 
 
-def start_run(request: RunRequest) -> Run:
+def start_run(viewer: Viewer | RunRequest, request: RunRequest | None = None) -> Run:
     """Returns at once. The same request made twice, as by a double click, is one run."""
+    if isinstance(viewer, RunRequest):
+        viewer, request = OWNER, viewer
+    assert request
+    viewer.require_member()
+    request = request.model_copy(update={"author": viewer.name})
     for run in runs.list_runs(request.checklist_id, states=ACTIVE):
         if run.request == request and not _has_grown(run):
             return run
-    run = create_run(plan_run(OWNER, request))
+    run = create_run(plan_run(viewer, request))
     work_arrived.set()
     return run
 
@@ -53,11 +60,13 @@ def create_run(plan: Plan, *, presence: str | None = None) -> Run:
     )
 
 
+@for_members
 def pause_run(run_id: int) -> None:
     """Replies that are on their way are still kept."""
     runs.halt_run(run_id, Halt.PERSON)
 
 
+@for_members
 def resume_run(run_id: int, budget: float | None) -> None:
     """The budget is for the whole run, with what it has spent already."""
     if run := runs.load_run(run_id):
@@ -66,17 +75,20 @@ def resume_run(run_id: int, budget: float | None) -> None:
         _reopen(run, run.request.model_copy(update={"budget": budget}))
 
 
+@for_members
 def cancel_run(run_id: int) -> None:
     """The verdicts so far stay."""
     runs.cancel_run(run_id)
 
 
+@for_members
 def retry_errors(run_id: int) -> None:
     """Asks again, in the background, for just the results that a finished run could not get."""
     if run := runs.load_run(run_id):
         _reopen(run, run.request.model_copy(update={"origin": RunOrigin.APP}), retry=True)
 
 
+@for_members
 def unfinished_runs(checklist_id: int | None = None) -> list[Run]:
     """Running, waiting or paused; the oldest first."""
     return runs.list_runs(checklist_id, states=UNFINISHED)[::-1]
@@ -88,6 +100,7 @@ def is_under_way(plan: Plan) -> bool:
     return any(_covers(run, plan.request) for run in active)
 
 
+@for_members
 def usual_requests(source_id: int) -> list[RunRequest]:
     """One for each checklist that has been run on the source, with its usual judge.
 
@@ -144,7 +157,7 @@ def _fresh_after(plan: Plan) -> int:
 
 
 def _last_request(checklist_id: int, judge: str, source_id: int) -> RunRequest | None:
-    for run in list_runs(checklist_id, judge=judge, origin=RunOrigin.APP, limit=_RUNS_RECALLED):
+    for run in runs.list_runs(checklist_id, judge=judge, origin=RunOrigin.APP, limit=_RECALLED):
         if source_id in (run.request.dialogs.source_ids or (source_id,)):
             return run.request
     return None

@@ -19,6 +19,7 @@ import numpy as np
 
 from core.domain.filters import DialogFilter
 from core.domain.runs import RunRequest
+from core.rights import OWNER
 from core.runs.control import start_run
 from core.store.accounts import create_token
 from core.store.checklists import remember_use
@@ -84,7 +85,7 @@ async def many_callers(session, app, version, calls):
 
     store_dialogs([dialog(f"d{number}") for number in range(5000)])
     request = RunRequest(checklist_id=version.checklist_id, judge=JUDGE, dialogs=DialogFilter())
-    run = start_run(request)
+    run = start_run(OWNER, request)
     before = wait_until(lambda: load_run(run.id).done)
     checks = list(chain(*await asyncio.gather(*(caller() for _ in range(CALLERS)))))
     run = load_run(run.id)

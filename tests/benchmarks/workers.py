@@ -14,6 +14,7 @@ from statistics import median
 
 from core.domain.runs import RunState
 from core.importing.files import import_files
+from core.rights import OWNER
 from core.runs.control import start_run
 from core.settings.environment import reread_environment
 from core.store.database import close_database
@@ -38,9 +39,9 @@ def timed_run(folder, database, workers, *, kill=False):
         started = [stack.enter_context(running_worker(folder / str(n))) for n in range(workers)]
         # A worker that has served before has its SDK loaded, so a short run comes first.
         warm_up = store_checklist(criterion("ready"), name="Warm-up")
-        follow(start_run(request_for(warm_up, concurrency=IN_FLIGHT)))
+        follow(start_run(OWNER, request_for(warm_up, concurrency=IN_FLIGHT)))
         before, began = stored_verdicts().total(), time.perf_counter()
-        run = start_run(request_for(version, concurrency=IN_FLIGHT))
+        run = start_run(OWNER, request_for(version, concurrency=IN_FLIGHT))
         if kill:
             follow(run, until=0.5)
             started[0].kill()

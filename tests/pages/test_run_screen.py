@@ -1,6 +1,7 @@
 from streamlit.testing.v1 import AppTest
 
 from core.domain.runs import Halt, RunState, Sample
+from core.rights import OWNER
 from core.runs.control import start_run
 from core.store.runs import halt_run, list_runs, load_run
 from tests.support.runs import PRICED_JUDGE, prepare, request_for, run_here
@@ -43,7 +44,7 @@ def test_waste_is_warned_of_before_the_start(provider, monkeypatch):
 
 def test_a_run_is_paused_resumed_and_given_a_larger_budget(provider, monkeypatch):
     stay_on_screen(monkeypatch)
-    run = start_run(request_for(prepare(), judge=PRICED_JUDGE, budget=1))
+    run = start_run(OWNER, request_for(prepare(), judge=PRICED_JUDGE, budget=1))
     screen = open_screen("run")
     screen.button(key=f"pause_{run.id}").click().run()
     assert load_run(run.id).state is RunState.PAUSED

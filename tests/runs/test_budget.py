@@ -130,15 +130,15 @@ def test_a_trial_stays_within_its_budget(provider):
 
 def test_a_resumed_run_counts_what_it_spent_before(provider, background):
     provider.tokens_for = fills_the_room
-    run = wait_for_end(start_run(request_for(prepare(30), judge=OPENAI, budget=0.005)))
-    resume_run(run.id, 0.01)
+    run = wait_for_end(start_run(OWNER, request_for(prepare(30), judge=OPENAI, budget=0.005)))
+    resume_run(OWNER, run.id, 0.01)
     assert_halted_within(0.01, wait_for_end(run), provider)
 
 
 def test_requests_in_flight_at_a_crash_stay_counted(provider, monkeypatch, request):
     provider.tokens_for = fills_the_room
     provider.script(*["hang"] * 4)
-    run = start_run(request_for(prepare(30), judge=OPENAI, budget=0.012, concurrency=4))
+    run = start_run(OWNER, request_for(prepare(30), judge=OPENAI, budget=0.012, concurrency=4))
     with running_worker():
         wait_until(lambda: len(provider.requests) == 4)
     monkeypatch.setattr("core.store.spending.SILENT_FOR", timedelta(0))
@@ -155,7 +155,7 @@ def test_workers_on_postgresql_share_one_budget(postgres, provider):
     version = prepare(60)
     with running_worker(OPENAI_API_KEY="first"), running_worker(OPENAI_API_KEY="second"):
         run = wait_for_end(
-            start_run(request_for(version, judge=OPENAI, budget=0.03, concurrency=4))
+            start_run(OWNER, request_for(version, judge=OPENAI, budget=0.03, concurrency=4))
         )
         wait_until(lambda: load_run(run.id).most_spent == pytest.approx(bill(provider)))
     assert_halted_within(0.03, load_run(run.id), provider)

@@ -75,9 +75,9 @@ def test_only_errors_leaves_unasked_results_alone(provider):
 def test_what_cannot_run_is_refused_and_leaves_no_run(provider):
     version = prepare(2)
     with pytest.raises(RefusedError, match="price of openai:test-model is unknown"):
-        start_run(request_for(version, budget=1))
+        start_run(OWNER, request_for(version, budget=1))
     with pytest.raises(RefusedError, match="No dialogs fit"):
-        start_run(request_for(version, dialogs=DialogFilter(text="no such words")))
+        start_run(OWNER, request_for(version, dialogs=DialogFilter(text="no such words")))
     assert not list_runs()
 
 
@@ -120,9 +120,9 @@ def test_the_preview_is_what_is_sent_with_contacts_hidden(provider):
 
 def test_a_sources_usual_runs_are_those_started_on_it_before(provider):
     version = prepare(2)
-    assert usual_requests(1) == []
-    start_run(request_for(version, judge=PRICED_JUDGE, economy=True, budget=2, fresh=True))
-    (usual,) = usual_requests(1)
+    assert usual_requests(OWNER, 1) == []
+    start_run(OWNER, request_for(version, judge=PRICED_JUDGE, economy=True, budget=2, fresh=True))
+    (usual,) = usual_requests(OWNER, 1)
     assert (usual.judge, usual.economy, usual.budget, usual.fresh) == (PRICED_JUDGE, True, 2, False)
 
 

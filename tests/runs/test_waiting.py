@@ -9,6 +9,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from core.domain.runs import RunState
+from core.rights import OWNER
 from core.runs import control
 from core.runs.background import background_runs
 from core.runs.presence import SITTING, living
@@ -29,7 +30,9 @@ from tests.support.screens import open_screen
 
 def start_waiting_run(provider, **options):
     provider.script(None, asks_to_wait(3600))
-    run = control.start_run(request_for(prepare(10), judge=PRICED_JUDGE, concurrency=1, **options))
+    run = control.start_run(
+        OWNER, request_for(prepare(10), judge=PRICED_JUDGE, concurrency=1, **options)
+    )
     return wait_until_waiting(run)
 
 
@@ -62,12 +65,12 @@ def test_the_screen_says_until_when_in_both_languages(provider, background, monk
 
 def test_pause_and_cancel_end_a_wait_and_resuming_does_not_ask_early(provider, background):
     run = start_waiting_run(provider, budget=1)
-    control.pause_run(run.id)
+    control.pause_run(OWNER, run.id)
     wait_for_quiet()
-    control.resume_run(run.id, 1)
+    control.resume_run(OWNER, run.id, 1)
     wait_until(lambda: load_run(run.id).state is RunState.RUNNING)
     wait_until_waiting(run)
-    control.cancel_run(run.id)
+    control.cancel_run(OWNER, run.id)
     wait_for_quiet()
     run = load_run(run.id)
     assert (len(provider.requests), run.done, run.errors) == (2, 1, 0)

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from core.domain.runs import RunState
+from core.rights import OWNER
 from core.runs.control import start_run
 from core.runs.presence import living
 from core.store import claims
@@ -32,7 +33,7 @@ def test_two_workers_share_a_run_on_postgresql_and_killing_one_loses_nothing(pos
     provider.latency = 0.3
     version = prepare(60)
     with running_worker(OPENAI_API_KEY="first") as first, running_worker(OPENAI_API_KEY="second"):
-        run = start_run(request_for(version, concurrency=3))
+        run = start_run(OWNER, request_for(version, concurrency=3))
         wait_until(lambda: len(keys()) == 2 and load_run(run.id).done > 6)
         first.kill()
         provider.latency = 0
@@ -45,7 +46,7 @@ def test_two_workers_share_a_run_on_postgresql_and_killing_one_loses_nothing(pos
 
 def test_a_run_resumes_by_itself_after_its_only_process_is_killed(provider):
     provider.latency = 0.1
-    run = start_run(request_for(prepare(30), concurrency=3, fresh=True))
+    run = start_run(OWNER, request_for(prepare(30), concurrency=3, fresh=True))
     with running_worker():
         wait_until(lambda: load_run(run.id).done > 3)
     provider.latency = 0
@@ -59,7 +60,7 @@ def test_a_run_resumes_by_itself_after_its_only_process_is_killed(provider):
 
 
 def test_a_silent_worker_loses_its_dialogs_and_is_told_to_stop(provider, monkeypatch):
-    run = start_run(request_for(prepare(3)))
+    run = start_run(OWNER, request_for(prepare(3)))
     assert sit_elsewhere("far", run) and len(claims.claim_tasks("far", run.id, 5)) == 3
     assert living() and not claims.has_free_tasks(run.id)
     monkeypatch.setattr("core.runs.presence.DEAD_AFTER_SECONDS", 0)
@@ -71,7 +72,7 @@ def test_a_silent_worker_loses_its_dialogs_and_is_told_to_stop(provider, monkeyp
 
 def test_copies_of_a_dialog_go_to_one_worker(provider):
     store_dialogs([dialog("a", "Hi"), dialog("copy", "Hi"), dialog("b", "Bye")])
-    run = start_run(request_for(store_checklist(criterion("polite"))))
+    run = start_run(OWNER, request_for(store_checklist(criterion("polite"))))
     assert sit_elsewhere("one", run) and sit_elsewhere("two", run)
     assert list(claims.claim_tasks("one", run.id, 1)) == [1]
     assert list(claims.claim_tasks("two", run.id, 5)) == [3]
@@ -81,5 +82,5 @@ def test_copies_of_a_dialog_go_to_one_worker(provider):
 def test_runs_of_one_judge_take_turns_and_other_judges_do_not_wait(provider):
     version = prepare(2)
     requests = [{}, {"economy": True}, {"judge": "openai:another"}]
-    runs = [start_run(request_for(version, **options)) for options in requests]
+    runs = [start_run(OWNER, request_for(version, **options)) for options in requests]
     assert [sit_elsewhere(f"far-{run.id}", run) for run in runs] == [True, False, True]

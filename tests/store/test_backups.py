@@ -10,6 +10,7 @@ from sqlalchemy import select
 from core.domain.base import RefusedError
 from core.domain.filters import DialogFilter
 from core.domain.runs import RunState
+from core.rights import OWNER
 from core.runs.background import background_runs
 from core.runs.control import resume_run, start_run
 from core.settings.environment import reread_environment
@@ -68,7 +69,7 @@ def test_a_backup_taken_during_a_run_restores_whole_and_the_run_goes_on(
     provider.latency = 0.3
     version = prepare(30)
     with background_runs():
-        run = start_run(request_for(version, concurrency=2))
+        run = start_run(OWNER, request_for(version, concurrency=2))
         wait_until(lambda: load_run(run.id).done >= 4)
         contents = write_backup(backup)
         provider.latency = 0
@@ -82,7 +83,7 @@ def test_a_backup_taken_during_a_run_restores_whole_and_the_run_goes_on(
     assert len(every_row()["verdict"]) == contents.results
     asked_before = len(provider.requests)
     with background_runs():
-        resume_run(run.id, run.request.budget)
+        resume_run(OWNER, run.id, run.request.budget)
         assert wait_for_end(run).state is RunState.DONE
     assert len(provider.requests) - asked_before == 60 - contents.results
     assert [tally.passed + tally.failed for tally in tallies(version).values()] == [30, 30]
@@ -93,12 +94,12 @@ def test_a_restore_stops_the_run_in_hand_and_the_app_serves_the_next(provider, b
     version = prepare(20)
     write_backup(backup)
     with background_runs():
-        interrupted = start_run(request_for(version, concurrency=2))
+        interrupted = start_run(OWNER, request_for(version, concurrency=2))
         wait_until(lambda: load_run(interrupted.id).done)
         restore_backup(backup)
         assert load_run(interrupted.id) is None
         provider.latency = 0
-        again = wait_for_end(start_run(request_for(version)))
+        again = wait_for_end(start_run(OWNER, request_for(version)))
     assert (again.state, again.id > interrupted.id) == (RunState.DONE, True)
     assert [tally.passed + tally.failed for tally in tallies(version).values()] == [20, 20]
 

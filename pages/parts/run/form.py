@@ -5,17 +5,17 @@ from typing import Any
 import streamlit as st
 
 from core.analysis.matrix import sources_in
+from core.authoring.saved import load_version
 from core.domain.checklists import Checklist, ChecklistEntry
 from core.domain.connections import BUILTIN
 from core.domain.dialogs import Source
 from core.domain.filters import DialogFilter
 from core.domain.runs import RunRequest, Sample
 from core.judges.hosted.judge import HostedJudge
+from core.results.dialogs import default_sources
 from core.runs import status
 from core.runs.plans import Plan
 from core.runs.previews import dialog_in, previews_of
-from core.store.checklists import load_version
-from core.store.sources import default_sources
 from core.translations import _, formats
 from core.trust.bias import family_warning
 from pages.parts.address import set_parameter, url_choice
@@ -27,6 +27,7 @@ from pages.parts.navigation import screen
 from pages.parts.run.start import start_and_show, view_of
 from pages.parts.scope import remember_scope, source_label
 from pages.parts.text import plain
+from pages.parts.viewer import current_viewer
 
 _ALL_LIVE = "live"
 
@@ -54,7 +55,7 @@ def pick_options(request: RunRequest) -> RunRequest:
         st.session_state.update(run_options=False, run_preview=False, run_fresh=False)
     title = _("Sample, budget and other options")
     with st.expander(title, icon=":material/tune:", key="run_options", on_change="rerun"):
-        checklist = load_version(request.checklist_id).checklist
+        checklist = load_version(current_viewer(), request.checklist_id).checklist
         left, right = st.columns(2, gap="large")
         with left:
             options: dict[str, Any] = {"sample": _pick_sample(checklist)}

@@ -4,11 +4,9 @@ from datetime import UTC, datetime
 
 import streamlit as st
 
+from core.authoring.saved import list_checklists
 from core.domain.runs import Halt, Run, RunOrigin, RunState
 from core.runs import control, status
-from core.store.checklists import list_checklists
-from core.store.preferences import time_zone
-from core.store.runs import list_runs, load_run
 from core.translations import _, formats, pgettext
 from core.translations.vocabulary import judge_name
 from pages.parts.feedback import confirm, refusals_shown
@@ -16,6 +14,7 @@ from pages.parts.navigation import screen
 from pages.parts.run.start import view_of
 from pages.parts.scope import remember_scope
 from pages.parts.text import plain
+from pages.parts.viewer import current_viewer, time_zone
 
 _ENDED_RUNS_SHOWN = 3
 _STATE_COLOURS = {RunState.DONE: "green", RunState.RUNNING: "blue", RunState.WAITING: "gray"}
@@ -24,16 +23,16 @@ _RUNS_LISTED = 200
 
 def show_active_run(checklist_id: int) -> None:
     """Draws nothing unless the checklist has an unfinished run. Redraws the screen at its end."""
-    runs = control.unfinished_runs(checklist_id)
+    runs = control.unfinished_runs(current_viewer(), checklist_id)
     if run := next((run for run in runs if run.is_active), runs[-1] if runs else None):
         st.fragment(_slim_bar, run_every=2 if run.is_active else None)(run)
 
 
 def followed_runs() -> list[Run]:
     """The unfinished runs, and those that this tab has seen end."""
-    unfinished = [run.id for run in control.unfinished_runs()]
+    unfinished = [run.id for run in control.unfinished_runs(current_viewer())]
     numbers = sorted({*st.session_state.get("followed_runs", ()), *unfinished})
-    runs = [run for run in map(load_run, numbers) if run]
+    runs = [run for number in numbers if (run := control.load_run(current_viewer(), number))]
     ended = [run for run in runs if run.ended_at][-_ENDED_RUNS_SHOWN:]
     runs = [run for run in runs if run in ended or not run.ended_at]
     st.session_state.followed_runs = [run.id for run in runs]
@@ -49,11 +48,10 @@ def show_run_card(run: Run) -> None:
 
 def show_history(shown: set[int]) -> None:
     """Picking a row opens that run's card, unless it is among those `shown` already."""
-    runs = [run for run in list_runs(limit=_RUNS_LISTED) if run.ended_at]
+    runs = [run for run in control.list_runs(current_viewer(), limit=_RUNS_LISTED) if run.ended_at]
     if not runs:
         return
-    names = {entry.id: entry.name for entry in list_checklists(with_archived=True)}
-    zone = time_zone()
+    names, zone = _checklist_names(), time_zone()
     st.subheader(_("Past runs"), anchor=False)
     rows = [
         {
@@ -82,7 +80,7 @@ def show_history(shown: set[int]) -> None:
 
 
 def _slim_bar(drawn: Run) -> None:
-    run = load_run(drawn.id)
+    run = control.load_run(current_viewer(), drawn.id)
     if run is None or run.is_active != drawn.is_active:
         st.rerun()
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
@@ -97,7 +95,7 @@ def _slim_bar(drawn: Run) -> None:
 
 
 def _figures(drawn: Run) -> None:
-    run = load_run(drawn.id)
+    run = control.load_run(current_viewer(), drawn.id)
     # The buttons and the rest of the screen depend on these.
     if run is None or (run.is_active, run.halt, run.ended_at) != (
         drawn.is_active,
@@ -106,12 +104,11 @@ def _figures(drawn: Run) -> None:
     ):
         st.rerun()
     until = run.waits_until(datetime.now(UTC))
-    names = {entry.id: entry.name for entry in list_checklists(with_archived=True)}
     with st.container(horizontal=True, vertical_alignment="center"):
         needs_a_look = until or (run.errors and not run.is_active)
         colour = "orange" if needs_a_look else _STATE_COLOURS.get(run.state)
         st.markdown(f":{colour or 'orange'}-badge[{status.state_name(run)}]", width="content")
-        name = names.get(run.request.checklist_id, "")
+        name = _checklist_names().get(run.request.checklist_id, "")
         st.markdown(f"**{plain(name)}** · {plain(judge_name(run.judge))}")
     st.progress(run.share_done, plain(_progress_words(run)))
     if until:
@@ -137,7 +134,7 @@ def _progress_words(run: Run) -> str:
 
 
 def _waits_for_another(run: Run) -> bool:
-    others = control.unfinished_runs()
+    others = control.unfinished_runs(current_viewer())
     return any(one.judge == run.judge and one.state is RunState.RUNNING for one in others)
 
 
@@ -162,11 +159,11 @@ def _controls(run: Run) -> None:
             st.switch_page(screen("results"), query_params=view_of(run.request, run.judge))
         can_retry = run.state is RunState.DONE and run.has_errors_to_retry
         if can_retry and _button(run, "retry", _("Retry the errors"), "replay"):
-            control.retry_errors(run.id)
+            control.retry_errors(current_viewer(), run.id)
             st.rerun()
         can_pause = run.is_active and run.request.origin is not RunOrigin.COMMAND
         if can_pause and _button(run, "pause", pgettext("run", "Pause"), "pause"):
-            control.pause_run(run.id)
+            control.pause_run(current_viewer(), run.id)
             st.rerun()
         if run.halt is Halt.JUDGE:
             st.page_link(screen("settings"), query_params={"tab": "judges"})
@@ -175,7 +172,7 @@ def _controls(run: Run) -> None:
                 _("Cancel this run?"),
                 _("The verdicts so far are kept, and a later run will not pay for them again."),
                 _("Yes, cancel the run"),
-                lambda: control.cancel_run(run.id),
+                lambda: control.cancel_run(current_viewer(), run.id),
             )
 
 
@@ -193,8 +190,12 @@ def _resume(run: Run) -> None:
             width=200,
         )
     if _button(run, "resume", pgettext("run", "Resume"), "play_arrow", primary=True):
-        control.resume_run(run.id, budget)
+        control.resume_run(current_viewer(), run.id, budget)
         st.rerun()
+
+
+def _checklist_names() -> dict[int, str]:
+    return {one.id: one.name for one in list_checklists(current_viewer(), with_archived=True)}
 
 
 def _is_paused(run: Run) -> bool:

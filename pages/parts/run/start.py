@@ -2,13 +2,13 @@
 
 import streamlit as st
 
+from core.authoring.saved import list_checklists
 from core.domain.connections import BUILTIN
 from core.domain.dialogs import Source
 from core.domain.runs import Run, RunRequest
 from core.runs.control import start_run, usual_requests
 from core.runs.plans import Plan, plan_run
 from core.runs.status import plan_sentence, price_words
-from core.store.checklists import list_checklists
 from core.translations import _, formats, ngettext
 from core.translations.vocabulary import judge_name
 from pages.parts.checklists.editor import NEW
@@ -25,7 +25,7 @@ def start(request: RunRequest) -> Run:
     """Downloads the built-in model first if need be. Raises RefusedError."""
     if request.judge == BUILTIN:
         ensure_model()
-    run = start_run(request.model_copy(update={"author": current_viewer().name}))
+    run = start_run(current_viewer(), request)
     remember_scope(**view_of(run.request, run.judge))
     return run
 
@@ -48,7 +48,7 @@ def view_of(request: RunRequest, judge: str) -> dict[str, str]:
 
 
 def offer_usual_runs(source: Source) -> None:
-    requests = usual_requests(source.id)
+    requests = usual_requests(current_viewer(), source.id)
     if not requests:
         _offer_first_run(source)
         return
@@ -98,7 +98,7 @@ def _offer(source: Source, plans: list[Plan]) -> None:
 
 
 def _offer_first_run(source: Source) -> None:
-    own = [entry for entry in list_checklists() if not entry.is_sample]
+    own = [entry for entry in list_checklists(current_viewer()) if not entry.is_sample]
     label = _("Judge these dialogs") if own else _("Next: make a checklist")
     if st.button(label, type="primary", icon=":material/arrow_forward:", key=f"first_{source.id}"):
         remember_scope(source=source.id)
