@@ -1,13 +1,13 @@
 """`chatcheck account`: who may sign in to a team server."""
 
 import sys
-from enum import StrEnum
 from typing import Annotated
 
 import typer
 
 from core.domain.accounts import Account
-from core.store import accounts
+from core.rights import OWNER, AccountRole, Viewer
+from core.team import accounts
 from core.translations import _
 
 commands = typer.Typer(help="Add, list and remove the accounts of a team server.")
@@ -16,11 +16,6 @@ Name = Annotated[str, typer.Argument(help="The name to sign in with.")]
 FromStdin = Annotated[
     bool, typer.Option("--password-stdin", help="Read the password instead of making one up.")
 ]
-
-
-class AccountRole(StrEnum):
-    ADMINISTRATOR = "administrator"
-    MEMBER = "member"
 
 
 @commands.command()
@@ -33,7 +28,7 @@ def add(
 ) -> None:
     """Add an account and print its password."""
     password = _password(from_stdin)
-    account = accounts.add_account(name, password, is_administrator=administrator)
+    account = accounts.add_account(OWNER, name, password, is_administrator=administrator)
     print(_role_sentence(account), file=sys.stderr)
     _hand_over(password, from_stdin)
 
@@ -41,16 +36,15 @@ def add(
 @commands.command("list")
 def show() -> None:
     """Print each account's name and role."""
-    for account in accounts.list_accounts():
-        role = AccountRole.ADMINISTRATOR if account.is_administrator else AccountRole.MEMBER
-        print(account.name, role, sep="\t")
+    for account in accounts.list_accounts(OWNER):
+        print(account.name, Viewer.signed_in_as(account).role, sep="\t")
 
 
 @commands.command("password")
 def change_password(name: Name, from_stdin: FromStdin = False) -> None:
     """Give an account a new password, which signs it out everywhere."""
-    account, password = accounts.account_named(name), _password(from_stdin)
-    accounts.set_password(account, password)
+    account, password = accounts.account_named(OWNER, name), _password(from_stdin)
+    accounts.set_password(OWNER, account, password)
     print(_("{name} has a new password.").format(name=account.name), file=sys.stderr)
     _hand_over(password, from_stdin)
 
@@ -60,15 +54,16 @@ def change_role(
     name: Name, role: Annotated[AccountRole, typer.Argument(case_sensitive=False)]
 ) -> None:
     """Make an account an administrator or a member."""
-    accounts.set_administrator(accounts.account_named(name), role is AccountRole.ADMINISTRATOR)
-    print(_role_sentence(accounts.account_named(name)), file=sys.stderr)
+    account = accounts.account_named(OWNER, name)
+    accounts.set_administrator(OWNER, account, role is AccountRole.ADMINISTRATOR)
+    print(_role_sentence(accounts.account_named(OWNER, name)), file=sys.stderr)
 
 
 @commands.command()
 def remove(name: Name) -> None:
     """Remove an account, which signs it out at once."""
-    account = accounts.account_named(name)
-    accounts.remove_account(account)
+    account = accounts.account_named(OWNER, name)
+    accounts.remove_account(OWNER, account)
     print(_("{name} can no longer sign in.").format(name=account.name), file=sys.stderr)
 
 

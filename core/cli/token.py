@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from core.domain.base import RefusedError
-from core.store.accounts import create_token, list_tokens, revoke_token
-from core.store.preferences import time_zone
+from core.rights import OWNER
+from core.server.settings import time_zone
+from core.team.accounts import create_token, list_tokens, revoke_token
 from core.translations import _, formats
 
 commands = typer.Typer(help="Create, list and revoke tokens for the HTTP routes.")
@@ -16,13 +17,13 @@ commands = typer.Typer(help="Create, list and revoke tokens for the HTTP routes.
 @commands.command()
 def create(name: Annotated[str, typer.Argument(help="Who will use it.")] = "API") -> None:
     """Print a new token. It is shown only this once."""
-    print(create_token(name))
+    print(create_token(OWNER, name))
 
 
 @commands.command("list")
 def show() -> None:
     """Print each token's number, name, last characters and last use."""
-    tokens = list_tokens()
+    tokens = list_tokens(OWNER)
     for token in tokens:
         used = formats.moment(token.used_at, time_zone()) if token.used_at else _("Never used")
         print(token.id, token.name, f"…{token.ending}", used, sep="\t")
@@ -33,7 +34,7 @@ def show() -> None:
 @commands.command()
 def revoke(token: Annotated[str, typer.Argument(help="Its number or name.")]) -> None:
     """Make a token stop working at once."""
-    tokens = list_tokens()
+    tokens = list_tokens(OWNER)
     meant = [t for t in tokens if str(t.id) == token] or [
         t for t in tokens if t.name.casefold() == token.strip().casefold()
     ]
@@ -43,5 +44,5 @@ def revoke(token: Annotated[str, typer.Argument(help="Its number or name.")]) ->
                 token=token
             )
         )
-    revoke_token(meant[0].id)
+    revoke_token(OWNER, meant[0].id)
     print(_("The token “{name}” is revoked.").format(name=meant[0].name))

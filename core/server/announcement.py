@@ -5,11 +5,16 @@ import sys
 import threading
 import webbrowser
 
+from core.server.addresses import (
+    EVERY_INTERFACE,
+    is_loopback,
+    serves_team,
+    url_of,
+)
 from core.server.https.encryption import encryption_in_use, made_certificate
-from core.server.https.host_names import EVERY_INTERFACE, url_of
-from core.server.reach import is_loopback, no_accounts_advice, serves_team
 from core.settings.environment import command_language
 from core.store.accounts import list_accounts
+from core.team.accounts import no_accounts_advice
 from core.translations import _, using_language
 
 

@@ -10,8 +10,8 @@ from starlette.requests import HTTPConnection, Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from core.server.reach import is_loopback, serves_team
-from core.server.sign_in import SIGN_IN_PATH, TICKET_COOKIE, SignInDesk, language_of
+from core.server.addresses import is_loopback, serves_team
+from core.server.sign_in import SESSION_COOKIE, SIGN_IN_PATH, SignInPage, language_of
 from core.store.accounts import signed_in_account
 from core.translations import _, using_language
 
@@ -27,7 +27,7 @@ class Guard:
     def __init__(self, app: ASGIApp, address: Callable[[], str | None]) -> None:
         self._app = app
         self._serves_team = serves_team(address())
-        self._desk = SignInDesk()
+        self._sign_in_page = SignInPage()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -41,7 +41,7 @@ class Guard:
         if answer is None:
             if needs_sign_in and scope["type"] == "websocket":
                 session_token = MutableHeaders(scope=scope)[SESSION_TOKEN_HEADER] = visit.cookies[
-                    TICKET_COOKIE
+                    SESSION_COOKIE
                 ]
                 receive = _while_signed_in(session_token, receive, send)
             await self._app(scope, receive, _protected(scope, send))
@@ -68,8 +68,8 @@ class Guard:
         if not needs_sign_in:
             return RedirectResponse("/", 303) if path == SIGN_IN_PATH else None
         if method and path == SIGN_IN_PATH:
-            return await self._desk.answer(Request(visit.scope, receive))
-        if await _is_signed_in(visit.cookies.get(TICKET_COOKIE)):
+            return await self._sign_in_page.answer(Request(visit.scope, receive))
+        if await _is_signed_in(visit.cookies.get(SESSION_COOKIE)):
             return None
         return _ask_to_sign_in(visit)
 

@@ -1,35 +1,81 @@
-"""Applies the retention rule, with nobody watching, while the app runs."""
+"""Looking after the stored data: backups, erasing, and the chores that the app does hourly."""
 
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from core.store.backups import expire_safety_copies
-from core.store.erasure import finish_erasures
-from core.store.retention import apply_retention
+from core.domain.erasures import ErasureWay
+from core.rights import Viewer, for_administrators
+from core.store import backups, erased, erasure, quotations, restoring, retention
+from core.store.backups import SafetyCopy, backup_name, pg_dump_advice
+from core.store.quotations import Place, Quotation
+from core.store.restoring import Restored
+
+__all__ = ["Place", "Quotation", "Restored", "SafetyCopy", "backup_name", "pg_dump_advice"]
 
 EVERY_SECONDS = 3600
 
 _log = logging.getLogger(__name__)
 
+write_backup = for_administrators(backups.write_backup)
+backup_bytes = for_administrators(backups.backup_bytes)
+restore_backup = for_administrators(restoring.restore_backup)
+restore_bytes = for_administrators(restoring.restore_bytes)
+safety_copies = for_administrators(backups.safety_copies)
+delete_safety_copy = for_administrators(backups.delete_safety_copy)
+
+dialogs_named = for_administrators(retention.dialogs_named)
+dialogs_of_person = for_administrators(retention.dialogs_of_person)
+dialogs_older_than = for_administrators(retention.older_than)
+find_quotations = for_administrators(quotations.find_quotations)
+is_wipe_due = for_administrators(erasure.is_wipe_due)
+retention_days = for_administrators(retention.retention_days)
+list_erasures = for_administrators(erased.list_erasures)
+let_erasure_in = for_administrators(erased.let_erasure_in)
+
+
+def erase_dialogs(
+    viewer: Viewer,
+    numbers: Sequence[int],
+    way: ErasureWay = ErasureWay.ID,
+    quoted_in: Sequence[Quotation] = (),
+) -> int:
+    """Returns how many there were."""
+    viewer.require_administrator()
+    return erasure.erase_dialogs(numbers, way, author=viewer.name, quotations=quoted_in)
+
+
+def set_retention(viewer: Viewer, days: int | None, quoted_in: Sequence[Quotation] = ()) -> int:
+    """None keeps dialogs for good. Those already older are erased at once, and counted."""
+    viewer.require_administrator()
+    retention.save_retention_days(days)
+    return retention.apply_retention(quoted_in)
+
+
+def let_ids_in(viewer: Viewer, typed: str) -> int:
+    """Returns how many erased dialogs may come back with their next upload."""
+    viewer.require_administrator()
+    return erased.let_ids_in(retention.ids_in(typed, erased.is_id_kept_out))
+
 
 @contextmanager
 def housekeeping() -> Iterator[None]:
-    """At once, and then every hour until the block ends."""
+    """Does the chores at once, and then every hour until the block ends."""
     ended = threading.Event()
-    keeper = threading.Thread(target=_keep_house, args=(ended,), name="housekeeping", daemon=True)
-    keeper.start()
+    thread = threading.Thread(target=_do_chores, args=(ended,), name="housekeeping", daemon=True)
+    thread.start()
     try:
         yield
     finally:
         ended.set()
-        keeper.join()
+        thread.join()
 
 
-def _keep_house(ended: threading.Event) -> None:
+def _do_chores(ended: threading.Event) -> None:
+    chores = (backups.expire_safety_copies, retention.apply_retention, erasure.finish_erasures)
     while True:
-        for chore in (expire_safety_copies, apply_retention, finish_erasures):
+        for chore in chores:
             try:
                 chore()
             except Exception:

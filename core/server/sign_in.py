@@ -12,14 +12,14 @@ from starlette.requests import ClientDisconnect, HTTPConnection, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from core.domain.checklists import Language
-from core.server.reach import no_accounts_advice
 from core.settings.environment import PROJECT_FOLDER
 from core.store import accounts
 from core.store.wrong_passwords import begin_attempt, forgive_attempts
+from core.team.accounts import no_accounts_advice
 from core.translations import LANGUAGES, _, current_language, ngettext, pgettext
 
 SIGN_IN_PATH = "/sign-in"
-TICKET_COOKIE = "chatcheck_ticket"
+SESSION_COOKIE = "chatcheck_ticket"
 LANGUAGE_COOKIE = "chatcheck_language"
 
 _LONGEST_FORM_BYTES = 8192
@@ -40,13 +40,13 @@ def language_of(visit: HTTPConnection) -> Language:
     return next((known for code in wanted for known in LANGUAGES if code == known), "en")
 
 
-class SignInDesk:
+class SignInPage:
     def __init__(self) -> None:
         # Each check of a password takes 64 MB.
         self._checks = asyncio.Semaphore(2)
 
     async def answer(self, request: Request) -> Response:
-        session_token = request.cookies.get(TICKET_COOKIE, "")
+        session_token = request.cookies.get(SESSION_COOKIE, "")
         if request.method == "POST":
             response = await self._check(request)
         elif await asyncio.to_thread(accounts.signed_in_account, session_token):
@@ -84,7 +84,7 @@ class SignInDesk:
         await asyncio.to_thread(forgive_attempts, *who)
         response = RedirectResponse(_destination(request), 303)
         response.set_cookie(
-            TICKET_COOKIE,
+            SESSION_COOKIE,
             session_token,
             max_age=int(accounts.SIGN_IN_LASTS.total_seconds()),
             httponly=True,

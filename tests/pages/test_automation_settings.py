@@ -1,6 +1,6 @@
 import pytest
 
-from core.server.api.settings import api_settings
+from core.server.settings import api_settings
 from core.store.accounts import find_token
 from core.store.alerts import list_recipients
 from core.store.monitors import list_monitors

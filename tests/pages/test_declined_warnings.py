@@ -1,6 +1,7 @@
 import pytest
 
-from core.server.api.settings import ApiSettings, save_api_settings
+from core.rights import OWNER
+from core.server.settings import ApiSettings, save_api_settings
 from core.store.checklists import remember_use
 from tests.support.screens import open_screen
 from tests.support.stored import JUDGE, criterion, dialog, store_checklist, store_dialogs
@@ -27,7 +28,7 @@ def test_the_editor_says_so_as_the_question_is_typed(language, cause):
 def test_the_editor_is_silent_for_a_hosted_judge_unless_the_live_check_is_built_in(provider):
     remember_use(store_checklist(criterion("fast", question=QUESTION)).checklist_id, JUDGE, [])
     assert "Will not be judged" not in open_screen("checklists").expander[0].label
-    save_api_settings(ApiSettings(judge="builtin"))
+    save_api_settings(OWNER, ApiSettings(judge="builtin"))
     assert "Will not be judged" in open_screen("checklists").expander[0].label
 
 

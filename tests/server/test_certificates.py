@@ -9,7 +9,7 @@ import pytest
 from cryptography import x509
 
 from core.domain.base import RefusedError
-from core.server.https import encryption, host_names, made_certificate
+from core.server.https import encryption, made_certificate
 from core.server.https.company_certificate import CompanyCertificate
 from core.server.https.encryption import choose_encryption
 from core.server.https.made_certificate import MadeCertificate
@@ -24,9 +24,9 @@ HERE = "192.0.2.10"
 def addresses(monkeypatch):
     """A computer called “shop”, which is also a top-level domain."""
     found = [ip_address("127.0.0.1"), ip_address(HERE)]
-    monkeypatch.setattr(host_names, "network_addresses", lambda: found)
-    monkeypatch.setattr(host_names.socket, "gethostname", lambda: "Shop")
-    monkeypatch.setattr(host_names.socket, "getfqdn", lambda: "shop.office.test")
+    monkeypatch.setattr(made_certificate, "network_addresses", lambda: found)
+    monkeypatch.setattr("socket.gethostname", lambda: "Shop")
+    monkeypatch.setattr("socket.getfqdn", lambda: "shop.office.test")
     return found
 
 

@@ -5,8 +5,8 @@ from starlette.responses import PlainTextResponse
 from starlette.testclient import TestClient
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from core.server.addresses import serves_team
 from core.server.guard import SESSION_TOKEN_HEADER, Guard
-from core.server.reach import serves_team
 from core.settings.environment import reread_environment
 from core.store import accounts
 from core.store.database import close_database

@@ -5,9 +5,10 @@ from starlette.testclient import TestClient
 
 from core.domain.filters import DialogFilter
 from core.importing.printing import dialog_as_json
+from core.rights import OWNER
 from core.server.api.live_check import warm_judges
 from core.server.api.routes import api_routes
-from core.server.api.settings import ApiSettings, save_api_settings
+from core.server.settings import ApiSettings, save_api_settings
 from core.store.accounts import create_token, list_tokens, revoke_token
 from core.store.checklists import remember_use
 from core.store.dialogs import find_dialogs, load_dialogs
@@ -31,7 +32,7 @@ def api(provider):
 
 
 def configure(**settings):
-    save_api_settings(ApiSettings(**{"deadline_seconds": 100, **settings}))
+    save_api_settings(OWNER, ApiSettings(**{"deadline_seconds": 100, **settings}))
 
 
 def check(api, messages=CHAT, **rest):

@@ -6,7 +6,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from core.server.https.host_names import parse_host
+from core.server.addresses import parse_host
 
 PEM = serialization.Encoding.PEM
 

@@ -17,7 +17,7 @@ from pydantic import (
 from core.domain.dialogs import Dialog, Message, Role
 from core.domain.verdicts import Outcome
 from core.importing.message_lists import text_of, unfold
-from core.server.api.settings import Decision
+from core.server.settings import Decision
 from core.translations import _
 
 _ROLES = {role.value: role for role in Role} | {

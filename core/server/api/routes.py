@@ -20,7 +20,7 @@ from core.domain.monitoring import ApiToken
 from core.server.api.bodies import CheckRequest, DialogsRequest, DialogsResponse
 from core.server.api.live_check import UnknownChecklistError, decide
 from core.server.api.openapi import description
-from core.server.api.settings import ApiSettings, api_settings
+from core.server.settings import ApiSettings, api_settings
 from core.store.accounts import find_token, note_use
 from core.store.uploads import save_upload
 from core.translations import _, using_language

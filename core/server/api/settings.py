@@ -1,42 +1,8 @@
-"""How the live check decides, and how much one token may ask."""
+from functools import partial
 
-from enum import StrEnum
+from core.rights import OWNER
+from core.server import settings
+from core.server.settings import ApiSettings, Decision, api_settings, usual_fallback_reply
 
-from pydantic import Field
-
-from core.domain.base import Frozen
-from core.domain.checklists import Language
-from core.store.preferences import preference, save_preference
-from core.translations import _, using_language
-
-LONGEST_DEADLINE_SECONDS = 120
-_PREFERENCE = "live_check"
-
-
-class Decision(StrEnum):
-    ALLOW = "allow"
-    BLOCK = "block"
-
-
-class ApiSettings(Frozen):
-    """With no `judge`, each checklist is checked by the one it was last run with."""
-
-    judge: str | None = None
-    threshold: float = Field(default=0.8, ge=0, le=1)
-    deadline_seconds: float = Field(default=10.0, gt=0, le=LONGEST_DEADLINE_SECONDS)
-    when_unjudged: Decision = Decision.BLOCK
-    fallback_reply: str = ""
-    requests_a_minute: int = Field(default=3000, ge=1)
-
-
-def api_settings() -> ApiSettings:
-    return ApiSettings(**preference(_PREFERENCE, {}))
-
-
-def save_api_settings(settings: ApiSettings) -> None:
-    save_preference(_PREFERENCE, settings.model_dump(mode="json"))
-
-
-def usual_fallback_reply(language: Language) -> str:
-    with using_language(language):
-        return _("Sorry, I can't answer that reliably. Please ask one of our team.")
+__all__ = ["ApiSettings", "Decision", "api_settings", "usual_fallback_reply"]
+save_api_settings = partial(settings.save_api_settings, OWNER)

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from core.domain.base import RefusedError
-from core.server.https.host_names import parse_host
-from core.server.reach import is_loopback
+from core.server.addresses import is_loopback, parse_host
 from core.settings.environment import environment
 from core.translations import _
 

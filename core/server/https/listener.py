@@ -21,7 +21,7 @@ from starlette.types import Receive, Scope, Send
 
 from core.domain.base import RefusedError
 from core.server.https.encryption import Encryption, choose_encryption, note_in_use
-from core.server.sign_in import TICKET_COOKIE, language_of
+from core.server.sign_in import SESSION_COOKIE, language_of
 from core.settings.environment import command_language
 from core.store.accounts import sign_out, signed_in_account
 from core.translations import _, using_language
@@ -119,7 +119,7 @@ class _NewConnection(asyncio.Protocol):
 async def _turn_away(encryption: Encryption, scope: Scope, receive: Receive, send: Send) -> None:
     visit = HTTPConnection(scope)
     # A cookie from the days of plain HTTP has just crossed the network for anyone to copy.
-    session_token = visit.cookies.get(TICKET_COOKIE, "")
+    session_token = visit.cookies.get(SESSION_COOKIE, "")
     if await asyncio.to_thread(signed_in_account, session_token):
         await asyncio.to_thread(sign_out, session_token)
     if scope["type"] == "websocket":

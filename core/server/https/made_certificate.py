@@ -22,8 +22,14 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
 from core.domain.base import RefusedError
-from core.server.https import host_names
-from core.server.https.host_names import Host
+from core.server.addresses import (
+    EVERY_INTERFACE,
+    Host,
+    declared_hosts,
+    network_addresses,
+    own_hosts,
+    parse_host,
+)
 from core.settings.environment import data_folder
 from core.settings.privacy import OWNER_ONLY_FOLDER, write_private
 from core.translations import _
@@ -52,7 +58,7 @@ class MadeCertificate:
     def __init__(self, listening: str | None) -> None:
         self.file = data_folder() / "https" / "chatcheck.crt"
         self._listening = listening
-        self._own_hosts = host_names.own_hosts(listening)
+        self._own_hosts = own_hosts(listening)
         self._by_address = lru_cache(64)(self._address_context)
         self._by_name = lru_cache(64)(self._site_context)
         try:
@@ -78,8 +84,8 @@ class MadeCertificate:
         ]
 
     def hosts(self) -> list[Host]:
-        everywhere = self._listening in host_names.EVERY_INTERFACE
-        found = host_names.network_addresses() if everywhere else []
+        everywhere = self._listening in EVERY_INTERFACE
+        found = network_addresses() if everywhere else []
         return list(dict.fromkeys([*self._own_hosts, *found]))
 
     def names(self) -> list[str]:
@@ -94,7 +100,7 @@ class MadeCertificate:
             self._authority = authority
             _log.warning("%s is renewed: %s", self.file, ", ".join(self.fingerprints))
         # A visitor who came by address names no host, and may have come through a router.
-        reached, declared = host_names.parse_host(local_address), host_names.declared_hosts()
+        reached, declared = parse_host(local_address), declared_hosts()
         hosts = [host for host in self.hosts() if host == reached or host in declared]
         context = self._site_context(tuple(hosts or self._own_hosts), since)
 

@@ -5,21 +5,21 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
+from core.authoring.saved import list_checklists, load_version
 from core.domain.monitoring import ApiToken
 from core.judges.connections import available_judges, default_judge
 from core.monitoring.alerts.wording import app_address
-from core.server.api.settings import (
+from core.server.https.encryption import made_certificate
+from core.server.settings import (
     LONGEST_DEADLINE_SECONDS,
     ApiSettings,
     Decision,
     api_settings,
     save_api_settings,
+    time_zone,
     usual_fallback_reply,
 )
-from core.server.https.encryption import made_certificate
-from core.store.accounts import create_token, list_tokens, revoke_token
-from core.store.checklists import list_checklists, load_version
-from core.store.preferences import time_zone
+from core.team.accounts import create_token, list_tokens, revoke_token
 from core.translations import _, current_language, formats
 from pages.parts.feedback import confirm
 from pages.parts.judges import warn_of_declined
@@ -71,15 +71,13 @@ def _tokens() -> None:
     ):
         name = st.text_input(_("Who will use it"), placeholder=_("Support bot"), max_chars=100)
         if st.form_submit_button(_("Create a token"), type="primary"):
-            st.session_state.created_token = create_token(
-                name.strip() or "API", current_viewer().name
-            )
+            st.session_state.created_token = create_token(current_viewer(), name.strip() or "API")
     if created := st.session_state.get("created_token"):
         with st.container(border=True):
             st.markdown(_("Copy the token now; it will not be shown again."))
             st.code(created, None, wrap_lines=True)
             st.button(_("I have copied it"), on_click=st.session_state.pop, args=("created_token",))
-    for token in list_tokens():
+    for token in list_tokens(current_viewer()):
         _token_card(token)
 
 
@@ -99,7 +97,7 @@ def _token_card(token: ApiToken) -> None:
 
 
 def _revoke(token: ApiToken) -> None:
-    revoke_token(token.id)
+    revoke_token(current_viewer(), token.id)
     st.session_state.pop("created_token", None)
 
 
@@ -148,9 +146,9 @@ def _live_check_form() -> None:
             saved.fallback_reply,
             placeholder=usual_fallback_reply(current_language()),
         )
-        pressed = st.form_submit_button(_("Save"), disabled=not current_viewer().is_administrator)
-        if pressed and current_viewer().is_administrator:
+        if st.form_submit_button(_("Save"), disabled=not current_viewer().is_administrator):
             save_api_settings(
+                current_viewer(),
                 ApiSettings(
                     judge=judge or None,
                     threshold=threshold / 100,
@@ -158,7 +156,7 @@ def _live_check_form() -> None:
                     when_unjudged=when_unjudged,
                     fallback_reply=fallback.strip(),
                     requests_a_minute=limit,
-                )
+                ),
             )
             st.success(_("Saved."))
     with warnings:
@@ -170,7 +168,8 @@ def _warn_of_declined(judge: str, when_unjudged: Decision) -> None:
         Decision.BLOCK: _("With the checklist “{name}”, the live check would block every reply."),
         Decision.ALLOW: _("With the checklist “{name}”, the live check would skip some criteria."),
     }[when_unjudged]
-    for entry in list_checklists():
-        criteria = load_version(entry.id).checklist.criteria
+    viewer = current_viewer()
+    for entry in list_checklists(viewer):
+        criteria = load_version(viewer, entry.id).checklist.criteria
         asked = judge or entry.judge or default_judge()
         warn_of_declined(asked, criteria, effect.format(name=entry.name))

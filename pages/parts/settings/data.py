@@ -1,14 +1,14 @@
 """Backing up and restoring, beside erasing."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
+from core.server import housekeeping
+from core.server.housekeeping import Restored, SafetyCopy, restore_backup, restore_bytes
+from core.server.settings import time_zone
 from core.settings.environment import environment
-from core.store import backups
-from core.store.backups import SafetyCopy
-from core.store.preferences import time_zone
-from core.store.restoring import Restored, restore_backup, restore_bytes
 from core.translations import _, formats
 from pages.parts.feedback import announce, confirm
 from pages.parts.settings.erasure import erasure_form, retention_form
@@ -35,7 +35,7 @@ def data_section() -> None:
 def _backup() -> None:
     st.subheader(_("Back up"), anchor=False)
     if environment().database_url:
-        st.caption(backups.pg_dump_advice())
+        st.caption(housekeeping.pg_dump_advice())
         return
     st.caption(
         _(
@@ -45,8 +45,8 @@ def _backup() -> None:
     )
     st.download_button(
         _("Download a backup"),
-        in_viewer_language(backups.backup_bytes),
-        backups.backup_name(),
+        in_viewer_language(partial(housekeeping.backup_bytes, current_viewer())),
+        housekeeping.backup_name(),
         "application/octet-stream",
         on_click="ignore",
         type="primary",
@@ -59,8 +59,10 @@ def _restore() -> None:
     key = f"backup_file_{st.session_state.setdefault('restores', 0)}"
     file = st.file_uploader(_("Backup file"), key=key, label_visibility="collapsed")
     if st.button(_("Restore this backup"), disabled=file is None) and file:
-        _ask_to_restore(file.name, lambda: restore_bytes(file.getvalue(), file.name))
-    if copies := backups.safety_copies():
+        _ask_to_restore(
+            file.name, lambda: restore_bytes(current_viewer(), file.getvalue(), file.name)
+        )
+    if copies := housekeeping.safety_copies(current_viewer()):
         st.caption(_("What a restore replaced is kept for 30 days:"))
     for copy in copies:
         _safety_copy(copy)
@@ -73,13 +75,13 @@ def _safety_copy(copy: SafetyCopy) -> None:
         restoring = st.button(_("Bring back"), key=f"restore_{copy.path.name}")
         deleting = st.button(_("Delete"), key=f"delete_{copy.path.name}")
     if restoring:
-        _ask_to_restore(name, lambda: restore_backup(copy.path))
+        _ask_to_restore(name, lambda: restore_backup(current_viewer(), copy.path))
     if deleting:
         confirm(
             _("Delete “{name}”?").format(name=name),
             _("That restore can then no longer be undone."),
             _("Delete"),
-            lambda: backups.delete_safety_copy(copy),
+            lambda: housekeeping.delete_safety_copy(current_viewer(), copy),
         )
 
 

@@ -8,12 +8,10 @@ import streamlit as st
 
 from core.domain.erasures import Erasure, ErasureWay
 from core.domain.filters import DialogFilter
-from core.store import erased, retention
-from core.store.dialogs import dialog_titles, find_dialogs
-from core.store.erasure import erase_dialogs, is_wipe_due
-from core.store.preferences import time_zone
-from core.store.quotations import Place, Quotation, find_quotations
-from core.store.sources import list_sources
+from core.results.dialogs import dialog_titles, find_dialogs, list_sources
+from core.server import housekeeping
+from core.server.housekeeping import Place, Quotation
+from core.server.settings import time_zone
 from core.translations import _, formats, ngettext
 from pages.parts.feedback import announce, confirm
 from pages.parts.filters import date_format
@@ -31,33 +29,34 @@ def erasure_form() -> None:
     st.subheader(_("Erase dialogs"), anchor=False)
     forms = {ErasureWay.ID: _by_id, ErasureWay.PERSON: _by_person, ErasureWay.PERIOD: _by_period}
     ways = {_way_name(way): form for way, form in forms.items()}
-    names = {0: _("All sources")} | {source.id: source.name for source in list_sources()}
+    viewer = current_viewer()
+    names = {0: _("All sources")} | {source.id: source.name for source in list_sources(viewer)}
     with st.container(horizontal=True, vertical_alignment="center"):
         way = st.radio(_("Erase dialogs"), ways, horizontal=True, label_visibility="collapsed")
         source = st.selectbox(
             _("Source"), names, format_func=names.__getitem__, label_visibility="collapsed"
         )
     ways[str(way)]((source,) if source else None)
-    if is_wipe_due():
+    if housekeeping.is_wipe_due(viewer):
         st.warning(
             _(
                 "The dialogs are deleted, but the database file was busy or the disk is full. "
                 "Their last traces will be wiped at the next hourly try."
             )
         )
-    if erasures := erased.list_erasures():
+    if erasures := housekeeping.list_erasures(viewer):
         with st.expander(_("Let erased dialogs in again")):
             _let_in_form(erasures)
 
 
 def retention_form() -> None:
     st.subheader(_("Erase old dialogs automatically"), anchor=False)
-    saved = retention.retention_days()
+    saved = housekeeping.retention_days(current_viewer())
     with st.container(horizontal=True, vertical_alignment="bottom"):
         days = int(st.number_input(_("Days to keep a dialog"), 1, 36500, saved or _USUAL_DAYS))
         saving = st.button(_("Save") if saved else _("Turn on"), disabled=days == saved)
         if saved and st.button(_("Turn off")):
-            retention.save_retention_days(None)
+            housekeeping.set_retention(current_viewer(), None)
             st.rerun()
     st.caption(
         _("On. Older dialogs are erased while Chatcheck runs, and leave the trends too.")
@@ -67,13 +66,12 @@ def retention_form() -> None:
     if saving:
 
         def turn_on(quotations: list[Quotation]) -> int:
-            retention.save_retention_days(days)
-            return retention.apply_retention(quotations)
+            return housekeeping.set_retention(current_viewer(), days, quotations)
 
         question = ngettext(
             "Keep dialogs for {count} day?", "Keep dialogs for {count} days?", days
         ).format(count=formats.number(days))
-        older = retention.older_than(days).tolist()
+        older = housekeeping.dialogs_older_than(current_viewer(), days).tolist()
         due = _("Dialogs that are already older, and will be erased now: {count}.")
         _ask(question, due.format(count=formats.number(len(older))), older, turn_on)
 
@@ -82,7 +80,7 @@ def _by_id(sources: Sources) -> None:
     typed = st.text_area(_("Dialog ids, one per line"), key="erase_ids", height=80)
     if not st.button(_("Find and erase"), icon=":material/delete:"):
         return
-    named = retention.dialogs_named(typed, sources)
+    named = housekeeping.dialogs_named(current_viewer(), typed, sources)
     unknown = _("Not found: {ids}.").format(ids=shortened(", ".join(named.unknown), 200))
     if named.ambiguous:
         sentence = _("Several sources have a dialog with the id {ids}; choose the source above.")
@@ -103,11 +101,11 @@ def _by_person(sources: Sources) -> None:
         st.warning(_("Type whom to look for first."))
         return
     with st.spinner(_("Searching…")):
-        found = retention.dialogs_of_person(typed, sources)
+        found = housekeeping.dialogs_of_person(current_viewer(), typed, sources)
     if not found:
         _nothing_found(_("No dialog mentions “{person}”.").format(person=shortened(typed)))
         return
-    chosen, titles = list(found), dialog_titles(found)
+    chosen, titles = list(found), dialog_titles(current_viewer(), found)
 
     def pick() -> None:
         st.markdown(_("Untick any that are about someone else."))
@@ -120,9 +118,7 @@ def _by_person(sources: Sources) -> None:
         chosen[:] = [number for number, ticked in zip(found, ticks, strict=True) if ticked]
 
     def erase(quotations: list[Quotation]) -> int:
-        return erase_dialogs(
-            chosen, ErasureWay.PERSON, author=current_viewer().name, quotations=quotations
-        )
+        return housekeeping.erase_dialogs(current_viewer(), chosen, ErasureWay.PERSON, quotations)
 
     question = _("Erase the dialogs that mention “{person}”?").format(person=shortened(typed, 40))
     _ask(question, "", chosen, erase, person=typed, pick=pick)
@@ -136,7 +132,7 @@ def _by_period(sources: Sources) -> None:
         )
     if not st.button(_("Find and erase"), icon=":material/delete:"):
         return
-    dialogs = find_dialogs(DialogFilter(source_ids=sources, excluded=None))
+    dialogs = find_dialogs(current_viewer(), DialogFilter(source_ids=sources, excluded=None))
     dialogs = dialogs[dialogs.within(since, until, time_zone())]
     if not (since or until):
         st.warning(_("Choose the first day, the last day or both."))
@@ -151,7 +147,7 @@ def _by_period(sources: Sources) -> None:
 
 def _nothing_found(sentence: str) -> None:
     def erase() -> None:
-        erase_dialogs([])
+        housekeeping.erase_dialogs(current_viewer(), [])
         announce(_("The leftover verdicts are erased."))
 
     def ask() -> None:
@@ -172,7 +168,7 @@ def _nothing_found(sentence: str) -> None:
 
 def _ask_to_erase(numbers: list[int], way: ErasureWay, remark: str) -> None:
     def erase(quotations: list[Quotation]) -> int:
-        return erase_dialogs(numbers, way, author=current_viewer().name, quotations=quotations)
+        return housekeeping.erase_dialogs(current_viewer(), numbers, way, quotations)
 
     question = ngettext("Erase {count} dialog?", "Erase {count} dialogs?", len(numbers))
     _ask(question.format(count=formats.number(len(numbers))), remark, numbers, erase)
@@ -188,7 +184,7 @@ def _ask(
     pick: Callable[[], None] | None = None,
 ) -> None:
     with st.spinner(_("Searching…")):
-        quotations = find_quotations(numbers, person)
+        quotations = housekeeping.find_quotations(current_viewer(), numbers, person)
     ticked: list[Quotation] = []
 
     def details() -> None:
@@ -252,7 +248,7 @@ def _let_in_form(erasures: list[Erasure]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         typed = st.text_input(_("Dialog ids"), key="let_in_ids")
         if st.button(_("Let in"), key="let_ids_in"):
-            if count := erased.let_ids_in(retention.ids_in(typed, erased.is_id_kept_out)):
+            if count := housekeeping.let_ids_in(current_viewer(), typed):
                 _announce_let_in(count)
                 st.rerun()
             st.toast(_("No erased dialog had such an id."))
@@ -265,7 +261,7 @@ def _let_in_form(erasures: list[Erasure]) -> None:
                 _("Let these dialogs in again?"),
                 _("Any later upload or monitor that has them will store them again."),
                 _("Let in"),
-                lambda: _announce_let_in(erased.let_erasure_in(chosen)),
+                lambda: _announce_let_in(housekeeping.let_erasure_in(current_viewer(), chosen)),
             )
 
 

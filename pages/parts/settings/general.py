@@ -4,8 +4,8 @@ from zoneinfo import available_timezones
 
 import streamlit as st
 
+from core.server.settings import save_time_zone, time_zone
 from core.settings.environment import data_folder, environment
-from core.store.preferences import TIME_ZONE, save_preference, time_zone
 from core.translations import _
 from pages.parts.feedback import announce
 from pages.parts.viewer import current_viewer
@@ -32,7 +32,7 @@ def _time_zone() -> None:
     zones = sorted(available_timezones() | {current})
 
     def save() -> None:
-        save_preference(TIME_ZONE, st.session_state.time_zone)
+        save_time_zone(current_viewer(), st.session_state.time_zone)
         announce(_("Saved."))
 
     st.selectbox(

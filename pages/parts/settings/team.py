@@ -6,20 +6,16 @@ from core.domain.accounts import Account
 from core.domain.base import RefusedError
 from core.server.announcement import trust_advice, trust_steps
 from core.server.https.encryption import made_certificate
-from core.store import accounts
-from core.store.preferences import time_zone
+from core.server.settings import time_zone
+from core.team import accounts
 from core.translations import _, formats, pgettext
 from pages.parts.feedback import announce, confirm, refusals_shown
 from pages.parts.text import plain
-from pages.parts.viewer import (
-    current_viewer,
-    viewer_account,
-    viewer_session_token,
-)
+from pages.parts.viewer import current_viewer, viewer_account, viewer_session_token
 
 
 def team_section() -> None:
-    viewer = viewer_account()
+    viewer = current_viewer()
     people, own = st.columns([3, 2], gap="large")
     with people:
         st.subheader(_("Accounts"), anchor=False)
@@ -29,20 +25,20 @@ def team_section() -> None:
                 "connections, monitoring, alerts, data and accounts."
             )
         )
-        if current_viewer().is_administrator:
+        if viewer.is_administrator:
             _new_account_form()
             _password_to_hand_over()
-        for account in accounts.list_accounts():
-            _account_card(account, viewer)
+        for account in accounts.list_accounts(viewer) if viewer.is_member else []:
+            _account_card(account, is_own=account.name == viewer.name)
     with own:
-        if viewer:
-            _own_password_form(viewer)
-            certificate_section()
+        if viewer_account():
+            _own_password_form()
+            _certificate()
         else:
             _how_to_share()
 
 
-def certificate_section() -> None:
+def _certificate() -> None:
     if (made := made_certificate()) is None:
         return
     st.subheader(_("Stop the browser's warning"), anchor=False)
@@ -70,7 +66,7 @@ def certificate_section() -> None:
 
 
 def _new_account_form() -> None:
-    is_first = not accounts.list_accounts()
+    is_first = not accounts.list_accounts(current_viewer())
     # A new key empties the form, which must happen only once it has been accepted.
     round_number = st.session_state.setdefault("accounts_added", 0)
     with (
@@ -88,7 +84,9 @@ def _new_account_form() -> None:
     if adding:
         with refusals_shown():
             password = accounts.new_password()
-            account = accounts.add_account(name, password, is_administrator=bool(role))
+            account = accounts.add_account(
+                current_viewer(), name, password, is_administrator=bool(role)
+            )
             st.session_state.update(
                 accounts_added=round_number + 1, made_password=(account.name, password)
             )
@@ -108,7 +106,7 @@ def _password_to_hand_over() -> None:
                 )
 
 
-def _account_card(account: Account, viewer: Account | None) -> None:
+def _account_card(account: Account, *, is_own: bool) -> None:
     seen = _("Has not signed in yet")
     if account.signed_in_at:
         moment = formats.moment(account.signed_in_at, time_zone())
@@ -120,11 +118,13 @@ def _account_card(account: Account, viewer: Account | None) -> None:
         if not current_viewer().is_administrator:
             return
         actions = {
-            _("Make a member") if account.is_administrator else _("Make an administrator"): _switch,
+            _("Make a member")
+            if account.is_administrator
+            else _("Make an administrator"): _change_role,
             _("Reset the password"): _reset,
             _("Remove the account"): _remove,
         }
-        if viewer and viewer.id == account.id:
+        if is_own:
             # The new password would be shown to a tab that has just been signed out.
             del actions[_("Reset the password")]
         chosen = st.menu_button(_("Manage"), list(actions), key=f"manage_account_{account.id}")
@@ -132,7 +132,7 @@ def _account_card(account: Account, viewer: Account | None) -> None:
         actions[chosen](account)
 
 
-def _switch(account: Account) -> None:
+def _change_role(account: Account) -> None:
     if account.is_administrator:
         question, action = _("Make {name} a member?"), _("Make a member")
         consequence = _("They are signed out, and can no longer change settings or accounts.")
@@ -143,13 +143,13 @@ def _switch(account: Account) -> None:
         question.format(name=account.name),
         consequence,
         action,
-        lambda: accounts.set_administrator(account, not account.is_administrator),
+        lambda: accounts.set_administrator(current_viewer(), account, not account.is_administrator),
     )
 
 
 def _reset(account: Account) -> None:
     def reset() -> None:
-        accounts.set_password(account, password := accounts.new_password())
+        accounts.set_password(current_viewer(), account, password := accounts.new_password())
         st.session_state.made_password = (account.name, password)
 
     confirm(
@@ -165,11 +165,11 @@ def _remove(account: Account) -> None:
         _("Remove the account of {name}?").format(name=account.name),
         _("They are signed out at once. Their edits and answers stay, under their name."),
         _("Remove the account"),
-        lambda: accounts.remove_account(account),
+        lambda: accounts.remove_account(current_viewer(), account),
     )
 
 
-def _own_password_form(viewer: Account) -> None:
+def _own_password_form() -> None:
     st.subheader(_("Your password"), anchor=False)
     with st.form("own_password", clear_on_submit=True):
         current = st.text_input(
@@ -183,11 +183,10 @@ def _own_password_form(viewer: Account) -> None:
         again = st.text_input(_("New password again"), type="password")
         if st.form_submit_button(_("Change password")):
             with refusals_shown():
-                if not accounts.has_password(viewer, current):
-                    raise RefusedError(_("The current password is wrong; type it again."))
                 if new != again:
                     raise RefusedError(_("The two new passwords differ; type them again."))
-                accounts.set_password(viewer, new, sparing=viewer_session_token() or "")
+                session_token = viewer_session_token() or ""
+                accounts.change_own_password(current_viewer(), current, new, session_token)
                 announce(_("Your password is changed, and your other browsers are signed out."))
                 st.rerun()
 

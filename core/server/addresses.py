@@ -1,4 +1,4 @@
-"""The names and addresses by which colleagues reach this computer."""
+"""The names and addresses of this computer, and whether the app serves it alone."""
 
 import re
 import socket
@@ -11,10 +11,8 @@ from core.settings.environment import environment
 from core.translations import _
 
 EVERY_INTERFACE = (None, "", "0.0.0.0", "::")
-
 Address = IPv4Address | IPv6Address
 Host = str | Address
-
 _NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
 
 
@@ -66,3 +64,18 @@ def network_addresses() -> list[Address]:
 
 def url_of(scheme: str, host: Host, port: int) -> str:
     return f"{scheme}://{f'[{host}]' if ':' in str(host) else host}:{port}"
+
+
+def is_loopback(host: str | None) -> bool:
+    """By its spelling alone: a name that merely resolves to this machine may be anyone's."""
+    name = (host or "").lower().rstrip(".")
+    try:
+        address = ip_address(name)
+    except ValueError:
+        return name == "localhost" or name.endswith(".localhost")
+    return ((isinstance(address, IPv6Address) and address.ipv4_mapped) or address).is_loopback
+
+
+def serves_team(address: str | None) -> bool:
+    """`address` is the one that the app listens on."""
+    return environment().sign_in or not is_loopback(address)
