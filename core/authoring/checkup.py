@@ -12,9 +12,9 @@ from core.authoring import phrasing
 from core.domain.checklists import Answer, ChecklistEntry, ChecklistVersion, Criterion, Language
 from core.domain.declining import why_declined
 from core.domain.filters import DialogFilter
+from core.results.dialogs import default_sources, list_sources
 from core.results.loader import load_matrix
-from core.rights import OWNER
-from core.store.sources import default_sources, list_sources
+from core.rights import Viewer
 from core.translations import _, current_language, formats
 from core.translations.vocabulary import answer_name, fault_cause
 
@@ -58,13 +58,15 @@ def check_up(criteria: Sequence[Criterion], judges: Collection[str] = ()) -> dic
     }
 
 
-def current_tallies(entry: ChecklistEntry, version: ChecklistVersion) -> dict[str, Tally]:
+def current_tallies(
+    viewer: Viewer, entry: ChecklistEntry, version: ChecklistVersion
+) -> dict[str, Tally]:
     """What the usual judge found, leaving out results from older wordings."""
     if not entry.judge:
         return {}
-    sources = default_sources([one for one in list_sources() if one.id in entry.source_ids])
+    sources = default_sources([one for one in list_sources(viewer) if one.id in entry.source_ids])
     matrix = load_matrix(
-        OWNER, version, entry.judge, DialogFilter(source_ids=tuple(s.id for s in sources))
+        viewer, version, entry.judge, DialogFilter(source_ids=tuple(s.id for s in sources))
     )
     return {
         criterion.key: figures.tally(matrix.outcomes[~matrix.outdated[:, column], column])

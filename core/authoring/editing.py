@@ -11,6 +11,7 @@ from core.authoring.properties import CRITERION_PROPERTIES
 from core.authoring.references import new_from
 from core.domain.base import RefusedError
 from core.domain.checklists import Checklist, ChecklistVersion, Criterion
+from core.rights import Viewer
 from core.store.checklists import find_checklist, list_checklists, save_checklist
 from core.translations import _
 
@@ -84,29 +85,31 @@ class Editing:
         self.base, self.saved = None, Checklist(name=self.checklist.name)
 
     def save(
-        self, *, note: str = "", author: str | None = None, reference_from: date | None = None
+        self, viewer: Viewer, *, note: str = "", reference_from: date | None = None
     ) -> ChecklistVersion:
         """With no `reference_from`, a changed reference is a correction."""
+        viewer.require_member()
         checklist = self.checklist
         if not checklist.criteria:
             raise RefusedError(_("Add at least one criterion before saving."))
         if reference_from:
             checklist = new_from(reference_from, self.saved, checklist)
         version = save_checklist(
-            checklist, based_on=self.base, is_new=self.base is None, note=note, author=author
+            checklist, based_on=self.base, is_new=self.base is None, note=note, author=viewer.name
         )
         self.start_from(version)
         return version
 
 
 def restore(
+    viewer: Viewer,
     earlier: ChecklistVersion,
     latest: ChecklistVersion,
     *,
     with_reference: bool = True,
-    author: str | None = None,
 ) -> ChecklistVersion:
     """Saves the earlier content as a new version, so that the history loses nothing."""
+    viewer.require_member()
     kept = [] if with_reference else ["reference", "earlier_references"]
     if find_checklist(earlier.checklist.name):
         kept.append("name")
@@ -114,7 +117,7 @@ def restore(
         update={name: getattr(latest.checklist, name) for name in kept}
     )
     note = _("Restored version {number}").format(number=earlier.number)
-    return save_checklist(checklist, based_on=latest, note=note, author=author)
+    return save_checklist(checklist, based_on=latest, note=note, author=viewer.name)
 
 
 def free_name(name: str) -> str:

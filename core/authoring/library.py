@@ -15,7 +15,6 @@ from core.translations import _, using_language
 
 FOLDER = PROJECT_FOLDER / "checklists"
 STARTERS = ("support-bot", "sales-bot", "human-agents", "knowledge-base", "tool-agent", "safety")
-_STARTERS = PROJECT_FOLDER / "checklists"
 
 
 @dataclass(frozen=True)
@@ -32,9 +31,9 @@ class Starter:
 
     def for_samples(self, checklist: Checklist) -> Checklist:
         """The invented dialogs are judged by their invented shop's policy, or by their context."""
-        policy = (FOLDER / "samples" / f"policy.{self.language}.txt").read_text(encoding="utf-8")
-        if any(dialog.context for dialog in self.sample_dialogs):
-            policy = ""
+        has_context = any(dialog.context for dialog in self.sample_dialogs)
+        file = FOLDER / "samples" / f"policy.{self.language}.txt"
+        policy = "" if has_context else file.read_text(encoding="utf-8")
         return checklist.model_copy(update={"reference": policy.strip(), "earlier_references": ()})
 
 
@@ -55,15 +54,13 @@ def starter(slug: str, language: Language) -> Starter:
 
 def add_samples(language: Language) -> tuple[Source, ChecklistVersion]:
     """Adding them again changes nothing."""
-    dialogs = _STARTERS / "samples" / f"dialogs.{language}.csv"
-    policy = (_STARTERS / "samples" / f"policy.{language}.txt").read_text(encoding="utf-8")
-    starter = read_checklist(_STARTERS / f"support-bot.{language}.yaml")
+    support = starter("support-bot", language)
     with using_language(language):
         source_name = _("Invented samples")
-        name = _("{name} (sample)").format(name=starter.name)
-    files = [(dialogs.name, read_dialogs(dialogs).dialogs)]
+        name = _("{name} (sample)").format(name=support.checklist.name)
+    files = [(f"dialogs.{language}.csv", support.sample_dialogs)]
     upload = save_upload(source_name, files, kind=SourceKind.TEST, is_sample=True)
-    checklist = starter.model_copy(update={"name": name, "reference": policy.strip()})
+    checklist = support.for_samples(support.checklist).model_copy(update={"name": name})
     return upload.source, save_checklist(checklist, is_sample=True)
 
 

@@ -22,8 +22,8 @@ from core.domain.verdicts import Outcome, Quote, Result
 from core.judges.examples import chat_lines, clipped, fitting, room_for_examples, whole_chat
 from core.judges.tokens import count_tokens
 from core.judges.writer import Writer
-from core.store.dialogs import load_dialogs
-from core.store.results import load_results
+from core.results.dialogs import load_dialogs
+from core.results.loader import results_in
 from core.translations import LANGUAGES, _, current_language, formats
 
 MOST_FAILURES = 100
@@ -181,8 +181,12 @@ def apply_edits(prompt: str, edits: Sequence[Edit]) -> PromptChange:
 
 def _sample_of_failures(matrix: Matrix, criterion: Criterion) -> list[Failure]:
     numbers = failed_dialogs(matrix, criterion.key)
-    dialogs = list(load_dialogs(random.Random(0).sample(numbers, min(len(numbers), MOST_FAILURES))))
-    results = load_results(matrix.version, matrix.judge, [dialog.number for dialog in dialogs])
+    dialogs = list(
+        load_dialogs(
+            matrix.viewer, random.Random(0).sample(numbers, min(len(numbers), MOST_FAILURES))
+        )
+    )
+    results = results_in(matrix, [dialog.number for dialog in dialogs])
     return [
         _failure(d, row[criterion.key], criterion) for d, row in zip(dialogs, results, strict=True)
     ]

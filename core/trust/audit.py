@@ -13,8 +13,8 @@ from core.domain.base import RefusedError
 from core.domain.checklists import Answer, ChecklistVersion, Criterion
 from core.domain.dialogs import Dialog
 from core.domain.verdicts import Label, LabelOrigin
-from core.store.audits import answer_draw, list_audits, save_audit
-from core.store.labels import blind_answers, current_labels, save_labels
+from core.rights import for_members
+from core.store import audits, labels
 from core.translations import _
 
 USUAL_SIZE = 25
@@ -22,6 +22,12 @@ _MONTH = timedelta(days=30)
 # Failures may be rare, yet the audit must see some. A larger share would leave too few of the
 # other chats, where the missed failures hide, and widen the range of the true rate.
 _LEAST_SHARE = 0.25
+
+list_audits = for_members(audits.list_audits)
+blind_answers = for_members(labels.blind_answers)
+explain_answer = for_members(audits.explain_answer)
+undo_skip = for_members(audits.undo_skip)
+close_audit = for_members(audits.close_audit)
 
 
 def start_audit(matrix: Matrix, size: int = USUAL_SIZE, seed: int | None = None) -> int:
@@ -38,14 +44,14 @@ def start_audit(matrix: Matrix, size: int = USUAL_SIZE, seed: int | None = None)
         for rows in (eligible, left)
     )
     draws = draw_sample(unseen, size, np.random.default_rng(seed))
-    return save_audit(matrix.version, matrix.judge, sources_in(matrix), strata, draws)
+    return audits.save_audit(matrix.version, matrix.judge, sources_in(matrix), strata, draws)
 
 
 def left_to_audit(matrix: Matrix) -> Mask:
     """Judged chats with a question that no audit has answered."""
     unanswered = _askable(matrix)
     columns = {criterion.key: column for column, criterion in enumerate(matrix.criteria)}
-    answered = [(n, columns[key]) for n, key in blind_answers(matrix.version)]
+    answered = [(n, columns[key]) for n, key in labels.blind_answers(matrix.version)]
     numbers, answered_columns = np.array(answered, dtype=np.int64).reshape(-1, 2).T
     rows, present = positions_in(matrix.dialogs.numbers, numbers)
     unanswered[rows, answered_columns[present]] = False
@@ -55,7 +61,9 @@ def left_to_audit(matrix: Matrix) -> Mask:
 def audits_of(matrix: Matrix) -> list[Audit]:
     """The checklist's audits of any of the sources in view, oldest first."""
     sources = set(sources_in(matrix))
-    return [a for a in list_audits(matrix.version.checklist_id) if sources & set(a.source_ids)]
+    return [
+        a for a in audits.list_audits(matrix.version.checklist_id) if sources & set(a.source_ids)
+    ]
 
 
 def open_audit(matrix: Matrix) -> Audit | None:
@@ -76,8 +84,8 @@ def record_answers(
     author: str | None = None,
 ) -> bool:
     """`answers` are by criterion key; none skip the chat. False if it was already answered."""
-    labels = _labels(dialog_number, answers, LabelOrigin.AUDIT, author)
-    return answer_draw(version, audit_id, dialog_number, labels)
+    given = _labels(dialog_number, answers, LabelOrigin.AUDIT, author)
+    return audits.answer_draw(version, audit_id, dialog_number, given)
 
 
 def change_answers(
@@ -87,13 +95,13 @@ def change_answers(
     author: str | None = None,
 ) -> None:
     """Second thoughts, with the judge's answers known: they count in scores, not for agreement."""
-    counting = current_labels(version, [dialog_number])
+    counting = labels.current_labels(version, [dialog_number])
     changed = {
         key: answer
         for key, answer in answers.items()
         if (label := counting.get((dialog_number, key))) is None or label.answer is not answer
     }
-    save_labels(version, _labels(dialog_number, changed, LabelOrigin.CORRECTION, author))
+    labels.save_labels(version, _labels(dialog_number, changed, LabelOrigin.CORRECTION, author))
 
 
 def audit_reminder(matrix: Matrix, now: datetime | None = None) -> str | None:
@@ -126,10 +134,10 @@ def _labels(
 
 
 def _why_due(matrix: Matrix, now: datetime) -> str | None:
-    audits = audits_of(matrix)
-    if any(audit.is_open and audit.next_draw for audit in audits):
+    past = audits_of(matrix)
+    if any(audit.is_open and audit.next_draw for audit in past):
         return _("An audit is unfinished; a few more chats will complete it.")
-    answered = [(audit.answered_at, audit) for audit in audits if audit.answered_at]
+    answered = [(audit.answered_at, audit) for audit in past if audit.answered_at]
     if not answered:
         return _("Nobody has audited this judge yet, so the pass rates are only its opinion.")
     answered_at, last = answered[-1]

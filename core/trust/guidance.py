@@ -19,14 +19,15 @@ from core.domain.filters import DialogFilter
 from core.judges.examples import chat_lines, fitting, room_for_examples, whole_chat
 from core.judges.hosted.excerpts import excerpt
 from core.judges.writer import Writer
-from core.results.loader import load_matrix
+from core.results.dialogs import load_dialogs
+from core.results.loader import load_matrix, results_in
+from core.rights import for_members
 from core.runs.trials import run_trial
+from core.store import audits
 from core.store.audits import guidance_rounds, save_guidance_round
 from core.store.checklists import save_checklist
-from core.store.dialogs import load_dialogs
 from core.store.labels import current_answers
 from core.store.preferences import time_zone
-from core.store.results import load_results
 from core.translations import _
 from core.trust.agreement import Agreement, agreement_of
 from core.trust.answers import Answers, current_verdicts, gather_evidence
@@ -49,6 +50,8 @@ not. Each line is a general rule for chats that you have not seen: no names, num
 from these. Do not repeat the present guidance, change what the question asks, or overturn the \
 chats on which the two agree. For a fact check, say which claims count as supported or not, \
 rather than when to answer yes or no. Write in {{language}}."""
+
+count_guidance_try = for_members(audits.count_guidance_try)
 
 
 class Lessons(BaseModel):
@@ -149,7 +152,7 @@ def write_guidance(writer: Writer, matrix: Matrix, split: LabelSplit) -> str:
         _INSTRUCTIONS.format(language=language_name(criterion.question)),
         json.dumps(data, ensure_ascii=False),
         Lessons,
-        [whole_chat(dialog) for dialog in load_dialogs(shown)],
+        [whole_chat(dialog) for dialog in load_dialogs(matrix.viewer, shown)],
     )
     lines = dict.fromkeys(" ".join(tidy(line).split()) for line in reply.lines)
     new = [line for line in lines if line not in criterion.guidance and len(line) <= _LONGEST_LINE]
@@ -169,7 +172,9 @@ def try_guidance(
     if not lines:
         raise RefusedError(_("The guidance is empty; write a line or discard the suggestion."))
     improved = criterion.model_copy(update={"guidance": tidy(f"{criterion.guidance}\n{lines}")})
-    dialogs = list(load_dialogs(sorted(_shuffled(split.tested.judged.numbers)[:_MOST_TESTED])))
+    dialogs = list(
+        load_dialogs(matrix.viewer, sorted(_shuffled(split.tested.judged.numbers)[:_MOST_TESTED]))
+    )
     checklist = matrix.version.checklist.model_copy(update={"criteria": (improved,)})
     tried = run_trial(matrix.judge, checklist, dialogs, on_progress=on_progress)
     outcomes = {
@@ -208,8 +213,8 @@ def _shuffled(numbers: Iterable[int]) -> list[int]:
 
 
 def _examples(matrix: Matrix, criterion: Criterion, numbers: list[int]) -> list[dict[str, object]]:
-    dialogs, zone = list(load_dialogs(numbers)), time_zone()
-    results = load_results(matrix.version, matrix.judge, [dialog.number for dialog in dialogs])
+    dialogs, zone = list(load_dialogs(matrix.viewer, numbers)), time_zone()
+    results = results_in(matrix, [dialog.number for dialog in dialogs])
     examples = []
     for dialog, row in zip(dialogs, results, strict=True):
         verdict, label = row[criterion.key].verdict, row[criterion.key].label

@@ -9,10 +9,10 @@ import streamlit as st
 from core.domain.dialogs import Dialog, Message, Role
 from core.domain.fields import WRITERS, all_fields
 from core.domain.verdicts import Quote
-from core.store.preferences import time_zone
 from core.translations import _, formats
 from core.translations.vocabulary import field_name, field_value, role_name
 from pages.parts.text import plain, shortened
+from pages.parts.viewer import time_zone
 
 _BUBBLES = {
     Role.CUSTOMER: "background:#f0f2f4;margin-right:auto",

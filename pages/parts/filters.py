@@ -6,13 +6,12 @@ from datetime import date, datetime
 import streamlit as st
 
 from core.domain.filters import DialogFilter
-from core.store.dialogs import find_dialogs
-from core.store.fields import field_column, field_names
-from core.store.preferences import time_zone
+from core.results.dialogs import field_column, field_names, find_dialogs
 from core.translations import _, current_language
 from core.translations.vocabulary import field_name, field_value
 from pages.parts.address import set_parameter, url_choices, url_number, url_text
 from pages.parts.text import plain
+from pages.parts.viewer import current_viewer, time_zone
 
 _FIELD = "field."
 # Past this, a field is an id or free text, and a list of its values helps nobody.
@@ -95,10 +94,10 @@ def _pick_fields(base: DialogFilter) -> dict[str, tuple[str, ...]]:
     label = f"{_('Fields')} ({len(chosen)})" if chosen else _("Fields")
     popover = st.popover(label, icon=":material/filter_list:", key="fields", on_change="rerun")
     if popover.open:
-        numbers = find_dialogs(base).numbers
+        numbers = find_dialogs(current_viewer(), base).numbers
         with popover, st.container(width=340):
-            for name in dict.fromkeys([*chosen, *field_names(numbers)]):
-                present = field_column(name, numbers).present_values()
+            for name in dict.fromkeys([*chosen, *field_names(current_viewer(), numbers)]):
+                present = field_column(current_viewer(), name, numbers).present_values()
                 if len(present) <= _MOST_VALUES or name in chosen:
                     url_choices(
                         plain(field_name(name)),

@@ -7,20 +7,20 @@ import streamlit as st
 from core.analysis.matrix import Matrix
 from core.analysis.periods import undated_sentence
 from core.authoring.checkup import days_since_review, is_stale
+from core.authoring.saved import mark_reviewed
 from core.domain.checklists import ChecklistEntry
 from core.domain.monitoring import Alert, Monitor
 from core.monitoring.alerts.wording import monitor_title, place_of, sentence_about
 from core.runs.sampling import sample_note
 from core.store.alerts import current_alerts, dismiss_alert, list_recipients
-from core.store.checklists import mark_reviewed
 from core.store.monitors import list_monitors
-from core.store.preferences import time_zone
 from core.translations import _, formats, ngettext, pgettext
 from core.trust.audit import audit_reminder
 from core.trust.badges import Trust, TrustState, criterion_trust
 from pages.parts.navigation import screen
 from pages.parts.run.progress import show_active_run
 from pages.parts.text import plain
+from pages.parts.viewer import current_viewer, time_zone
 
 _ALWAYS_SHOWN = 3
 _LOOKS: dict[TrustState, tuple[Literal["gray", "green", "orange"], str]] = {
@@ -122,7 +122,10 @@ def stale_reminder(entry: ChecklistEntry, *, with_link: bool = True) -> None:
             _("Still up to date"),
             key=f"reviewed_{entry.id}",
             on_click=mark_reviewed,
-            args=(entry.id,),
+            args=(
+                current_viewer(),
+                entry.id,
+            ),
         )
 
 

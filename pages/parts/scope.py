@@ -8,13 +8,12 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.analysis.matrix import Matrix
+from core.authoring.saved import list_checklists, load_version
 from core.domain.checklists import ChecklistEntry, ChecklistVersion
 from core.domain.dialogs import Source, SourceKind
 from core.domain.filters import DialogFilter
-from core.results.loader import load_matrix
-from core.store.checklists import list_checklists, load_version
-from core.store.results import judges_with_results
-from core.store.sources import default_sources, list_sources
+from core.results.dialogs import default_sources, list_sources
+from core.results.loader import judges_with_results, load_matrix
 from core.translations import _
 from core.translations.vocabulary import judge_name
 from pages.parts.address import set_parameter, url_choice
@@ -50,17 +49,21 @@ class Scope:
 
 def pick_scope() -> Scope | None:
     """Draws the pickers that offer a choice. None until some checklist has been run."""
-    entries = {e.id: e for e in list_checklists() if e.judge and e.source_ids}
+    entries = {e.id: e for e in list_checklists(current_viewer()) if e.judge and e.source_ids}
     if not entries:
         return None
     own_first = sorted(entries, key=lambda number: entries[number].is_sample)
     entry = entries[
         _pick(_("Checklist"), "checklist", own_first, lambda n: entries[n].name, "checklist")
     ]
-    judges = list(dict.fromkeys([str(entry.judge), *judges_with_results(entry.id)]))
+    judges = list(
+        dict.fromkeys([str(entry.judge), *judges_with_results(current_viewer(), entry.id)])
+    )
     judge = _pick(_("Judge"), "judge", judges, judge_name, "gavel") if judges[1:] else judges[0]
-    sources = pick_sources([source for source in list_sources() if source.id in entry.source_ids])
-    return Scope(entry, load_version(entry.id), judge, sources)
+    sources = pick_sources(
+        [source for source in list_sources(current_viewer()) if source.id in entry.source_ids]
+    )
+    return Scope(entry, load_version(current_viewer(), entry.id), judge, sources)
 
 
 def scope_or_stop(place: DeltaGenerator) -> Scope:

@@ -3,13 +3,13 @@
 import streamlit as st
 
 from core.authoring.library import add_samples, has_samples, remove_samples
+from core.authoring.saved import list_checklists
 from core.domain.connections import BUILTIN
 from core.domain.filters import DialogFilter
 from core.domain.runs import RunRequest
 from core.judges.builtin.download import DOWNLOAD_BYTES, is_downloaded
 from core.judges.connections import default_judge
-from core.store.checklists import list_checklists
-from core.store.sources import list_sources
+from core.results.dialogs import list_sources
 from core.translations import _, current_language
 from pages.parts.feedback import announce, refusals_shown
 from pages.parts.navigation import screen
@@ -26,7 +26,7 @@ def welcome() -> None:
             "its evidence; you see what fails, where, and whether it is getting better."
         )
     )
-    has_own_chats = any(not source.is_sample for source in list_sources())
+    has_own_chats = any(not source.is_sample for source in list_sources(current_viewer()))
     samples, own = st.columns(2, gap="medium", border=True)
     with samples:
         st.subheader(_("Try the samples"), anchor=False)
@@ -39,7 +39,9 @@ def welcome() -> None:
         _try_samples(primary=not has_own_chats)
     with own:
         st.subheader(_("Use your own chats"), anchor=False)
-        _steps(has_own_chats, any(not entry.is_sample for entry in list_checklists()))
+        _steps(
+            has_own_chats, any(not entry.is_sample for entry in list_checklists(current_viewer()))
+        )
 
 
 def samples_button() -> None:

@@ -2,6 +2,7 @@ import pytest
 
 from core.analysis.figures import Tally
 from core.authoring.checkup import Flaw, check_up, current_tallies, result_hints
+from core.rights import OWNER
 from core.store.checklists import find_checklist
 from tests.support.stored import criterion, dialog, store_checklist, store_dialogs, store_results
 
@@ -127,5 +128,5 @@ def test_results_of_an_older_wording_say_nothing_about_the_new_one():
     version = store_checklist(criterion("a"), criterion("b"))
     store_results(version, store_dialogs([dialog(str(n)) for n in range(3)]), lambda *_: "no")
     reworded = store_checklist(criterion("a"), criterion("b", question="Is it better?"))
-    tallies = current_tallies(find_checklist("Support"), reworded)
+    tallies = current_tallies(OWNER, find_checklist("Support"), reworded)
     assert tallies == {"a": Tally(failed=3), "b": Tally()}

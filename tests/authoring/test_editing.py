@@ -53,12 +53,12 @@ def test_a_second_save_is_refused_and_then_combines_both_peoples_edits():
     mine.apply(edits.add_questions(mine.checklist, "Is X?"))
     change(theirs, "a", weight=3)
     theirs.apply(edits.move_criterion(edits.remove_criterion(theirs.checklist, "b"), "c", 0))
-    latest = theirs.save()
+    latest = theirs.save(OWNER)
     with pytest.raises(EditConflictError):
-        mine.save()
+        mine.save(OWNER)
     assert mine.clashes_with(latest) == []
     mine.combine_with(latest)
-    saved = mine.save().checklist
+    saved = mine.save(OWNER).checklist
     assert [one.key for one in saved.criteria] == ["c", "a", "is_x"]
     assert (saved.criterion("a").guidance, saved.criterion("a").weight) == ("Mine.", 3)
 
@@ -69,7 +69,7 @@ def test_each_clash_is_settled_on_its_own():
         change(editing, "a", guidance=text)
     change(mine, "b", weight=2)
     theirs.apply(edits.remove_criterion(theirs.checklist, "b"))
-    latest = theirs.save()
+    latest = theirs.save(OWNER)
     wording, removal = mine.clashes_with(latest)
     assert (wording.mine, wording.theirs, removal.theirs) == ("Mine.", "Theirs.", None)
     mine.combine_with(latest, take_theirs=[wording])
@@ -82,7 +82,7 @@ def test_a_new_checklist_never_overwrites_its_namesake():
     editing.apply(edits.add_questions(editing.checklist, "Is X?"))
     version = store_checklist(criterion("a"), name="Support")
     with pytest.raises(RefusedError, match="already exists"):
-        editing.save()
+        editing.save(OWNER)
     assert list_versions(version.checklist_id) == [version]
     assert Editing.blank("support").checklist.name == "support 2"
 
@@ -96,7 +96,9 @@ def test_a_dated_reference_spares_old_verdicts_and_a_correction_does_not(referen
     store_results(version, store_dialogs(dialogs), lambda *_: "yes")
     editing = with_new_reference(version, "$7")
     assert needs_date(editing.saved, editing.checklist)
-    matrix = load_matrix(OWNER, editing.save(reference_from=reference_from), JUDGE, DialogFilter())
+    matrix = load_matrix(
+        OWNER, editing.save(OWNER, reference_from=reference_from), JUDGE, DialogFilter()
+    )
     assert matrix.outdated.T.tolist() == [outdated, [False, False]]
 
 
@@ -104,10 +106,10 @@ def test_a_second_change_on_one_day_keeps_the_first_text_for_old_dialogs():
     day = date(2026, 3, 5)
     version = store_checklist(criterion("a"), reference="$5")
     for text in ("$7", "$8"):
-        version = with_new_reference(version, text).save(reference_from=day)
+        version = with_new_reference(version, text).save(OWNER, reference_from=day)
     assert [version.checklist.policy_on(d) for d in (day - timedelta(1), day)] == ["$5", "$8"]
     with pytest.raises(RefusedError, match="last changed on 5 Mar 2026"):
-        with_new_reference(version, "$9").save(reference_from=day - timedelta(1))
+        with_new_reference(version, "$9").save(OWNER, reference_from=day - timedelta(1))
 
 
 def test_a_first_reference_holds_for_every_dialog():
@@ -123,9 +125,9 @@ def test_a_reference_too_long_for_the_judge_is_recognised():
 def test_restoring_makes_a_new_version_and_can_keep_todays_reference():
     first = store_checklist(criterion("a"), reference="$5")
     second = store_checklist(criterion("b"), reference="$7")
-    third = restore(first, second, with_reference=False)
+    third = restore(OWNER, first, second, with_reference=False)
     assert (third.checklist.criteria, third.checklist.reference) == (first.checklist.criteria, "$7")
-    fourth = restore(first, third)
+    fourth = restore(OWNER, first, third)
     assert (fourth.number, fourth.checklist) == (4, first.checklist)
 
 

@@ -61,7 +61,7 @@ def test_editing_one_criterion_of_fifty_judges_only_that_one_again(provider):
     run_here(version)
     editing = Editing.of(version)
     editing.apply(edits.change_criterion(reworded, "c7", weight=3, good_answer="no", group="Tone"))
-    run_here(editing.save())
+    run_here(editing.save(OWNER))
     assert [request.questions for request in provider.requests[100:]] == [
         ["Is it strictly so?"]
     ] * 2

@@ -10,16 +10,17 @@ from core.domain.checklists import Criterion
 from core.domain.dialogs import Role
 from core.domain.filters import DialogFilter
 from core.judges.connections import default_judge
+from core.results.dialogs import default_sources, find_dialogs, list_sources
+from core.rights import Viewer
 from core.server.api.settings import api_settings
-from core.store.dialogs import find_dialogs
 from core.store.monitors import list_monitors
-from core.store.sources import default_sources, list_sources
 from core.translations import _, ngettext
 from pages.parts.checklists.adding import draft_dialog, import_dialog, starters_dialog
 from pages.parts.checklists.criterion import badges, edit_criterion
 from pages.parts.checklists.editor import Editor, bound, show_tab
 from pages.parts.feedback import announce
 from pages.parts.text import plain, shortened
+from pages.parts.viewer import current_viewer
 
 # Past this, a criterion added at the end of the list is off the screen.
 _ROWS_IN_VIEW = 6
@@ -71,8 +72,8 @@ def _add_typed(editor: Editor, text: str) -> None:
 
 def _usual_dialogs(editor: Editor) -> DialogIndex:
     used = editor.entry.source_ids if editor.entry else ()
-    sources = used or tuple(source.id for source in default_sources(list_sources()))
-    return find_dialogs(DialogFilter(source_ids=sources))
+    sources = used or tuple(source.id for source in default_sources(list_sources(current_viewer())))
+    return find_dialogs(current_viewer(), DialogFilter(source_ids=sources))
 
 
 def _ways_to_begin(editor: Editor) -> None:
@@ -136,7 +137,9 @@ def _judges(editor: Editor) -> set[str]:
 def _hints(editor: Editor) -> dict[str, list[Hint]]:
     hints = check_up(editor.checklist.criteria, _judges(editor))
     if (base := editor.editing.base) and (entry := editor.entry):
-        tallies = _recent_tallies((base.checklist_id, base.created_at, entry.used_at), editor)
+        tallies = _recent_tallies(
+            current_viewer(), (base.checklist_id, base.created_at, entry.used_at), editor
+        )
         judged = {(c.key, c.fingerprint, c.good_answer) for c in base.checklist.criteria}
         for one in editor.checklist.criteria:
             if one.key in tallies and (one.key, one.fingerprint, one.good_answer) in judged:
@@ -146,9 +149,9 @@ def _hints(editor: Editor) -> dict[str, list[Hint]]:
 
 # Counting a million results on every keystroke would slow the editor down.
 @st.cache_data(ttl=20, max_entries=16, show_spinner=False)
-def _recent_tallies(stamp: object, _editor: Editor) -> dict[str, Tally]:
+def _recent_tallies(viewer: Viewer, stamp: object, _editor: Editor) -> dict[str, Tally]:
     entry, base = _editor.entry, _editor.editing.base
-    return current_tallies(entry, base) if entry and base else {}
+    return current_tallies(viewer, entry, base) if entry and base else {}
 
 
 def _row(editor: Editor, number: int, criterion: Criterion, hints: list[Hint]) -> None:

@@ -11,14 +11,15 @@ import streamlit as st
 from core.authoring.drafting import Drafting, Suggestion
 from core.authoring.editing import Editing
 from core.authoring.keys_and_titles import unused
+from core.authoring.saved import load_version
 from core.authoring.trials import EditorTrial
 from core.domain.base import RefusedError
 from core.domain.checklists import Checklist, ChecklistEntry, ChecklistVersion
-from core.store.checklists import load_version
 from core.translations import _, current_language
 from pages.parts.address import set_parameter
 from pages.parts.navigation import screen
 from pages.parts.scope import remember_scope
+from pages.parts.viewer import current_viewer
 
 # A link with this as its `checklist` opens a blank one.
 NEW = "new"
@@ -80,7 +81,7 @@ def open_editors() -> dict[str, Editor]:
 
 
 def editor_for(entry: ChecklistEntry) -> Editor:
-    latest = load_version(entry.id)
+    latest = load_version(current_viewer(), entry.id)
     editor = open_editors().setdefault(str(entry.id), Editor(str(entry.id), Editing.of(latest)))
     if latest != editor.editing.base and not editor.editing.is_changed:
         editor.editing.start_from(latest)

@@ -9,14 +9,13 @@ import streamlit as st
 from core.authoring.changes import Change, ChangeKind, Mark, changes_between, marked_text
 from core.authoring.editing import restore
 from core.authoring.properties import property_label, property_text
+from core.authoring.saved import list_versions
 from core.domain.checklists import ChecklistVersion, EarlierReference
-from core.store.checklists import list_versions
-from core.store.preferences import time_zone
 from core.translations import _, formats, pgettext
 from pages.parts.checklists.editor import Editor
 from pages.parts.feedback import announce, refusals_shown
 from pages.parts.text import plain, shortened
-from pages.parts.viewer import current_viewer
+from pages.parts.viewer import current_viewer, time_zone
 
 _PAGE = 10
 _MARKS = {
@@ -32,7 +31,7 @@ def history_tab(editor: Editor) -> None:
     if editor.entry is None:
         st.info(_("Each time you save, a version appears here, and you can go back to it."))
         return
-    versions = list_versions(editor.entry.id)
+    versions = list_versions(current_viewer(), editor.entry.id)
     pages = -(-len(versions) // _PAGE)
     page = st.pagination(pages, key=editor.key("history page")) if pages > 1 else 1
     zone = time_zone()
@@ -91,9 +90,7 @@ def _restore_dialog(editor: Editor, version: ChecklistVersion, latest: Checklist
             st.warning(_("Your unsaved changes will be discarded."))
         if st.button(_("Restore"), type="primary"):
             with refusals_shown():
-                restored = restore(
-                    version, latest, with_reference=with_reference, author=current_viewer().name
-                )
+                restored = restore(current_viewer(), version, latest, with_reference=with_reference)
                 editor.editing.start_from(restored)
                 announce(_("Version {number} is saved.").format(number=restored.number))
                 st.rerun()

@@ -8,9 +8,8 @@ from core.authoring import edits, references
 from core.authoring.changes import Change, ChangeKind, changes_between, needing_verdicts
 from core.authoring.editing import Clash
 from core.authoring.properties import property_label, tidy
+from core.authoring.saved import load_version, set_archived
 from core.domain.checklists import ChecklistVersion
-from core.store.checklists import load_version, set_archived
-from core.store.preferences import time_zone
 from core.translations import _, formats, ngettext
 from pages.parts.checklists.editor import (
     Editor,
@@ -23,7 +22,7 @@ from pages.parts.checklists.history import show_changes, value_text
 from pages.parts.feedback import announce, confirm, refusals_shown
 from pages.parts.navigation import screen
 from pages.parts.text import plain, shortened
-from pages.parts.viewer import current_viewer
+from pages.parts.viewer import current_viewer, time_zone
 
 _CHANGES_IN_VIEW = 5
 _LONGEST_CAPTION = 300
@@ -50,7 +49,9 @@ def save_bar(editor: Editor) -> None:
         )
         if editor.entry and editor.entry.archived:
             back = (editor.entry.id, False)
-            st.button(_("Take out of the archive"), on_click=set_archived, args=back)
+            st.button(
+                _("Take out of the archive"), on_click=set_archived, args=(current_viewer(), *back)
+            )
             running = False
         else:
             running = st.button(
@@ -104,7 +105,7 @@ def _go_to_run(editor: Editor) -> None:
 def _save(editor: Editor, then_run: bool) -> None:
     editing = editor.editing
     with refusals_shown():
-        latest = editing.base and load_version(editing.base.checklist_id)
+        latest = editing.base and load_version(current_viewer(), editing.base.checklist_id)
         if latest and latest != editing.base:
             _combine(editor, latest)
             return
@@ -131,9 +132,7 @@ def _save(editor: Editor, then_run: bool) -> None:
     if submitted:
         with refusals_shown():
             editing.apply(edits.change_details(editor.checklist, name=name))
-            version = editing.save(
-                note=tidy(note), author=current_viewer().name, reference_from=reference_from
-            )
+            version = editing.save(current_viewer(), note=tidy(note), reference_from=reference_from)
             move_to_slot(editor, str(version.checklist_id))
             announce(_("Version {number} is saved.").format(number=version.number))
             if then_run:

@@ -9,10 +9,9 @@ import streamlit as st
 from core.authoring import edits
 from core.authoring.checkup import STALE_AFTER_DAYS
 from core.authoring.properties import property_label
+from core.authoring.saved import delete_checklist, list_checklists, mark_reviewed, set_archived
 from core.authoring.yaml_file import to_yaml
 from core.domain.checklists import Checklist, ChecklistEntry
-from core.store.checklists import delete_checklist, list_checklists, mark_reviewed, set_archived
-from core.store.preferences import time_zone
 from core.translations import _, formats
 from pages.parts.checklists.adding import import_dialog
 from pages.parts.checklists.criterion import target_field
@@ -29,11 +28,13 @@ from pages.parts.checklists.editor import (
 )
 from pages.parts.feedback import announce, confirm
 from pages.parts.text import as_file_name
-from pages.parts.viewer import in_viewer_language
+from pages.parts.viewer import current_viewer, in_viewer_language, time_zone
 
 
 def pick_checklist() -> Editor:
-    entries = {str(entry.id): entry for entry in list_checklists(with_archived=True)}
+    entries = {
+        str(entry.id): entry for entry in list_checklists(current_viewer(), with_archived=True)
+    }
     editors = open_editors()
     _keep_orphaned_edits(entries)
     unsaved = [slot for slot in editors if slot not in entries]
@@ -90,7 +91,7 @@ def checklist_actions(editor: Editor) -> None:
         st.rerun()
     if entry := editor.entry:
         if not entry.archived and item(_("Archive"), icon=":material/archive:"):
-            set_archived(entry.id, True)
+            set_archived(current_viewer(), entry.id, True)
             st.rerun()
         if item(_("Delete the checklist"), icon=":material/delete:"):
             _confirm_deletion(entry)
@@ -123,7 +124,11 @@ def details_tab(editor: Editor) -> None:
                     "review. Saving a version counts as one."
                 ).format(days=STALE_AFTER_DAYS)
             )
-            st.button(_("Mark as reviewed today"), on_click=mark_reviewed, args=(entry.id,))
+            st.button(
+                _("Mark as reviewed today"),
+                on_click=mark_reviewed,
+                args=(current_viewer(), entry.id),
+            )
 
 
 def _close_menu() -> None:
@@ -138,7 +143,7 @@ def _workbook(checklist: Checklist) -> bytes:
 
 def _confirm_deletion(entry: ChecklistEntry) -> None:
     def delete() -> None:
-        delete_checklist(entry.id)
+        delete_checklist(current_viewer(), entry.id)
         open_editors().pop(str(entry.id), None)
 
     confirm(

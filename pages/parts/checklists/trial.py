@@ -12,9 +12,8 @@ from core.domain.checklists import Checklist, Criterion, language_of
 from core.domain.connections import BUILTIN
 from core.domain.dialogs import Dialog, Role, StoredDialog
 from core.domain.verdicts import Outcome, Result
+from core.results.dialogs import default_sources, list_sources, load_dialogs
 from core.runs.trials import estimate_trial
-from core.store.dialogs import load_dialogs
-from core.store.sources import default_sources, list_sources
 from core.translations import _, formats, ngettext
 from core.translations.vocabulary import (
     OUTCOME_SIGNS,
@@ -31,6 +30,7 @@ from pages.parts.feedback import refusals_shown
 from pages.parts.judges import ensure_model, pick_judge
 from pages.parts.scope import source_label
 from pages.parts.text import plain, shortened
+from pages.parts.viewer import current_viewer
 
 # In the order in which they are worth reading.
 _COLOURS = {
@@ -119,7 +119,7 @@ def show_trial(editor: Editor, trial: EditorTrial, now: Checklist, beside: Delta
 
 def _pick_source(editor: Editor) -> Starter | None:
     """Returns the starter whose invented dialogs are chosen, if it is not a stored source."""
-    sources = list_sources()
+    sources = list_sources(current_viewer())
     language = language_of(editor.checklist.criteria[0].question)
     invented = {starter.slug: starter for starter in starters(language)}
     names = {str(source.id): source_label(source) for source in sources}
@@ -165,7 +165,7 @@ def _stored_dialogs(editor: Editor) -> Sequence[Dialog]:
     source = int(editor.trial_source)
     if not editor.trial_dialogs.get(source):
         editor.trial_dialogs[source] = pick_dialogs([source], editor.checklist, editor.trial_seed)
-    return list(load_dialogs(editor.trial_dialogs[source]))
+    return list(load_dialogs(current_viewer(), editor.trial_dialogs[source]))
 
 
 def _try(editor: Editor, judge: str, checklist: Checklist, dialogs: Sequence[Dialog]) -> None:

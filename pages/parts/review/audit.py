@@ -9,17 +9,18 @@ from core.domain.audits import Audit
 from core.domain.checklists import About, Answer, Criterion
 from core.domain.dialogs import StoredDialog
 from core.domain.verdicts import Result
-from core.store.audits import close_audit, explain_answer, list_audits
-from core.store.dialogs import load_dialog
-from core.store.labels import blind_answers
-from core.store.preferences import time_zone
-from core.store.results import load_results
+from core.results.dialogs import load_dialog
+from core.results.loader import load_results
 from core.translations import _, formats
 from core.translations.vocabulary import about_name, answer_name
 from core.trust.audit import (
     USUAL_SIZE,
     audit_reminder,
+    blind_answers,
+    close_audit,
+    explain_answer,
     left_to_audit,
+    list_audits,
     open_audit,
     questions_for,
     start_audit,
@@ -28,9 +29,15 @@ from pages.parts.address import set_parameter
 from pages.parts.chat import show_chat, show_details
 from pages.parts.feedback import announce, empty_state, refusals_shown
 from pages.parts.navigation import screen
-from pages.parts.review.audit_answers import ANSWER_KEYS, Sitting, listen_for_answers, sitting_of
+from pages.parts.review.audit_answers import (
+    ANSWER_KEYS,
+    AuditAnswers,
+    answers_in_tab,
+    listen_for_answers,
+)
 from pages.parts.scope import Scope
 from pages.parts.text import plain
+from pages.parts.viewer import current_viewer, time_zone
 
 _HEIGHT = 470
 
@@ -70,44 +77,51 @@ def _offer_audit(matrix: Matrix, left: int) -> None:
 
 @st.fragment
 def _one_chat(scope: Scope, audit_id: int) -> None:
-    audit = next((a for a in list_audits(scope.entry.id) if a.id == audit_id and a.is_open), None)
+    audit = next(
+        (
+            a
+            for a in list_audits(current_viewer(), scope.entry.id)
+            if a.id == audit_id and a.is_open
+        ),
+        None,
+    )
     if audit is None:
         st.rerun()
-    sitting = sitting_of(audit.id, scope.version)
+    tab = answers_in_tab(audit.id, scope.version)
     upcoming = audit.next_draw and audit.next_draw.dialog_number
-    dialog = load_dialog(sitting.revealed or sitting.reopened or upcoming or 0)
+    dialog = load_dialog(current_viewer(), tab.revealed or tab.reopened or upcoming or 0)
     if dialog is None:
-        if not (sitting.revealed or sitting.reopened):
+        if not (tab.revealed or tab.reopened):
             _finish(audit)
-        sitting.move_on()
+        tab.move_on()
         st.rerun()
-    if sitting.notice:
-        st.toast(sitting.notice)
-        sitting.notice = ""
+    if tab.notice:
+        st.toast(tab.notice)
+        tab.notice = ""
     questions = questions_for(scope.version, dialog)
-    _toolbar(audit, sitting, dialog)
+    _toolbar(audit, tab, dialog)
     chat_side, answer_side = st.columns(2)
     results = None
-    if sitting.revealed:
-        results = next(load_results(scope.version, scope.judge, [dialog.number]))
+    if tab.revealed:
+        results = next(load_results(current_viewer(), scope.version, scope.judge, [dialog.number]))
     with chat_side, st.container(height=_HEIGHT, key=f"chat_{dialog.number}"):
         _chat(scope, dialog, questions, results)
     with answer_side, st.container(height=_HEIGHT, border=False):
         if results:
-            _reveal(audit, sitting, dialog.number, questions, results)
+            _reveal(audit, tab, dialog.number, questions, results)
         else:
-            _ask(sitting, dialog.number, questions)
+            _ask(tab, dialog.number, questions)
     if questions and not results:
-        answer = partial(sitting.answer, dialog.number, questions)
+        answer = partial(tab.answer, dialog.number, questions)
         listen_for_answers(f"audit_keys_{dialog.number}", answer)
 
 
-def _toolbar(audit: Audit, sitting: Sitting, dialog: StoredDialog) -> None:
+def _toolbar(audit: Audit, tab: AuditAnswers, dialog: StoredDialog) -> None:
     done, total, number = len(audit.done), len(audit.draws), dialog.number
     position = [draw.dialog_number for draw in audit.draws].index(number) + 1
     place = _("Chat {number} of {total}").format(number=position, total=total)
     # With the chat's id, the judge's answers could be looked up in another tab.
-    if sitting.revealed or sitting.reopened:
+    if tab.revealed or tab.reopened:
         place += f" · {dialog.title}"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.progress(done / total, plain(place))
@@ -115,19 +129,19 @@ def _toolbar(audit: Audit, sitting: Sitting, dialog: StoredDialog) -> None:
             _("Undo"),
             key="audit_undo",
             shortcut="Backspace",
-            disabled=not sitting.can_undo(number),
-            on_click=sitting.undo,
+            disabled=not tab.can_undo(number),
+            on_click=tab.undo,
             args=(number,),
         )
         st.button(
-            _("Keep my answers") if sitting.reopened else _("Skip this chat"),
+            _("Keep my answers") if tab.reopened else _("Skip this chat"),
             key="audit_skip",
             shortcut="0",
             help=None
-            if sitting.reopened
+            if tab.reopened
             else _("Only if you cannot judge it: each skipped chat makes the result less sure."),
-            disabled=bool(sitting.revealed),
-            on_click=sitting.skip,
+            disabled=bool(tab.revealed),
+            on_click=tab.skip,
             args=(number,),
         )
         if st.button(_("Finish now"), help=_("The chats that you have answered still count.")):
@@ -136,7 +150,7 @@ def _toolbar(audit: Audit, sitting: Sitting, dialog: StoredDialog) -> None:
 
 
 def _finish(audit: Audit) -> None:
-    close_audit(audit.id)
+    close_audit(current_viewer(), audit.id)
     answered = sum(draw.answered for draw in audit.draws)
     announce(_("The audit is finished. Chats answered: {count}.").format(count=answered))
     set_parameter("view", "trust")
@@ -156,11 +170,11 @@ def _chat(
         st.expander(_("Reference")).text(policy)
 
 
-def _ask(sitting: Sitting, number: int, questions: list[Criterion]) -> None:
+def _ask(tab: AuditAnswers, number: int, questions: list[Criterion]) -> None:
     if not questions:
         st.info(_("No question of the checklist applies to this chat any more; skip it."))
         return
-    if sitting.reopened:
+    if tab.reopened:
         st.info(
             _(
                 "You have seen the judge's answers to this chat. A changed answer counts in the "
@@ -168,7 +182,7 @@ def _ask(sitting: Sitting, number: int, questions: list[Criterion]) -> None:
             ),
             icon=":material/visibility:",
         )
-    current = sitting.unanswered(number, questions)[0]
+    current = tab.unanswered(number, questions)[0]
     with st.container(border=True):
         with st.container(horizontal=True):
             for shortcut, answer in ANSWER_KEYS.items():
@@ -177,7 +191,7 @@ def _ask(sitting: Sitting, number: int, questions: list[Criterion]) -> None:
                     key=f"audit_{answer}",
                     shortcut=shortcut,
                     width="stretch",
-                    on_click=sitting.answer,
+                    on_click=tab.answer,
                     args=(number, questions, answer),
                 )
         st.markdown(f"**{questions.index(current) + 1}\\. {plain(current.question)}**")
@@ -185,7 +199,7 @@ def _ask(sitting: Sitting, number: int, questions: list[Criterion]) -> None:
             st.caption("  \n".join(map(plain, details)))
     if questions[1:]:
         for place, question in enumerate(questions, 1):
-            _question_row(sitting, number, questions, question, place)
+            _question_row(tab, number, questions, question, place)
 
 
 def _details(question: Criterion) -> list[str]:
@@ -198,15 +212,15 @@ def _details(question: Criterion) -> list[str]:
 
 
 def _question_row(
-    sitting: Sitting, number: int, questions: list[Criterion], question: Criterion, place: int
+    tab: AuditAnswers, number: int, questions: list[Criterion], question: Criterion, place: int
 ) -> None:
     key = f"audit_row_{question.key}"
-    st.session_state[key] = sitting.given(number).get(question.key)
+    st.session_state[key] = tab.given(number).get(question.key)
 
     def take_click() -> None:
         # A browser that has not yet drawn a key's answer reports the row as empty.
         if answer := st.session_state[key]:
-            sitting.answer(number, questions, answer, question.key)
+            tab.answer(number, questions, answer, question.key)
 
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.markdown(f":small[{place}\\. {plain(question.question)}]", width="stretch")
@@ -223,12 +237,12 @@ def _question_row(
 
 def _reveal(
     audit: Audit,
-    sitting: Sitting,
+    tab: AuditAnswers,
     number: int,
     questions: list[Criterion],
     results: dict[str, Result],
 ) -> None:
-    given, first = sitting.given(number), blind_answers(sitting.version)
+    given, first = tab.given(number), blind_answers(current_viewer(), tab.version)
     judged = {
         question.key: verdict.as_worded(question)
         for question in questions
@@ -246,7 +260,7 @@ def _reveal(
             key="audit_next",
             type="primary",
             shortcut="Enter",
-            on_click=sitting.move_on,
+            on_click=tab.move_on,
         )
     if any(first.get((number, key), answer) is not answer for key, answer in given.items()):
         st.caption(_("The judge is checked against your first answers, not the changed ones."))
@@ -260,16 +274,16 @@ def _reveal(
         st.markdown(f"{sign} {plain(question.question)} **{answers}**")
         if verdict and differs:
             st.caption(plain(verdict.reason))
-            _ask_why(sitting, number, question)
+            _ask_why(tab, number, question)
 
 
-def _ask_why(sitting: Sitting, number: int, question: Criterion) -> None:
+def _ask_why(tab: AuditAnswers, number: int, question: Criterion) -> None:
     key = f"audit_why_{number}_{question.key}"
-    cell = (sitting.audit_id, number, sitting.version.criterion_ids[question.key])
+    cell = (tab.audit_id, number, tab.version.criterion_ids[question.key])
     st.text_input(
         _("Note"),
         placeholder=_("Why is the judge wrong? Optional; it helps to write guidance."),
         key=key,
-        on_change=lambda: explain_answer(*cell, st.session_state[key]),
+        on_change=lambda: explain_answer(current_viewer(), *cell, st.session_state[key]),
         label_visibility="collapsed",
     )

@@ -11,9 +11,8 @@ from pathlib import Path
 import streamlit as st
 
 from core.domain.checklists import Answer, ChecklistVersion, Criterion
-from core.store.audits import undo_skip
 from core.translations import _
-from core.trust.audit import change_answers, record_answers
+from core.trust.audit import change_answers, record_answers, undo_skip
 from pages.parts.viewer import current_viewer
 
 # Digits are the same keys on every keyboard layout.
@@ -22,7 +21,7 @@ _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
 
 @dataclass
-class Sitting:
+class AuditAnswers:
     """`answers` are by dialog number, each in the order given. `saved` is latest last."""
 
     audit_id: int
@@ -74,7 +73,7 @@ class Sitting:
             if self.given(number):
                 self.reopened, self.before_reopening = number, dict(self.given(number))
             else:
-                undo_skip(self.audit_id, number)
+                undo_skip(current_viewer(), self.audit_id, number)
         if self.given(number):
             self.given(number).popitem()
 
@@ -100,11 +99,11 @@ class Sitting:
         return False
 
 
-def sitting_of(audit_id: int, version: ChecklistVersion) -> Sitting:
+def answers_in_tab(audit_id: int, version: ChecklistVersion) -> AuditAnswers:
     """Unsaved answers do not carry over to another version, whose questions may differ."""
-    key = f"sitting_{audit_id}_{version.number}"
-    sitting: Sitting = st.session_state.setdefault(key, Sitting(audit_id, version))
-    return sitting
+    key = f"audit_answers_{audit_id}_{version.number}"
+    tab: AuditAnswers = st.session_state.setdefault(key, AuditAnswers(audit_id, version))
+    return tab
 
 
 def listen_for_answers(key: str, answer: Callable[[Answer], None]) -> None:

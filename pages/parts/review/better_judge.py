@@ -9,7 +9,6 @@ from core.analysis.rates import more_fixed_than_chance
 from core.authoring.properties import tidy
 from core.domain.connections import BUILTIN
 from core.judges.writer import open_writer
-from core.store.audits import count_guidance_try
 from core.store.results import current_cutoffs
 from core.translations import _, formats
 from core.trust.badges import TrustState, agreement_words, criterion_trust
@@ -19,6 +18,7 @@ from core.trust.guidance import (
     GuidanceTrial,
     LabelSplit,
     accept_guidance,
+    count_guidance_try,
     split_labels,
     try_guidance,
     write_guidance,
@@ -139,7 +139,9 @@ def _test(matrix: Matrix, suggestion: _Suggestion) -> None:
     finally:
         bar.empty()
     key = suggestion.split.criterion.key
-    suggestion.tries = count_guidance_try(matrix.version, key, suggestion.tried.lines)
+    suggestion.tries = count_guidance_try(
+        current_viewer(), matrix.version, key, suggestion.tried.lines
+    )
 
 
 def _decide(matrix: Matrix, suggestion: _Suggestion, place: str) -> None:
