@@ -1,3 +1,5 @@
+import json
+
 import jsonschema
 import pytest
 from starlette.applications import Starlette
@@ -13,6 +15,7 @@ from core.store.accounts import create_token, list_tokens, revoke_token
 from core.store.checklists import remember_use
 from core.store.dialogs import find_dialogs, load_dialogs
 from core.store.runs import latest_verdict_id
+from core.store.uploads import list_uploads
 from tests.support.runs import wait_until
 from tests.support.stored import JUDGE, criterion, dialog, store_checklist
 
@@ -187,3 +190,57 @@ def test_requests_and_responses_fit_the_openapi_description(api):
         ]:
             schema = part["content"]["application/json"]["schema"]
             jsonschema.validate(value, schema | {"components": description["components"]})
+    assert set(description["paths"]) == {"/api/check", "/api/dialogs", "/api/health"}
+    assert "422" not in description["paths"]["/api/check"]["post"]["responses"]
+
+
+def test_an_id_under_the_name_dialog_id_is_refused_and_nothing_is_stored(api):
+    dialogs = [{"id": "1", "messages": CHAT}, {"dialog_id": "2", "messages": CHAT}]
+    for language, advice in (("en", "write “id”"), ("ru", "напишите «id»")):
+        response = api.post(
+            "/api/dialogs",
+            json={"source": "Bot", "dialogs": dialogs},
+            headers={"Accept-Language": language},
+        )
+        assert (response.status_code, list(response.json())) == (400, ["error"])
+        assert advice in response.json()["error"]
+    assert len(find_dialogs(DialogFilter())) == 0
+
+
+@pytest.mark.parametrize("kind", [None, "text/plain", "application/x-www-form-urlencoded"])
+def test_a_body_is_read_as_json_whatever_its_content_type(api, kind):
+    body = json.dumps({"source": "Bot", "dialogs": [{"messages": CHAT}]})
+    headers = {"Content-Type": kind} if kind else {}
+    assert api.post("/api/dialogs", content=body, headers=headers).json()["new"] == 1
+    assert list_uploads()[0].author == "Bot"
+
+
+def test_a_body_is_not_read_without_a_token_nor_past_its_limit(api):
+    def post_endlessly(path, authorization):
+        """The status, and the megabytes that the app took."""
+        taken, sent = [], []
+
+        async def receive():
+            taken.append(1)
+            return {"type": "http.request", "body": b" " * 2**20, "more_body": len(taken) < 50}
+
+        async def send(message):
+            sent.append(message)
+
+        headers = [(b"authorization", authorization.encode())]
+        scope = {"type": "http", "method": "POST", "path": path, "headers": headers}
+        api.portal.call(api.app, scope | {"query_string": b""}, receive, send)
+        return sent[0]["status"], len(taken)
+
+    assert post_endlessly("/api/check", "Bearer wrong") == (401, 0)
+    assert post_endlessly("/api/check", api.headers["Authorization"]) == (413, 2)
+    assert post_endlessly("/api/dialogs", api.headers["Authorization"]) == (413, 11)
+
+
+def test_any_other_address_or_method_is_refused_in_the_same_form(api):
+    statuses = {"GET docs": 404, "GET redoc": 404, "POST check/": 404, "PATCH dialogs": 405}
+    for request, status in statuses.items():
+        method, path = request.split()
+        response = api.request(method, f"/api/{path}")
+        assert (response.status_code, list(response.json())) == (status, ["error"])
+    assert api.head("/api/health", headers={"Authorization": ""}).status_code == 200

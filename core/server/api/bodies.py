@@ -2,17 +2,9 @@
 
 from datetime import datetime
 from enum import StrEnum
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import (
-    AfterValidator,
-    AliasChoices,
-    BaseModel,
-    ConfigDict,
-    Field,
-    field_validator,
-    model_validator,
-)
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from core.domain.dialogs import Dialog, Message, Role
 from core.domain.verdicts import Outcome
@@ -39,7 +31,11 @@ Moment = Annotated[datetime, AfterValidator(_plausible)]
 
 
 class Body(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True)
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+
+class RequestBody(Body):
+    largest_megabytes: ClassVar[int] = 1
 
 
 class MessageBody(Body):
@@ -96,17 +92,25 @@ class Conversation(Body):
         )
 
 
-class CheckRequest(Conversation):
+class CheckRequest(Conversation, RequestBody):
     checklist: str = Field(description="The name of a saved checklist.")
 
 
 class DialogBody(Conversation):
-    id: str | None = Field(None, validation_alias=AliasChoices("id", "dialog_id"))
+    id: str | None = None
     started_at: Moment | None = None
     fields: dict[str, str | bool | None] | None = None
     expected_answer: str | None = None
     assignee: str | None = None
     link: str | None = Field(None, pattern="^(https?://|$)")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_dialog_id(cls, given: Any) -> Any:
+        # Passed over like other unknown keys, it would store a growing chat many times.
+        if isinstance(given, dict) and "dialog_id" in given:
+            raise ValueError(_("write “id” instead of “dialog_id”"))
+        return given
 
     def dialog(self) -> Dialog:
         said = super().dialog()
@@ -122,7 +126,9 @@ class DialogBody(Conversation):
         )
 
 
-class DialogsRequest(Body):
+class DialogsRequest(RequestBody):
+    largest_megabytes = 10
+
     source: str = Field(max_length=200, description="Made if it does not exist.")
     dialogs: list[DialogBody] = Field(min_length=1)
 
