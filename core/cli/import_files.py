@@ -8,7 +8,7 @@ import typer
 from rich.console import Console
 from rich.progress import Progress
 
-from core.importing import files as importing
+from core.importing import upload as importing
 from core.importing.printing import skip_lines
 from core.store.erased import kept_out_sentence
 from core.translations import _, formats

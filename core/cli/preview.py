@@ -9,8 +9,8 @@ from typing import Annotated
 import typer
 
 from core.domain.dialogs import Dialog
-from core.importing.files import read_dialogs
 from core.importing.printing import dialog_as_json, skip_lines
+from core.importing.upload import read_dialogs
 from core.translations import _, formats
 from core.translations.vocabulary import role_name
 

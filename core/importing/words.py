@@ -9,6 +9,10 @@ from typing import Any
 
 import yaml
 
+from core.domain.dialogs import Role
+from core.importing import words
+from core.importing.layouts.speakers import _ROLES
+
 _NOT_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
 _WHOLE_NUMBER = re.compile(r"\d{1,15}[.,]0+|\d(?:[.,]0+)?[eE]\+?0+")
 _ASIDE = re.compile(r"\(.*?\)|\[.*?\]|(?<![a-z])(?:utc|gmt|msk|мск)\b.*|\b[a-z]+/[a-z_]+$(?<!time)")
@@ -114,6 +118,33 @@ def banner(line: str) -> re.Match[str] | None:
 def product_with(headings: set[str]) -> Product:
     known = (Product(**entry) for entry in _words()["products"])
     return next((product for product in known if headings.issuperset(product.has)), Product())
+
+
+def role_of_word(word: str, user_is_staff: bool = False) -> Role | None:
+    sign = words.speaker_sign(word)
+    if sign == "user":
+        return Role.AGENT if user_is_staff else Role.CUSTOMER
+    return (_ROLES | {"incoming": Role.CUSTOMER, "staff": Role.AGENT}).get(sign or "")
+
+
+def is_role_word(name: str) -> bool:
+    is_common = words.squash(name) in words.listed("not_speakers")
+    return not is_common and role_of_word(name) is not None
+
+
+def spelling(label: str) -> str:
+    return " ".join(label.casefold().replace("ё", "е").split())
+
+
+def is_short_for(label: str, name: str) -> bool:
+    """ "Marcus B", "Marcus" and "Bell Marcus" all stand for Marcus Bell."""
+    if any(map(str.isdigit, label + name)):
+        return False
+    short, full = sorted((words.tokens(label), words.tokens(name)), key=lambda n: len("".join(n)))
+    initials = {word[0] for word in full}
+    return any(word in full for word in short) and all(
+        word in full or word in initials for word in short
+    )
 
 
 @cache

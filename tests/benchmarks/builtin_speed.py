@@ -20,7 +20,7 @@ import numpy as np
 
 from core.authoring.files import read_checklist
 from core.domain.checklists import Reference
-from core.importing.files import read_dialogs
+from core.importing.upload import read_dialogs
 from core.judges.builtin.download import download
 from core.judges.builtin.judge import BuiltinJudge, core_count
 from core.judges.builtin.model import shared_model

@@ -58,7 +58,7 @@ def timed(work):
 def measure(path, messages):
     from python_calamine import CalamineWorkbook
 
-    from core.importing.files import import_files
+    from core.importing.upload import import_files
     from core.store.database import engine
 
     def bare():

@@ -6,9 +6,9 @@ from openpyxl import load_workbook
 
 from core.domain.base import RefusedError
 from core.domain.dialogs import Role
-from core.importing.files import import_files, read_records
+from core.importing.corrections import PendingUpload
 from core.importing.mapping import Mapping, Meaning
-from core.importing.pending import PendingUpload
+from core.importing.upload import import_files, read_records
 from core.reports.template import template_workbook
 from core.store.uploads import list_uploads
 from core.translations import using_language

@@ -6,9 +6,9 @@ import random
 import pytest
 
 from core.domain.base import RefusedError
-from core.importing.files import read_dialogs
+from core.importing.formats.spreadsheets import read_sheets
 from core.importing.printing import dialog_as_json
-from core.importing.sheets import read_sheets
+from core.importing.upload import read_dialogs
 from tests.support.exports import EXAMPLES, as_csv, as_workbook, read
 
 NAMES = sorted(

@@ -9,9 +9,9 @@ from itertools import permutations
 import pytest
 
 from core.domain.filters import DialogFilter
-from core.importing.files import import_files
-from core.importing.pending import PendingUpload
-from core.importing.sheets import read_sheets
+from core.importing.corrections import PendingUpload
+from core.importing.formats.spreadsheets import read_sheets
+from core.importing.upload import import_files
 from core.store.dialogs import find_dialogs, load_dialogs
 from tests.support.exports import EXAMPLES, as_csv, as_workbook, read, said, upload
 

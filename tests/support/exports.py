@@ -7,8 +7,8 @@ from pathlib import Path
 
 from openpyxl import Workbook
 
-from core.importing.files import read_dialogs
-from core.importing.inputs import InputFile
+from core.importing.formats.files import InputFile
+from core.importing.upload import read_dialogs
 
 EXAMPLES = Path(__file__).parents[1] / "importing" / "exports"
 

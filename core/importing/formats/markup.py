@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from html.parser import HTMLParser
 
 from core.importing import limits
-from core.importing.formats.sheet import Sheet
+from core.importing.formats.tables import Sheet
 
 _BLOCKS = {"p", "div", "li", "tr", "ul", "ol", "blockquote", "pre", "table", "hr"} | {
     f"h{level}" for level in range(1, 7)

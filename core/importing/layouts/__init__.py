@@ -2,12 +2,11 @@
 
 from typing import Protocol
 
-from core.importing.columns import Columns
-from core.importing.drafts import Draft
+from core.importing.formats.tables import Table
 from core.importing.layouts import chains, lists, messages, transcripts, turns
+from core.importing.layouts.columns import Columns
+from core.importing.layouts.drafts import Draft, Rows
 from core.importing.mapping import LayoutName, Mapping
-from core.importing.rows import Rows
-from core.importing.tables import Table
 
 
 class Layout(Protocol):

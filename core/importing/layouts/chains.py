@@ -3,18 +3,17 @@
 from collections.abc import Sequence
 
 from core.importing import words
-from core.importing.columns import Columns
-from core.importing.drafts import Draft
+from core.importing.formats.tables import Table
+from core.importing.layouts.columns import Columns
+from core.importing.layouts.drafts import Draft, Rows, grouped
 from core.importing.layouts.message_rows import (
     has_speakers,
     pick_message_details,
     pick_text,
     read_groups,
 )
+from core.importing.layouts.speakers import row_voices
 from core.importing.mapping import Mapping, Meaning
-from core.importing.rows import Rows, grouped
-from core.importing.speaker_clues import row_voices
-from core.importing.tables import Table
 
 
 def guess(table: Table, mapping: Mapping) -> tuple[Columns, bool]:

@@ -4,16 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from core.importing import words
-from core.importing.columns import Columns
-from core.importing.drafts import Draft
-from core.importing.layouts.message_rows import (
-    is_message_rows,
-    pick_message_details,
-    pick_text,
-    read_groups,
-)
-from core.importing.mapping import Mapping, Meaning
-from core.importing.message_lists import (
+from core.importing.formats.json_messages import (
     Record,
     as_list,
     messages_in,
@@ -21,10 +12,18 @@ from core.importing.message_lists import (
     unfold,
     value_at,
 )
-from core.importing.records import flatten, table_of_records
-from core.importing.rows import Rows, grouped
-from core.importing.speaker_clues import row_voices
-from core.importing.tables import Table
+from core.importing.formats.json_records import flatten, table_of_records
+from core.importing.formats.tables import Table
+from core.importing.layouts.columns import Columns
+from core.importing.layouts.drafts import Draft, Rows, grouped
+from core.importing.layouts.message_rows import (
+    is_message_rows,
+    pick_message_details,
+    pick_text,
+    read_groups,
+)
+from core.importing.layouts.speakers import row_voices
+from core.importing.mapping import Mapping, Meaning
 from core.translations import _
 
 

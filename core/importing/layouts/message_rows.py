@@ -5,13 +5,13 @@ from datetime import datetime, time
 
 from core.domain.dialogs import Role
 from core.importing import words
-from core.importing.columns import Columns
-from core.importing.drafts import Draft, Line, RowSpeaker
+from core.importing.formats.json_messages import parse_cell, text_of
 from core.importing.formats.markup import without_markup
+from core.importing.layouts.columns import Columns
+from core.importing.layouts.drafts import Draft, Line, Rows
+from core.importing.layouts.speakers import FLAG_SIGNS, KIND_RANK, RowSpeaker
 from core.importing.mapping import Meaning
-from core.importing.message_lists import parse_cell, text_of
-from core.importing.rows import Rows
-from core.importing.speaker_clues import FLAG_SIGNS, KIND_RANK, role_of_word
+from core.importing.words import role_of_word
 from core.translations import _
 
 # In words.yaml, text headings of this rank ("Comment") often hold something else.

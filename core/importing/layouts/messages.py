@@ -6,8 +6,9 @@ from itertools import accumulate, pairwise
 
 from core.domain.base import RefusedError
 from core.domain.dialogs import Role
-from core.importing.columns import Columns
-from core.importing.drafts import Draft, RowSpeaker
+from core.importing.formats.tables import Table
+from core.importing.layouts.columns import Columns
+from core.importing.layouts.drafts import Draft, Rows, filled_down, grouped
 from core.importing.layouts.message_rows import (
     has_speakers,
     pick_message_details,
@@ -15,10 +16,8 @@ from core.importing.layouts.message_rows import (
     read_groups,
     speaking_column,
 )
+from core.importing.layouts.speakers import RowSpeaker, row_voices
 from core.importing.mapping import Mapping, Meaning
-from core.importing.rows import Rows, filled_down, grouped
-from core.importing.speaker_clues import row_voices
-from core.importing.tables import Table
 from core.translations import _
 
 LONGEST_DIALOG_WITHOUT_ID = 200

@@ -8,18 +8,17 @@ from itertools import pairwise
 
 from core.domain.dialogs import Role
 from core.importing import words
-from core.importing.columns import Columns
-from core.importing.drafts import Draft, Line, RowSpeaker
+from core.importing.formats.chat_text import Piece, pieces_of
+from core.importing.formats.json_messages import parse_cell
 from core.importing.formats.markup import without_markup
+from core.importing.formats.tables import Table
+from core.importing.layouts.columns import Columns
+from core.importing.layouts.drafts import Draft, Line, Rows
 from core.importing.layouts.message_rows import holds_roles
-from core.importing.layouts.transcript_lines import Piece, is_role_word, pieces_of
+from core.importing.layouts.speakers import RowSpeaker, named_voice, user_means_staff
 from core.importing.mapping import Mapping, Meaning
-from core.importing.message_lists import parse_cell
-from core.importing.rows import Rows
-from core.importing.speaker_clues import named_voice, role_of_word, user_means_staff
-from core.importing.speakers import is_short_for, spelling
-from core.importing.tables import Table
 from core.importing.times import resolve
+from core.importing.words import is_role_word, is_short_for, role_of_word, spelling
 from core.translations import _
 
 _PEOPLE = (Meaning.CUSTOMER, Meaning.ASSIGNEE, Meaning.AGENT_ID, Meaning.BOT_NAME)

@@ -1,136 +1,24 @@
 """A row for each question with its answer. The question may be the whole history so far."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import takewhile
 
 from core.domain.dialogs import Role
 from core.importing import words
-from core.importing.columns import Columns
-from core.importing.drafts import Draft, Line, RowSpeaker
-from core.importing.layouts.histories import new_lines
+from core.importing.formats.json_messages import messages_in, parse_cell, text_of, unfold, value_at
+from core.importing.formats.tables import Table
+from core.importing.layouts.columns import Columns
+from core.importing.layouts.drafts import Draft, Line, Rows, filled_down, grouped
 from core.importing.layouts.message_rows import is_message_rows, texts_of
+from core.importing.layouts.speakers import RowSpeaker, named_voice
 from core.importing.mapping import Mapping, Meaning
-from core.importing.message_lists import messages_in, parse_cell, text_of, unfold, value_at
-from core.importing.rows import Rows, filled_down, grouped
-from core.importing.speaker_clues import named_voice, role_of_word
-from core.importing.tables import Table
+from core.importing.words import role_of_word
 from core.translations import _
 
 _SIDES = {Meaning.QUESTION: "question", Meaning.ANSWER: "answer"}
-
-
-def guess(table: Table, mapping: Mapping) -> tuple[Columns, bool]:
-    columns = Columns(table, mapping)
-    if not mapping.layout and (
-        columns.of(Meaning.TEXT, Meaning.TRANSCRIPT) or is_message_rows(columns)
-    ):
-        return columns, False
-    for meaning, side in _SIDES.items():
-        _pick_side(columns, meaning, side)
-    if not columns.pick_dialog_id():
-        columns.pick(Meaning.DIALOG_ID, "bare_id")
-    columns.pick_time(Meaning.ANSWER_TIME, columns.candidates("answer_time"))
-    if not columns.pick_time(Meaning.TIME, columns.candidates("time")):
-        columns.pick_time(Meaning.TIME, columns.candidates("started_at"))
-    columns.pick_time(Meaning.STARTED_AT, columns.candidates("started_at"))
-    if not columns.of(Meaning.TIME, Meaning.STARTED_AT):
-        columns.assume_time(Meaning.TIME)
-    columns.pick(Meaning.POSITION, check=columns.is_number)
-    columns.pick(Meaning.MESSAGE_ID)
-    columns.pick(Meaning.MESSAGE_ID, "bare_id")
-    columns.pick(Meaning.ROLE, "answerer")
-    columns.pick(Meaning.PROMPT, check=columns.is_prose)
-    columns.pick_dialog_details()
-    return columns, all(columns.of(meaning) for meaning in _SIDES)
-
-
-def _pick_side(columns: Columns, meaning: Meaning, side: str) -> None:
-    if columns.of(meaning):
-        return
-    names = [name for name in columns.candidates(side) if columns.is_words(name)]
-    if not names:
-        loose = columns.candidates(f"loose_{side}")
-        if meaning is Meaning.QUESTION:
-            loose += [n for n in columns.candidates("transcript") if _is_json(columns, n)]
-        names = [name for name in loose if columns.is_prose(name)]
-    names.sort(key=lambda name: not columns.is_prose(name))
-    for name in names:
-        # "Question 2" beside "Question 1", or "Agent's reply" beside "Bot's reply".
-        is_sibling = _number(name) > 0 or (
-            meaning is Meaning.ANSWER and any(words.mentions(name, who) for who in ("bot", "agent"))
-        )
-        if name == names[0] or is_sibling:
-            columns.meanings[name] = meaning
-
-
-def _is_json(columns: Columns, name: str) -> bool:
-    return columns.share(name, lambda cell: cell[0] in "[{" and cell[-1] in "]}") > 0.5
-
-
-def _number(name: str) -> int:
-    found = re.search(r"\d{1,4}$", name)
-    return int(found[0]) if found else 0
-
-
-def read(rows: Rows) -> list[Draft]:
-    columns = rows.columns
-    names = sorted(
-        columns.of(*_SIDES),
-        key=lambda name: (
-            _number(name),
-            columns.meanings[name] is Meaning.ANSWER,
-            words.mentions(name, "agent"),
-        ),
-    )
-    sides = [_Side(rows, name) for name in names]
-    groups = _groups(rows, is_log=any(side.holds_json for side in sides))
-    in_order = [group for _id, group in groups]
-    asked, answered = rows.timed(in_order), rows.timed(in_order, Meaning.ANSWER_TIME)
-    if sides and sides[0].holds_json and not any(asked):
-        for group in in_order:
-            group.sort(key=lambda row: len(messages_in(parse_cell(sides[0].cells[row]))))
-    rows.put_in_order(in_order, asked)
-    drafts = []
-    for dialog_id, group in groups:
-        lines: list[Line] = []
-        for row in group:
-            count = len(lines)
-            for side in sides:
-                lines += side.lines(row, lines, (asked if side.is_question else answered)[row])
-            if len(lines) == count:
-                rows.skip(row, _("No message text"))
-        start = rows.start_of(group) or next(filter(None, (asked[row] for row in group)), None)
-        drafts.append(Draft(dialog_id, group, lines, start))
-    for side in sides:
-        for row in side.unread_rows:
-            rows.skip(row, _("No text found in the column “{column}”").format(column=side.name))
-    return _without_earlier_turns(drafts) if sides and sides[0].holds_json else drafts
-
-
-def _groups(rows: Rows, is_log: bool) -> list[tuple[str | None, list[int]]]:
-    ids = rows.ids() or [""] * len(rows.table)
-    # A log leaves the id out when a turn had no session; a person, when the dialog goes on.
-    if not is_log and rows.table.header_row is not None:
-        ids = filled_down(ids)
-    groups = grouped(dialog_id or row for row, dialog_id in enumerate(ids))
-    return [(key if isinstance(key, str) else None, group) for key, group in groups.items()]
-
-
-def _without_earlier_turns(drafts: Sequence[Draft]) -> list[Draft]:
-    """With no id, a row whose history is another row's whole dialog continues that row."""
-    open_ends: dict[tuple[str, ...], list[Draft]] = {}
-    continued = set()
-    for draft in sorted((d for d in drafts if d.id is None), key=lambda d: len(d.lines)):
-        texts = tuple(line.text for line in draft.lines)
-        questions = [n for n, line in enumerate(draft.lines) if line.voice.role is Role.CUSTOMER]
-        if len(questions) > 1 and (waiting := open_ends.get(texts[: questions[-1]])):
-            earlier = waiting.pop(0)
-            draft.lines[: questions[-1]] = earlier.lines
-            draft.start = earlier.start
-            continued.add(id(earlier))
-        open_ends.setdefault(texts, []).append(draft)
-    return [draft for draft in drafts if id(draft) not in continued]
 
 
 class _Side:
@@ -172,7 +60,7 @@ class _Side:
         ]
         # Agent frameworks answer with the whole conversation again.
         if self.is_question or any(line.voice.role is Role.CUSTOMER for line in lines):
-            lines = new_lines(so_far, lines, is_question=self.is_question)
+            lines = _new_lines(so_far, lines, is_question=self.is_question)
         if lines:
             lines[-1].time = time
         return lines
@@ -203,3 +91,155 @@ class _Side:
         if agent:
             return RowSpeaker(agent, Role.AGENT, agent)
         return RowSpeaker(self.name, Role.AGENT if words.mentions(self.name, "agent") else Role.BOT)
+
+
+def guess(table: Table, mapping: Mapping) -> tuple[Columns, bool]:
+    columns = Columns(table, mapping)
+    if not mapping.layout and (
+        columns.of(Meaning.TEXT, Meaning.TRANSCRIPT) or is_message_rows(columns)
+    ):
+        return columns, False
+    for meaning, side in _SIDES.items():
+        _pick_side(columns, meaning, side)
+    if not columns.pick_dialog_id():
+        columns.pick(Meaning.DIALOG_ID, "bare_id")
+    columns.pick_time(Meaning.ANSWER_TIME, columns.candidates("answer_time"))
+    if not columns.pick_time(Meaning.TIME, columns.candidates("time")):
+        columns.pick_time(Meaning.TIME, columns.candidates("started_at"))
+    columns.pick_time(Meaning.STARTED_AT, columns.candidates("started_at"))
+    if not columns.of(Meaning.TIME, Meaning.STARTED_AT):
+        columns.assume_time(Meaning.TIME)
+    columns.pick(Meaning.POSITION, check=columns.is_number)
+    columns.pick(Meaning.MESSAGE_ID)
+    columns.pick(Meaning.MESSAGE_ID, "bare_id")
+    columns.pick(Meaning.ROLE, "answerer")
+    columns.pick(Meaning.PROMPT, check=columns.is_prose)
+    columns.pick_dialog_details()
+    return columns, all(columns.of(meaning) for meaning in _SIDES)
+
+
+def read(rows: Rows) -> list[Draft]:
+    columns = rows.columns
+    names = sorted(
+        columns.of(*_SIDES),
+        key=lambda name: (
+            _number(name),
+            columns.meanings[name] is Meaning.ANSWER,
+            words.mentions(name, "agent"),
+        ),
+    )
+    sides = [_Side(rows, name) for name in names]
+    groups = _groups(rows, is_log=any(side.holds_json for side in sides))
+    in_order = [group for _id, group in groups]
+    asked, answered = rows.timed(in_order), rows.timed(in_order, Meaning.ANSWER_TIME)
+    if sides and sides[0].holds_json and not any(asked):
+        for group in in_order:
+            group.sort(key=lambda row: len(messages_in(parse_cell(sides[0].cells[row]))))
+    rows.put_in_order(in_order, asked)
+    drafts = []
+    for dialog_id, group in groups:
+        lines: list[Line] = []
+        for row in group:
+            count = len(lines)
+            for side in sides:
+                lines += side.lines(row, lines, (asked if side.is_question else answered)[row])
+            if len(lines) == count:
+                rows.skip(row, _("No message text"))
+        start = rows.start_of(group) or next(filter(None, (asked[row] for row in group)), None)
+        drafts.append(Draft(dialog_id, group, lines, start))
+    for side in sides:
+        for row in side.unread_rows:
+            rows.skip(row, _("No text found in the column “{column}”").format(column=side.name))
+    return _without_earlier_turns(drafts) if sides and sides[0].holds_json else drafts
+
+
+def _pick_side(columns: Columns, meaning: Meaning, side: str) -> None:
+    if columns.of(meaning):
+        return
+    names = [name for name in columns.candidates(side) if columns.is_words(name)]
+    if not names:
+        loose = columns.candidates(f"loose_{side}")
+        if meaning is Meaning.QUESTION:
+            loose += [n for n in columns.candidates("transcript") if _is_json(columns, n)]
+        names = [name for name in loose if columns.is_prose(name)]
+    names.sort(key=lambda name: not columns.is_prose(name))
+    for name in names:
+        # "Question 2" beside "Question 1", or "Agent's reply" beside "Bot's reply".
+        is_sibling = _number(name) > 0 or (
+            meaning is Meaning.ANSWER and any(words.mentions(name, who) for who in ("bot", "agent"))
+        )
+        if name == names[0] or is_sibling:
+            columns.meanings[name] = meaning
+
+
+def _is_json(columns: Columns, name: str) -> bool:
+    return columns.share(name, lambda cell: cell[0] in "[{" and cell[-1] in "]}") > 0.5
+
+
+def _number(name: str) -> int:
+    found = re.search(r"\d{1,4}$", name)
+    return int(found[0]) if found else 0
+
+
+def _groups(rows: Rows, is_log: bool) -> list[tuple[str | None, list[int]]]:
+    ids = rows.ids() or [""] * len(rows.table)
+    # A log leaves the id out when a turn had no session; a person, when the dialog goes on.
+    if not is_log and rows.table.header_row is not None:
+        ids = filled_down(ids)
+    groups = grouped(dialog_id or row for row, dialog_id in enumerate(ids))
+    return [(key if isinstance(key, str) else None, group) for key, group in groups.items()]
+
+
+def _without_earlier_turns(drafts: Sequence[Draft]) -> list[Draft]:
+    """With no id, a row whose history is another row's whole dialog continues that row."""
+    open_ends: dict[tuple[str, ...], list[Draft]] = {}
+    continued = set()
+    for draft in sorted((d for d in drafts if d.id is None), key=lambda d: len(d.lines)):
+        texts = tuple(line.text for line in draft.lines)
+        questions = [n for n, line in enumerate(draft.lines) if line.voice.role is Role.CUSTOMER]
+        if len(questions) > 1 and (waiting := open_ends.get(texts[: questions[-1]])):
+            earlier = waiting.pop(0)
+            draft.lines[: questions[-1]] = earlier.lines
+            draft.start = earlier.start
+            continued.add(id(earlier))
+        open_ends.setdefault(texts, []).append(draft)
+    return [draft for draft in drafts if id(draft) not in continued]
+
+
+def _new_lines(known: Sequence[Line], history: list[Line], *, is_question: bool) -> list[Line]:
+    """Aligns by the customer's words, since old replies are often shortened or left out."""
+    if not known:
+        return history
+    prompts = list(takewhile(lambda line: line.voice.role is Role.SYSTEM, history))
+    history = history[len(prompts) :]
+    said = {line.text for line in known}
+    prompts = [line for line in prompts if line.text not in said]
+    asked_before, asked = _questions(known), _questions(history)
+    before = [known[place].text for place in asked_before]
+    now = [history[place].text for place in asked]
+    if is_question and len(history) == 1:
+        return prompts + history
+    # All of the questions are old ones only after a tool call or a second try at a reply.
+    fewer = list(range(len(now) - 1, 0, -1))
+    is_new_turn = is_question and asked[-1:] == [len(history) - 1]
+    for shared in [*fewer, len(now)] if is_new_turn else [len(now), *fewer]:
+        if shared and before[-shared:] == now[:shared]:
+            rest = history[asked[shared - 1] + 1 :]
+            return prompts + _unheard(rest, known[asked_before[-1] + 1 :])
+    return prompts + [line for line in history if line.text not in said or line is history[-1]]
+
+
+def _questions(lines: Sequence[Line]) -> list[int]:
+    return [place for place, line in enumerate(lines) if line.voice.role is Role.CUSTOMER]
+
+
+def _unheard(rest: list[Line], replies: Sequence[Line]) -> list[Line]:
+    """What follows the last known question, without the replies to it that are known already."""
+    repeated = list(takewhile(lambda line: line.voice.role is not Role.CUSTOMER, rest))
+    heard = Counter(line.voice.role for line in replies)
+    kept = []
+    for line in repeated:
+        heard[line.voice.role] -= 1
+        if heard[line.voice.role] < 0:
+            kept.append(line)
+    return kept + rest[len(repeated) :]

@@ -8,9 +8,9 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from core.domain.base import RefusedError
 from core.domain.dialogs import Skipped, SourceKind, Upload
 from core.importing import limits
-from core.importing.exports import ExportReading
-from core.importing.inputs import SUFFIXES_WITH_ARCHIVES, InputFile
-from core.importing.pending import PendingUpload
+from core.importing.corrections import PendingUpload
+from core.importing.formats.files import SUFFIXES_WITH_ARCHIVES, InputFile
+from core.importing.layouts.choosing import ExportReading
 from core.store.erased import kept_out_sentence
 from core.store.preferences import time_zone
 from core.store.sources import find_source, list_sources

@@ -7,11 +7,11 @@ import streamlit as st
 
 from core.domain.base import RefusedError
 from core.domain.dialogs import Role
+from core.importing.corrections import PendingUpload
+from core.importing.formats.tables import ROWS_SEARCHED_FOR_HEADER
 from core.importing.layouts import LAYOUTS
 from core.importing.mapping import NO_HEADER, LayoutName, Mapping, Meaning, SpeakerChoice
-from core.importing.pending import PendingUpload
-from core.importing.reading import Reading
-from core.importing.tables import ROWS_SEARCHED_FOR_HEADER
+from core.importing.readings import Reading
 from core.translations import _, pgettext
 from core.translations.vocabulary import role_name
 from pages.parts.text import plain, shortened

@@ -1,16 +1,19 @@
-"""What every layout needs from a table's rows: dialog ids, times, order and remarks."""
+"""Drafts, and what every layout needs to make them from rows: ids, times and order."""
 
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from itertools import pairwise
 from typing import Any
 
 from core.domain.base import RefusedError
+from core.domain.dialogs import Role
 from core.importing import words
-from core.importing.columns import Columns
+from core.importing.layouts.columns import Columns
+from core.importing.layouts.speakers import RowSpeaker
 from core.importing.mapping import Mapping, Meaning
 from core.importing.times import Moment, TimeReader, all_in_iso, combine, resolve, zone_in_heading
 from core.translations import _, formats
@@ -135,6 +138,32 @@ class Rows:
             )
         _refuse_half_swapped(read, name)
         return [read[cell] for cell in cells]
+
+
+@dataclass(slots=True)
+class Line:
+    row: int
+    voice: RowSpeaker
+    text: str
+    time: datetime | None = None
+    role: Role | None = None
+
+
+@dataclass(slots=True)
+class Draft:
+    id: str | None
+    rows: Sequence[int]
+    lines: list[Line]
+    start: datetime | None = None
+    # Staff that the transcript itself names, as in "Agent Marcus B".
+    staff: Sequence[str] = ()
+    # In a chain of replies: the message that it hangs from, which may be in another file.
+    root: str | None = None
+    message_ids: Sequence[str] = ()
+
+    @property
+    def is_undated(self) -> bool:
+        return not self.start and not any(line.time for line in self.lines)
 
 
 def filled_down(ids: Sequence[str]) -> Sequence[str]:

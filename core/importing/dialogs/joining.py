@@ -8,11 +8,12 @@ from datetime import tzinfo
 from functools import cached_property
 
 from core.domain.dialogs import Dialog, Role
-from core.importing.drafts import Draft
-from core.importing.exports import ExportReading
+from core.importing.dialogs.building import DialogBuilder
+from core.importing.dialogs.pieces import IdEvidence, Origin, Piece, continued, overlapped
+from core.importing.layouts.choosing import ExportReading
+from core.importing.layouts.drafts import Draft
 from core.importing.mapping import Meaning
-from core.importing.pieces import IdEvidence, Origin, Piece, continued, overlapped
-from core.importing.reading import DialogBuilder, Reading
+from core.importing.readings import Reading
 from core.store.preferences import time_zone
 
 # Each piece is tried with this many before it, so a thousand files with a chat "1" stay quick.

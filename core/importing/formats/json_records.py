@@ -9,7 +9,7 @@ from typing import Any
 
 from core.domain.base import RefusedError
 from core.importing import limits, words
-from core.importing.message_lists import (
+from core.importing.formats.json_messages import (
     Record,
     as_list,
     is_message,
@@ -18,7 +18,7 @@ from core.importing.message_lists import (
     parse_cell,
     text_of,
 )
-from core.importing.tables import Table, unique_name
+from core.importing.formats.tables import Table, unique_name
 from core.translations import _
 
 _SPACE = re.compile(r"[\s,]*")

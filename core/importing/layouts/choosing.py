@@ -1,58 +1,26 @@
-"""One file: the sheets that hold its dialogs, each read with the mapping that applies to it."""
+"""Which sheets of a file hold its dialogs, and in which layout."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from core.domain.base import RefusedError
-from core.importing import remarks, words
-from core.importing.columns import Columns
-from core.importing.inputs import InputFile
-from core.importing.joins import with_dialog_details
-from core.importing.layouts.transcript_lines import is_role_word, pieces_of
-from core.importing.mapping import LayoutName, Mapping, Meaning
-from core.importing.reading import Reading, guess_layout, read_table
-from core.importing.records import (
-    json_values,
-    looks_like_json,
-    table_of_json,
-    with_objects_spread,
-    without_comments,
-)
-from core.importing.sheets import (
+from core.importing import readings as remarks
+from core.importing import words
+from core.importing.formats.files import Export
+from core.importing.formats.spreadsheets import (
     Sheet,
-    decode,
-    empty_file,
-    is_workbook,
-    read_sheets,
-    sheets_in_text,
 )
-from core.importing.tables import Table, table_of
+from core.importing.formats.tables import Table
+from core.importing.layouts.columns import Columns
+from core.importing.mapping import LayoutName, Mapping, Meaning
+from core.importing.readings import Reading, guess_layout, read_table
 from core.translations import _
 
 # Finds the saved mapping for a table's signature.
 Recall = Callable[[str], Mapping | None]
 _MAIN = (Meaning.DIALOG_ID, Meaning.ROLE, Meaning.AUTHOR, Meaning.TIME, Meaning.STARTED_AT)
-
-
-@dataclass
-class Export:
-    """A file parsed once, so that each correction only reads its rows again."""
-
-    name: str
-    sheets: list[Sheet] = field(default_factory=list)
-    records: Table | None = None
-    _tables: dict[tuple[int, int | None], Table] = field(default_factory=dict)
-
-    def sheet_names(self) -> list[str]:
-        return [sheet.name for sheet in self.sheets]
-
-    def table(self, place: int, header_row: int | None = None) -> Table:
-        if self.records is not None:
-            return self.records
-        if (place, header_row) not in self._tables:
-            table = with_objects_spread(table_of(self.sheets[place], header_row))
-            self._tables[place, header_row] = table
-        return self._tables[place, header_row]
+# On the sheet of dialogs such a column is about the dialog, but it would be taken for a message's.
+_MISTAKABLE = ("text", "role", "author", "author_id", "loose_author", "time", "question", "answer")
 
 
 @dataclass
@@ -87,27 +55,6 @@ class ExportReading:
         if reading.ambiguous_date and self.mapping.day_first is None:
             return remarks.unknown_day_order(reading.ambiguous_date)
         return None
-
-
-def parse(file: InputFile) -> Export:
-    if is_workbook(file.data):
-        return Export(file.name, read_sheets(file.data))
-    text = decode(file.data)
-    if looks_like_json(bare := without_comments(text)):
-        records = table_of_json(json_values(bare))
-        if not records.columns:
-            raise empty_file()
-        return Export(file.name, records=with_objects_spread(records))
-    if _is_one_transcript(text):
-        return Export(file.name, records=Table({"transcript": [text.strip()]}, [1]))
-    return Export(file.name, sheets_in_text(text, file.data))
-
-
-def _is_one_transcript(text: str) -> bool:
-    """A chat saved as a text file, as WhatsApp does."""
-    pieces = pieces_of(text[:5000].strip())[:10]
-    heads = [p for p in pieces if p.stamp or (p.name and is_role_word(p.name))]
-    return bool(heads) and heads[0] is pieces[0] and any(head.name for head in heads)
 
 
 @dataclass
@@ -162,6 +109,34 @@ def read_export(export: Export, corrections: Mapping, recall: Recall) -> ExportR
     )
 
 
+def with_dialog_details(
+    table: Table, others: Iterable[tuple[str, Table]]
+) -> tuple[Table, str | None]:
+    """Adds the columns of a sheet that has exactly one row for each dialog, and names it."""
+    for sheet, other in others:
+        if other.signature() == table.signature():
+            continue
+        ids, (key, listed) = _ids(table)[1], _ids(other)
+        row_of = {dialog: row for row, dialog in enumerate(listed) if dialog}
+        wanted = set(ids) - {""}
+        is_listing = len(row_of) == sum(map(bool, listed))
+        if (
+            not is_listing
+            or len(wanted) == len(ids)
+            or len(wanted & row_of.keys()) * 2 <= len(wanted)
+        ):
+            continue
+        taken = set(map(words.squash, [key, *table.columns]))
+        added = {
+            name: [cells[row_of[dialog]] if dialog in row_of else "" for dialog in ids]
+            for name, cells in other.columns.items()
+            if words.squash(name) not in taken
+            and all(words.heading_rank(name, kind) is None for kind in _MISTAKABLE)
+        }
+        return replace(table, columns=table.columns | added), sheet
+    return table, None
+
+
 def _why_unread(sheet: _Candidate, read: _Candidate) -> str:
     if sheet.hidden:
         return _("The sheet is hidden")
@@ -205,3 +180,11 @@ def _candidates(export: Export, corrections: Mapping, recall: Recall) -> Iterato
         yield _Candidate(
             sheet.name, signature, mapping, bool(saved), guessed, sheet.hidden, details
         )
+
+
+def _ids(table: Table) -> tuple[str, Sequence[str]]:
+    columns = Columns(table, Mapping())
+    if columns.pick_dialog_id() or columns.pick(Meaning.DIALOG_ID, "bare_id"):
+        name = columns.of(Meaning.DIALOG_ID)[0]
+        return name, table.columns[name]
+    return "", ()

@@ -3,15 +3,32 @@
 import zipfile
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from io import BytesIO
 from pathlib import Path, PurePosixPath
 
 from core.domain.base import RefusedError
 from core.domain.dialogs import Skipped
 from core.importing import limits
-from core.importing.formats.workbooks import damaged
-from core.importing.sheets import empty_file
+from core.importing.formats.chat_text import pieces_of
+from core.importing.formats.json_records import (
+    json_values,
+    looks_like_json,
+    table_of_json,
+    with_objects_spread,
+    without_comments,
+)
+from core.importing.formats.spreadsheets import (
+    Sheet,
+    damaged,
+    decode,
+    empty_file,
+    is_workbook,
+    read_sheets,
+    sheets_in_text,
+)
+from core.importing.formats.tables import Table, table_of
+from core.importing.words import is_role_word
 from core.translations import _, formats
 
 SUFFIXES = ("xlsx", "xlsm", "xlsb", "xls", "ods", "csv", "tsv", "txt", "json", "jsonl", "ndjson")
@@ -25,6 +42,27 @@ class InputFile:
     data: bytes
     # An archive may hold lists of users and the like beside the chats.
     is_from_archive: bool = False
+
+
+@dataclass
+class Export:
+    """A file parsed once, so that each correction only reads its rows again."""
+
+    name: str
+    sheets: list[Sheet] = field(default_factory=list)
+    records: Table | None = None
+    _tables: dict[tuple[int, int | None], Table] = field(default_factory=dict)
+
+    def sheet_names(self) -> list[str]:
+        return [sheet.name for sheet in self.sheets]
+
+    def table(self, place: int, header_row: int | None = None) -> Table:
+        if self.records is not None:
+            return self.records
+        if (place, header_row) not in self._tables:
+            table = with_objects_spread(table_of(self.sheets[place], header_row))
+            self._tables[place, header_row] = table
+        return self._tables[place, header_row]
 
 
 def open_file(path: Path) -> InputFile:
@@ -59,6 +97,20 @@ def unpacked(file: InputFile) -> Iterator[InputFile | Skipped]:
                     yield Skipped(file=_name(member), row=None, cause=cause)
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
         raise damaged() from error
+
+
+def parse(file: InputFile) -> Export:
+    if is_workbook(file.data):
+        return Export(file.name, read_sheets(file.data))
+    text = decode(file.data)
+    if looks_like_json(bare := without_comments(text)):
+        records = table_of_json(json_values(bare))
+        if not records.columns:
+            raise empty_file()
+        return Export(file.name, records=with_objects_spread(records))
+    if _is_one_transcript(text):
+        return Export(file.name, records=Table({"transcript": [text.strip()]}, [1]))
+    return Export(file.name, sheets_in_text(text, file.data))
 
 
 def _members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
@@ -96,3 +148,10 @@ def _name(member: zipfile.ZipInfo) -> str:
     # Russian Windows writes names in its DOS code page, and does not say so.
     is_unicode = member.flag_bits & 0x800
     return member.filename if is_unicode else member.filename.encode("cp437").decode("cp866")
+
+
+def _is_one_transcript(text: str) -> bool:
+    """A chat saved as a text file, as WhatsApp does."""
+    pieces = pieces_of(text[:5000].strip())[:10]
+    heads = [p for p in pieces if p.stamp or (p.name and is_role_word(p.name))]
+    return bool(heads) and heads[0] is pieces[0] and any(head.name for head in heads)

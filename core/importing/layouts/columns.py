@@ -5,8 +5,8 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from datetime import date, datetime, time
 
 from core.importing import words
+from core.importing.formats.tables import Table
 from core.importing.mapping import Mapping, Meaning
-from core.importing.tables import Table
 from core.importing.times import TimeReader
 
 Check = Callable[[str], bool]

@@ -1,12 +1,13 @@
 """Who speaks in a row, as far as its role words, directions and flags say."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from core.domain.dialogs import Role
 from core.importing import words
-from core.importing.columns import Columns
-from core.importing.drafts import RowSpeaker
+from core.importing.layouts.columns import Columns
 from core.importing.mapping import Meaning
+from core.importing.words import role_of_word
 
 # What a flag says when it is set and when it is not.
 FLAG_SIGNS = {
@@ -22,52 +23,17 @@ _SIDES = {"incoming", "staff"}
 _ROLES = {role.value: role for role in Role}
 
 
-def role_of_word(word: str, user_is_staff: bool = False) -> Role | None:
-    sign = words.speaker_sign(word)
-    if sign == "user":
-        return Role.AGENT if user_is_staff else Role.CUSTOMER
-    return (_ROLES | {"incoming": Role.CUSTOMER, "staff": Role.AGENT}).get(sign or "")
+@dataclass(slots=True, eq=False)
+class RowSpeaker:
+    """One way in which a file names a speaker. All of that speaker's lines share it."""
 
-
-def user_means_staff(values: Iterable[str]) -> bool:
-    """Beside "client" or "contact", and with no other word for staff, "user" is staff."""
-    signs = {words.speaker_sign(value) for value in values if words.squash(value) != "lead"}
-    return "customer" in signs and "agent" not in signs
-
-
-def named_voice(name: str, columns: Columns, user_is_staff: bool = False) -> RowSpeaker:
-    """A speaker given as one word or name."""
-    if known := columns.product.speakers.get(words.squash(name)):
-        return RowSpeaker(name, Role(known))
-    if role := role_of_word(name, user_is_staff):
-        return RowSpeaker(name, role)
-    return RowSpeaker(name, _ROLES.get(words.sign_in_name(name) or ""), author=name)
-
-
-def row_voices(columns: Columns) -> list[RowSpeaker]:
-    table = columns.table
-    reader = _VoiceReader(columns)
-    blank = [""] * len(table)
-    authors = columns.cells(Meaning.AUTHOR) or blank
-    author_ids = columns.cells(Meaning.AUTHOR_ID) or blank
-    signals = [table.columns[name] for name in reader.signals]
-    known: dict[tuple[str, ...], RowSpeaker] = {}
-    return [
-        known.get(key) or known.setdefault(key, reader.voice(*key))
-        for key in zip(authors, author_ids, *signals, strict=True)
-    ]
-
-
-def _user_meets_customer(columns: Columns) -> bool:
-    """Logs of two bots pasted together may just call the customer by two words."""
-    dialogs = columns.table.records or columns.cells(Meaning.DIALOG_ID)
-    if not dialogs or (not all(dialogs[1:]) and not columns.table.records):
-        return True
-    heard: dict[str | None, set[object]] = {"user": set(), "customer": set()}
-    for name in columns.of(Meaning.ROLE, Meaning.AUTHOR):
-        for dialog, value in set(zip(dialogs, columns.table.columns[name], strict=True)):
-            heard.setdefault(words.speaker_sign(value), set()).add(dialog)
-    return len(heard["user"] & heard["customer"]) * 2 >= len(heard["user"])
+    label: str
+    role: Role | None = None
+    author: str | None = None
+    author_id: str = ""
+    # A name can be placed by who else speaks in the dialog; an unknown role word cannot.
+    is_name: bool = True
+    is_bookkeeping: bool = False
 
 
 class _VoiceReader:
@@ -180,3 +146,44 @@ class _VoiceReader:
         flags = zip(self.signals, values, strict=True)
         unset = (f"{n}: {v}" for n, v in flags if self._columns.meanings[n] is Meaning.FROM_BOT)
         return RowSpeaker("" if self._naming else next(unset, ""))
+
+
+def user_means_staff(values: Iterable[str]) -> bool:
+    """Beside "client" or "contact", and with no other word for staff, "user" is staff."""
+    signs = {words.speaker_sign(value) for value in values if words.squash(value) != "lead"}
+    return "customer" in signs and "agent" not in signs
+
+
+def named_voice(name: str, columns: Columns, user_is_staff: bool = False) -> RowSpeaker:
+    """A speaker given as one word or name."""
+    if known := columns.product.speakers.get(words.squash(name)):
+        return RowSpeaker(name, Role(known))
+    if role := role_of_word(name, user_is_staff):
+        return RowSpeaker(name, role)
+    return RowSpeaker(name, _ROLES.get(words.sign_in_name(name) or ""), author=name)
+
+
+def row_voices(columns: Columns) -> list[RowSpeaker]:
+    table = columns.table
+    reader = _VoiceReader(columns)
+    blank = [""] * len(table)
+    authors = columns.cells(Meaning.AUTHOR) or blank
+    author_ids = columns.cells(Meaning.AUTHOR_ID) or blank
+    signals = [table.columns[name] for name in reader.signals]
+    known: dict[tuple[str, ...], RowSpeaker] = {}
+    return [
+        known.get(key) or known.setdefault(key, reader.voice(*key))
+        for key in zip(authors, author_ids, *signals, strict=True)
+    ]
+
+
+def _user_meets_customer(columns: Columns) -> bool:
+    """Logs of two bots pasted together may just call the customer by two words."""
+    dialogs = columns.table.records or columns.cells(Meaning.DIALOG_ID)
+    if not dialogs or (not all(dialogs[1:]) and not columns.table.records):
+        return True
+    heard: dict[str | None, set[object]] = {"user": set(), "customer": set()}
+    for name in columns.of(Meaning.ROLE, Meaning.AUTHOR):
+        for dialog, value in set(zip(dialogs, columns.table.columns[name], strict=True)):
+            heard.setdefault(words.speaker_sign(value), set()).add(dialog)
+    return len(heard["user"] & heard["customer"]) * 2 >= len(heard["user"])

@@ -11,11 +11,11 @@ from typing import Any
 
 from core.domain.base import RefusedError
 from core.domain.dialogs import Dialog, Skipped, SourceKind, Upload
-from core.importing.exports import Export, ExportReading, parse, read_export
-from core.importing.inputs import InputFile, open_file, unpacked
+from core.importing.dialogs.joining import UploadedDialogs
+from core.importing.formats.files import Export, InputFile, open_file, parse, unpacked
+from core.importing.formats.json_records import table_of_json
+from core.importing.layouts.choosing import ExportReading, read_export
 from core.importing.mapping import Mapping, read_mapping_file
-from core.importing.records import table_of_json
-from core.importing.split_dialogs import UploadedDialogs
 from core.store.uploads import find_mapping, save_upload
 
 # Called with the dialogs prepared so far and the number in all.

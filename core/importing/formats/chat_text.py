@@ -3,8 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from core.importing import words
-from core.importing.speaker_clues import role_of_word
+from core.importing.words import is_role_word
 
 _CLOCK = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s?[AaPp]\.?[Mm]\.?)?(?:Z|\s?[+-]\d\d:?\d\d|\sUTC)?"
 _DATE = (
@@ -68,11 +67,6 @@ def _cut_one_line(transcript: str) -> list[str]:
             lines.append(transcript[begin : cut.start()])
             begin = cut.end()
     return [*lines, transcript[begin:]]
-
-
-def is_role_word(name: str) -> bool:
-    is_common = words.squash(name) in words.listed("not_speakers")
-    return not is_common and role_of_word(name) is not None
 
 
 def _piece(line: str) -> Piece:

@@ -7,11 +7,15 @@ from dataclasses import dataclass, field
 
 from core.domain.dialogs import Role
 from core.importing import words
-from core.importing.columns import Columns
-from core.importing.drafts import Draft, RowSpeaker
+from core.importing.layouts.columns import Columns
+from core.importing.layouts.drafts import Draft, Rows
+from core.importing.layouts.speakers import RowSpeaker
 from core.importing.mapping import Mapping, Meaning, SpeakerChoice
+from core.importing.words import is_short_for, spelling
+from core.translations import _
 
 Cast = dict[RowSpeaker, Role | None]
+_UNNAMED_SHARE_SKIPPED = 0.1
 
 
 @dataclass
@@ -31,10 +35,6 @@ class _Names:
 
     customers: list[str] = field(default_factory=list)
     staff: list[str] = field(default_factory=list)
-
-
-def spelling(label: str) -> str:
-    return " ".join(label.casefold().replace("ё", "е").split())
 
 
 def assign_roles(drafts: Sequence[Draft], columns: Columns, mapping: Mapping) -> list[Speaker]:
@@ -150,17 +150,6 @@ def _match(cast: Cast, names: _Names) -> None:
             unmatched = [person for person in unmatched if person not in fitting]
 
 
-def is_short_for(label: str, name: str) -> bool:
-    """ "Marcus B", "Marcus" and "Bell Marcus" all stand for Marcus Bell."""
-    if any(map(str.isdigit, label + name)):
-        return False
-    short, full = sorted((words.tokens(label), words.tokens(name)), key=lambda n: len("".join(n)))
-    initials = {word[0] for word in full}
-    return any(word in full for word in short) and all(
-        word in full or word in initials for word in short
-    )
-
-
 def _by_company(cast: Cast, assumed: set[RowSpeaker]) -> None:
     """A dialog has one customer: the only stranger, or the one who opens it. Others are staff."""
     unknown = _unknown(cast)
@@ -194,3 +183,22 @@ def _regulars(casts: Sequence[Cast]) -> set[str]:
         for label, count in strangers.items()
         if count >= 2 and (opened[label] * 2 < dialogs[label] or count >= max(3, len(casts) * 0.9))
     }
+
+
+def _leave_out(drafts: Sequence[Draft], rows: Rows) -> None:
+    """Speakers that the user left out, and the odd row that names no speaker at all."""
+    told = {spelling(label): choice for label, choice in rows.mapping.speakers.items()}
+    voices = {line.voice for draft in drafts for line in draft.lines}
+    unwanted = {voice for voice in voices if told.get(spelling(voice.label)) in ("skip", "text")}
+    unnamed = {voice for voice in voices if not voice.label and not voice.role and "" not in told}
+    if not unwanted and not unnamed:
+        return
+    lines = [line for draft in drafts for line in draft.lines]
+    nobodys = [line for line in lines if line.voice in unnamed]
+    faulty = sum(not rows.is_total(line.row) for line in nobodys)
+    if faulty <= max(1, len(lines) * _UNNAMED_SHARE_SKIPPED):
+        unwanted |= unnamed
+        for line in nobodys:
+            rows.skip(line.row, _("No speaker"))
+    for draft in drafts:
+        draft.lines = [line for line in draft.lines if line.voice not in unwanted]

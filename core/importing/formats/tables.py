@@ -1,4 +1,4 @@
-"""A sheet below its header: named columns of text."""
+"""Sheets as they are in the file, and tables: named columns of text below a header."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -7,7 +7,6 @@ from itertools import islice, zip_longest
 
 from core.domain.base import RefusedError, fingerprint
 from core.importing import words
-from core.importing.formats.sheet import Sheet
 from core.importing.mapping import NO_HEADER
 from core.importing.times import TimeReader
 from core.translations import _
@@ -40,6 +39,17 @@ class Table:
     def signature(self) -> str:
         """The same for files with the same columns, in any order and letter case."""
         return fingerprint(sorted(words.squash(name) for name in self.columns))
+
+
+@dataclass
+class Sheet:
+    """Cells as trimmed text. Empty rows are kept, so `rows[0]` is row 1. Lengths may differ."""
+
+    name: str
+    rows: list[list[str]]
+    hidden: bool = False
+    # In a CSV a row wider than the header means that a separator was left unquoted.
+    separator: str | None = None
 
 
 def table_of(sheet: Sheet, header_row: int | None = None) -> Table:

@@ -7,8 +7,12 @@ from itertools import islice
 
 from core.domain.base import RefusedError
 from core.domain.dialogs import Dialog, Skipped, SourceKind, Upload
-from core.importing.exports import Export, ExportReading, parse, read_export
-from core.importing.files import (
+from core.importing.dialogs.joining import UploadedDialogs
+from core.importing.formats.files import Export, InputFile, parse, unpacked
+from core.importing.formats.spreadsheets import empty_file
+from core.importing.layouts.choosing import ExportReading, read_export
+from core.importing.mapping import Mapping
+from core.importing.upload import (
     Progress,
     collector_paused,
     recall_mapping,
@@ -16,10 +20,6 @@ from core.importing.files import (
     skipped_in,
     store_dialogs,
 )
-from core.importing.inputs import InputFile, unpacked
-from core.importing.mapping import Mapping
-from core.importing.sheets import empty_file
-from core.importing.split_dialogs import UploadedDialogs
 from core.store.uploads import forget_mapping, save_mapping
 
 

@@ -1,15 +1,21 @@
-"""What the user is told about a reading: why it failed, what must be asked, what to check."""
+"""What came of reading a file: its drafts, and what the user must be asked or told."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
 from core.domain.base import RefusedError
-from core.domain.dialogs import Role
-from core.importing.columns import Columns
-from core.importing.drafts import Draft
-from core.importing.mapping import Meaning
-from core.importing.rows import Rows
-from core.importing.speakers import Speaker
+from core.domain.dialogs import Dialog, Role
+from core.importing import limits
+from core.importing.dialogs.building import (
+    DialogBuilder,
+)
+from core.importing.formats.tables import Table
+from core.importing.layouts import LAYOUTS
+from core.importing.layouts.columns import Columns
+from core.importing.layouts.drafts import Draft, Rows
+from core.importing.mapping import LayoutName, Mapping, Meaning
+from core.importing.people import Speaker, _leave_out, assign_roles
 from core.translations import N_, _, formats
 
 _EXCEL_CELL_LIMIT = 32_767
@@ -20,6 +26,30 @@ _ASSUMED = {
     Meaning.ROLE: N_("The column “{column}” was taken to say who speaks."),
     Meaning.FROM_STAFF: N_("Rows with a value in the column “{column}” were taken for replies."),
 }
+
+
+@dataclass
+class Reading:
+    layout: LayoutName
+    columns: Columns
+    fits: bool
+    drafts: list[Draft] = field(default_factory=list)
+    speakers: list[Speaker] = field(default_factory=list)
+    doubtful_names: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    skipped: list[tuple[int, str]] = field(default_factory=list)
+    # A date such as 03/04/2026 in a file where no other date settles the order.
+    ambiguous_date: str | None = None
+    # Why it cannot be read this way. The columns are kept, so that they can be corrected.
+    refusal: str | None = None
+
+    @property
+    def unknown_speakers(self) -> list[Speaker]:
+        return [speaker for speaker in self.speakers if speaker.role is None]
+
+    def dialogs(self) -> Iterator[Dialog]:
+        """Built one at a time. A speaker who is still unknown shows as `system`."""
+        return map(DialogBuilder(self.columns).build, self.drafts)
 
 
 def quoted(names: Sequence[str], most: int = 5) -> str:
@@ -79,6 +109,27 @@ def remarks_on(drafts: Sequence[Draft], speakers: Sequence[Speaker], rows: Rows)
     yield from _damage(drafts, rows)
 
 
+def guess_layout(table: Table, mapping: Mapping) -> tuple[LayoutName, Columns, bool]:
+    for name in [mapping.layout] if mapping.layout else LAYOUTS:
+        columns, fits = LAYOUTS[name].guess(table, mapping)
+        if fits:
+            break
+    columns.ignore_rest()
+    return name, columns, fits
+
+
+def read_table(guessed: tuple[LayoutName, Columns, bool], mapping: Mapping) -> Reading:
+    layout, columns, fits = guessed
+    reading = Reading(layout, columns, fits)
+    try:
+        if not fits:
+            raise no_speakers(columns) if columns.of(Meaning.TEXT) else no_text(columns)
+        _fill(reading, Rows(columns, mapping))
+    except RefusedError as error:
+        reading.refusal = str(error)
+    return reading
+
+
 def _damage(drafts: Sequence[Draft], rows: Rows) -> Iterator[str]:
     lines = [line for draft in drafts for line in draft.lines]
     long = [line for line in lines if len(line.text) >= min(_COMMON_CUTS) - 1]
@@ -123,3 +174,20 @@ def _damage(drafts: Sequence[Draft], rows: Rows) -> Iterator[str]:
 def _is_lost(text: str) -> bool:
     """Saving in an encoding that lacks Russian turns every letter into a question mark."""
     return text.count("? ?") > 1 and not any(map(str.isalpha, text))
+
+
+def _fill(reading: Reading, rows: Rows) -> None:
+    drafts = LAYOUTS[reading.layout].read(rows)
+    _leave_out(drafts, rows)
+    reading.drafts = [draft for draft in drafts if draft.lines]
+    if not reading.drafts:
+        raise no_text(rows.columns)
+    for draft in reading.drafts:
+        for line in draft.lines:
+            if len(line.text) > limits.MESSAGE_CHARACTERS:
+                raise limits.message_too_long(rows.table.row_numbers[line.row])
+    reading.speakers = assign_roles(reading.drafts, rows.columns, rows.mapping)
+    reading.doubtful_names = rows.doubtful_names
+    reading.skipped = sorted(set(rows.skipped))
+    reading.ambiguous_date = rows.times.ambiguous
+    reading.warnings = rows.warnings + list(remarks_on(reading.drafts, reading.speakers, rows))

@@ -1,0 +1,1 @@
+"""Step 4: drafts become dialogs, and those split between files or sheets are made whole."""

@@ -1,0 +1,103 @@
+"""A draft as a dialog: its messages, and what its rows say of the whole chat."""
+
+import json
+from collections.abc import Iterator, Sequence
+from datetime import time
+
+from core.domain.dialogs import Dialog, Message, Role
+from core.importing import words
+from core.importing.formats.json_messages import parse_cell, text_of
+from core.importing.formats.markup import without_markup
+from core.importing.layouts.columns import Columns
+from core.importing.layouts.drafts import Draft
+from core.importing.mapping import Meaning
+
+_KEPT_AS_FIELDS = (Meaning.FIELD, Meaning.CUSTOMER, Meaning.BOT_NAME)
+_OF_THE_DIALOG = (
+    Meaning.CONTEXT,
+    Meaning.EXPECTED_ANSWER,
+    Meaning.ASSIGNEE,
+    Meaning.LINK,
+    Meaning.PROMPT,
+    Meaning.OPENING,
+)
+
+
+class DialogBuilder:
+    def __init__(self, columns: Columns) -> None:
+        self._fields = [
+            (name.removeprefix("fields."), columns.table.columns[name])
+            for name in columns.table.columns
+            if columns.meanings[name] in _KEPT_AS_FIELDS or name.startswith("fields.")
+        ]
+        self._cells = {meaning: columns.cells(meaning) for meaning in _OF_THE_DIALOG}
+
+    def build(self, draft: Draft) -> Dialog:
+        times = [line.time for line in draft.lines if line.time]
+        # A column of dates alone dates the dialog; it does not time its messages.
+        is_timed = any(moment.time() != time() for moment in times)
+        messages = [
+            Message(
+                role=line.role or Role.SYSTEM,
+                text=line.text,
+                author=line.voice.author,
+                time=line.time if is_timed else None,
+            )
+            for line in draft.lines
+        ]
+        start = draft.start
+        if times and (not start or (start.time() == time() and times[0].date() == start.date())):
+            start = times[0]
+        fields = ((name, _first(cells, draft.rows)) for name, cells in self._fields)
+        return Dialog(
+            id=draft.id,
+            started_at=start,
+            messages=(*self._before(messages, draft), *messages),
+            fields={name: _as_field(value) for name, value in fields if value},
+            context=self._all(Meaning.CONTEXT, draft),
+            expected_answer=self._all(Meaning.EXPECTED_ANSWER, draft),
+            assignee=self._one(Meaning.ASSIGNEE, draft) or None,
+            link=self._one(Meaning.LINK, draft) or None,
+        )
+
+    def _before(self, messages: Sequence[Message], draft: Draft) -> Iterator[Message]:
+        if prompt := self._one(Meaning.PROMPT, draft):
+            yield Message(role=Role.SYSTEM, text=text_of(parse_cell(prompt) or prompt))
+        if opening := self._one(Meaning.OPENING, draft):
+            opening = without_markup([opening])[0]
+            # Some helpdesks repeat a ticket's description as its first comment, and some do not.
+            beginning = words.squash(opening[:200])[:60]
+            is_opened = messages[0].role is Role.CUSTOMER and messages[0].time == draft.start
+            is_repeated = words.squash(messages[0].text[:200]).startswith(beginning)
+            if not is_repeated and not (is_opened and draft.start):
+                yield Message(role=Role.CUSTOMER, text=opening, time=draft.start)
+
+    def _one(self, meaning: Meaning, draft: Draft) -> str:
+        cells = self._cells[meaning]
+        return _first(cells, draft.rows) if cells else ""
+
+    def _all(self, meaning: Meaning, draft: Draft) -> str:
+        if not (cells := self._cells[meaning]):
+            return ""
+        texts = dict.fromkeys(cells[row] for row in draft.rows if cells[row])
+        return "\n\n".join(_as_passages(text) for text in texts)
+
+
+def _first(cells: Sequence[str], rows: Sequence[int]) -> str:
+    for row in rows:
+        if cells[row] and cells[row] not in ("NULL", "\\N"):
+            return cells[row]
+    return ""
+
+
+def _as_field(cell: str) -> str:
+    value = parse_cell(cell)
+    is_tags = isinstance(value, list) and all(isinstance(tag, str) for tag in value)
+    return ", ".join(value) if is_tags else cell
+
+
+def _as_passages(cell: str) -> str:
+    value = parse_cell(cell)
+    if not isinstance(value, list):
+        return cell
+    return "\n\n".join(text_of(item) or json.dumps(item, ensure_ascii=False) for item in value)
