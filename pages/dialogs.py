@@ -1,6 +1,6 @@
 import streamlit as st
 
-from core.store.sources import list_sources
+from core.results.dialogs import list_sources
 from core.translations import _
 from pages.parts.address import pick_one
 from pages.parts.dialogs.dialog_list import dialog_list
@@ -9,9 +9,10 @@ from pages.parts.dialogs.source_settings import source_settings
 from pages.parts.dialogs.upload import upload_flow
 from pages.parts.navigation import heading
 from pages.parts.scope import pick_sources
+from pages.parts.viewer import current_viewer
 
 beside = heading("dialogs")
-sources = list_sources()
+sources = list_sources(current_viewer())
 views = {
     "read": ":material/forum: " + _("Read"),
     "upload": ":material/upload: " + _("Upload chats"),

@@ -10,6 +10,7 @@ from rich.progress import Progress
 
 from core.importing import upload as importing
 from core.importing.printing import skip_lines
+from core.rights import OWNER
 from core.store.erased import kept_out_sentence
 from core.translations import _, formats
 
@@ -25,6 +26,7 @@ def import_files(
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         task = progress.add_task(_("Importing"), total=None)
         upload = importing.import_files(
+            OWNER,
             files,
             source,
             mapping_file=mapping,

@@ -1,1 +1,1 @@
-"""File -> rows -> layout -> dialogs."""
+"""From an export to stored dialogs. `upload.py` shows the whole pass."""

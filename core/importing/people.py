@@ -1,4 +1,4 @@
-"""Gives every line its role: from the mapping, by matching names, or by who else is in the chat."""
+"""Step 3: every line gets its role, from the mapping, by name, or by who else is in the chat."""
 
 import re
 from collections import Counter, defaultdict
@@ -8,18 +8,18 @@ from dataclasses import dataclass, field
 from core.domain.dialogs import Role
 from core.importing import words
 from core.importing.layouts.columns import Columns
-from core.importing.layouts.drafts import Draft, Rows
-from core.importing.layouts.speakers import RowSpeaker
+from core.importing.layouts.drafts import DialogDraft, Rows
+from core.importing.layouts.speakers import Speaker
 from core.importing.mapping import Mapping, Meaning, SpeakerChoice
 from core.importing.words import is_short_for, spelling
 from core.translations import _
 
-Cast = dict[RowSpeaker, Role | None]
+Roles = dict[Speaker, Role | None]
 _UNNAMED_SHARE_SKIPPED = 0.1
 
 
 @dataclass
-class Speaker:
+class SpeakerSummary:
     """A role word or a name, as the user sees it. `role` is None if it must be asked."""
 
     label: str
@@ -30,89 +30,97 @@ class Speaker:
 
 
 @dataclass
-class _Names:
+class _KnownNames:
     """The people that a dialog's own columns name."""
 
     customers: list[str] = field(default_factory=list)
     staff: list[str] = field(default_factory=list)
 
 
-def assign_roles(drafts: Sequence[Draft], columns: Columns, mapping: Mapping) -> list[Speaker]:
+def assign_roles(
+    drafts: Sequence[DialogDraft], columns: Columns, mapping: Mapping
+) -> list[SpeakerSummary]:
     """Sets each line's role, and lists the speakers: the unknown first, then the busiest."""
-    casts: list[Cast] = [{line.voice: line.voice.role for line in d.lines} for d in drafts]
-    told = {spelling(label): role for label, role in mapping.speakers.items()}
-    if told:
-        for cast in casts:
-            _apply_mapping(cast, told)
-    unsettled = [pair for pair in zip(drafts, casts, strict=True) if None in pair[1].values()]
-    assumed = _place_names(unsettled, casts, columns, mapping.other_speakers)
-    speakers: dict[str, Speaker] = {}
-    for draft, cast in zip(drafts, casts, strict=True):
+    all_roles: list[Roles] = [{line.speaker: line.speaker.role for line in d.lines} for d in drafts]
+    chosen = {spelling(label): role for label, role in mapping.speakers.items()}
+    if chosen:
+        for roles in all_roles:
+            _apply_mapping(roles, chosen)
+    unsettled = [pair for pair in zip(drafts, all_roles, strict=True) if None in pair[1].values()]
+    assumed = _infer_roles(unsettled, all_roles, columns, mapping.other_speakers)
+    summaries: dict[str, SpeakerSummary] = {}
+    for draft, roles in zip(drafts, all_roles, strict=True):
         for line in draft.lines:
-            line.role = cast[line.voice]
-        for voice, role in cast.items():
-            if not (speaker := speakers.get(voice.label)):
-                example = next(line.text for line in draft.lines if line.voice is voice)
-                speaker = Speaker(voice.label, role, 0, example, voice in assumed)
-                speakers[voice.label] = speaker
-            speaker.dialogs += 1
-            speaker.role = role and speaker.role
-    return sorted(speakers.values(), key=lambda one: (one.role is not None, -one.dialogs))
+            line.role = roles[line.speaker]
+        for speaker, role in roles.items():
+            if not (summary := summaries.get(speaker.label)):
+                example = next(line.text for line in draft.lines if line.speaker is speaker)
+                summary = SpeakerSummary(speaker.label, role, 0, example, speaker in assumed)
+                summaries[speaker.label] = summary
+            summary.dialogs += 1
+            summary.role = role and summary.role
+    return sorted(summaries.values(), key=lambda one: (one.role is not None, -one.dialogs))
 
 
-def _apply_mapping(cast: Cast, told: dict[str, SpeakerChoice]) -> None:
-    for voice in cast:
+def _apply_mapping(roles: Roles, chosen: dict[str, SpeakerChoice]) -> None:
+    for speaker in roles:
         # A note stays a note, whoever wrote it.
-        names = () if voice.role is Role.SYSTEM else (voice.author or "", voice.author_id)
-        for name in (*filter(None, names), voice.label):
-            if isinstance(role := told.get(spelling(name)), Role):
-                cast[voice] = role
+        names = () if speaker.role is Role.SYSTEM else (speaker.author or "", speaker.author_id)
+        for name in (*filter(None, names), speaker.label):
+            if isinstance(role := chosen.get(spelling(name)), Role):
+                roles[speaker] = role
                 break
 
 
-def _place_names(
-    unsettled: list[tuple[Draft, Cast]], casts: list[Cast], columns: Columns, others: Role | None
-) -> set[RowSpeaker]:
-    """Returns the voices whose role is a guess that the user should hear of."""
+def _infer_roles(
+    unsettled: list[tuple[DialogDraft, Roles]],
+    all_roles: list[Roles],
+    columns: Columns,
+    others: Role | None,
+) -> set[Speaker]:
+    """Returns the speakers whose role is a guess that the user should hear of."""
     if not unsettled:
         return set()
     cells = columns.table.columns
     of_customer = [cells[name] for name in columns.of(Meaning.CUSTOMER)]
     of_staff = [cells[name] for name in columns.of(Meaning.ASSIGNEE, Meaning.AGENT_ID)]
     staff = {_plain(value) for column in of_staff for value in set(column) if value}
-    for draft, cast in unsettled:
+    for draft, roles in unsettled:
         customers = [*_values(of_customer, draft), draft.id or ""]
-        _match(cast, _Names(customers, [*_values(of_staff, draft), *draft.staff]))
+        _match_names(roles, _KnownNames(customers, [*_values(of_staff, draft), *draft.staff]))
     staff |= {_plain(v.label) for _d, c in unsettled for v, r in c.items() if r is Role.AGENT}
-    for _draft, cast in unsettled:
-        for voice in _unknown(cast):
-            if staff & _spellings(voice) and (
-                _has(cast, Role.CUSTOMER) or " " in voice.label.strip() or voice.author_id
+    for _draft, roles in unsettled:
+        for speaker in _unknown(roles):
+            if staff & _spellings(speaker) and (
+                _has(roles, Role.CUSTOMER) or " " in speaker.label.strip() or speaker.author_id
             ):
-                cast[voice] = Role.AGENT
+                roles[speaker] = Role.AGENT
     if others:
-        for _draft, cast in unsettled:
-            cast |= dict.fromkeys([voice for voice, role in cast.items() if not role], others)
+        for _draft, roles in unsettled:
+            roles |= dict.fromkeys([speaker for speaker, role in roles.items() if not role], others)
         return set()
-    assumed: set[RowSpeaker] = set()
-    for _draft, cast in unsettled:
-        _by_company(cast, assumed)
-    regulars = _regulars([cast for _draft, cast in unsettled]) | {
-        voice.label for cast in casts for voice, role in cast.items() if role is Role.AGENT
+    assumed: set[Speaker] = set()
+    for _draft, roles in unsettled:
+        _infer_from_others(roles, assumed)
+    repliers = _frequent_repliers([roles for _draft, roles in unsettled]) | {
+        speaker.label
+        for roles in all_roles
+        for speaker, role in roles.items()
+        if role is Role.AGENT
     }
-    for _draft, cast in unsettled:
-        for voice in _unknown(cast):
-            if voice.label in regulars:
-                cast[voice] = Role.AGENT
-                assumed.add(voice)
-        _by_company(cast, assumed)
-        if regulars and len(cast) == 1:
+    for _draft, roles in unsettled:
+        for speaker in _unknown(roles):
+            if speaker.label in repliers:
+                roles[speaker] = Role.AGENT
+                assumed.add(speaker)
+        _infer_from_others(roles, assumed)
+        if repliers and len(roles) == 1:
             # A chat that nobody answered.
-            cast |= dict.fromkeys(_unknown(cast), Role.CUSTOMER)
+            roles |= dict.fromkeys(_unknown(roles), Role.CUSTOMER)
     return assumed
 
 
-def _values(columns: Iterable[Sequence[str]], draft: Draft) -> set[str]:
+def _values(columns: Iterable[Sequence[str]], draft: DialogDraft) -> set[str]:
     return {column[row] for column in columns for row in draft.rows} - {""}
 
 
@@ -121,84 +129,101 @@ def _plain(name: str) -> str:
     return re.sub(r"^(?:user|@)(?=\d)|^@", "", spelling(words.plain_number(name)))
 
 
-def _spellings(voice: RowSpeaker) -> set[str]:
-    return {_plain(name) for name in (voice.label, voice.author, voice.author_id) if name}
+def _spellings(speaker: Speaker) -> set[str]:
+    return {_plain(name) for name in (speaker.label, speaker.author, speaker.author_id) if name}
 
 
-def _unknown(cast: Cast) -> list[RowSpeaker]:
-    return [voice for voice, role in cast.items() if not role and voice.is_name and voice.label]
+def _unknown(roles: Roles) -> list[Speaker]:
+    return [
+        speaker for speaker, role in roles.items() if not role and speaker.is_name and speaker.label
+    ]
 
 
-def _has(cast: Cast, *roles: Role) -> bool:
-    return any(role in roles for role in cast.values())
+def _has(roles: Roles, *wanted: Role) -> bool:
+    return any(role in wanted for role in roles.values())
 
 
-def _match(cast: Cast, names: _Names) -> None:
+def _match_names(roles: Roles, names: _KnownNames) -> None:
     people = [(name, Role.CUSTOMER) for name in names.customers if name] + [
         (name, Role.AGENT) for listed in names.staff for name in {listed, *listed.split(", ")}
     ]
     unmatched = []
     for name, role in people:
-        same = [voice for voice in cast if _plain(name) in _spellings(voice)]
-        cast |= {voice: role for voice in same if not cast[voice]}
+        same = [speaker for speaker in roles if _plain(name) in _spellings(speaker)]
+        roles |= {speaker: role for speaker in same if not roles[speaker]}
         if not same:
             unmatched.append((name, role))
-    for voice in sorted(_unknown(cast), key=lambda voice: -len(voice.label)):
-        fitting = [person for person in unmatched if is_short_for(voice.label, person[0])]
+    for speaker in sorted(_unknown(roles), key=lambda speaker: -len(speaker.label)):
+        fitting = [person for person in unmatched if is_short_for(speaker.label, person[0])]
         if len({role for _name, role in fitting}) == 1:
-            cast[voice] = fitting[0][1]
+            roles[speaker] = fitting[0][1]
             unmatched = [person for person in unmatched if person not in fitting]
 
 
-def _by_company(cast: Cast, assumed: set[RowSpeaker]) -> None:
+def _infer_from_others(roles: Roles, assumed: set[Speaker]) -> None:
     """A dialog has one customer: the only stranger, or the one who opens it. Others are staff."""
-    unknown = _unknown(cast)
-    if unknown and not _has(cast, Role.CUSTOMER):
-        labels = {voice.label for voice in unknown}
-        opener = next(voice for voice, role in cast.items() if role not in (Role.SYSTEM, Role.BOT))
-        is_alone = len(labels) == 1 and _has(cast, Role.AGENT, Role.BOT)
-        if not is_alone and not (opener is unknown[0] and _has(cast, Role.AGENT)):
+    unknown = _unknown(roles)
+    if unknown and not _has(roles, Role.CUSTOMER):
+        labels = {speaker.label for speaker in unknown}
+        opener = next(
+            speaker for speaker, role in roles.items() if role not in (Role.SYSTEM, Role.BOT)
+        )
+        is_alone = len(labels) == 1 and _has(roles, Role.AGENT, Role.BOT)
+        if not is_alone and not (opener is unknown[0] and _has(roles, Role.AGENT)):
             return
-        cast |= {voice: Role.CUSTOMER for voice in unknown if voice.label == unknown[0].label}
-    for voice in _unknown(cast):
-        cast[voice] = Role.AGENT
-        assumed.add(voice)
+        roles |= {
+            speaker: Role.CUSTOMER for speaker in unknown if speaker.label == unknown[0].label
+        }
+    for speaker in _unknown(roles):
+        roles[speaker] = Role.AGENT
+        assumed.add(speaker)
 
 
-def _regulars(casts: Sequence[Cast]) -> set[str]:
+def _frequent_repliers(all_roles: Sequence[Roles]) -> set[str]:
     """Names that answer in several dialogs, each time to somebody new."""
     speaking = [
-        list(dict.fromkeys(voice.label for voice, role in cast.items() if role is not Role.SYSTEM))
-        for cast in casts
+        list(
+            dict.fromkeys(
+                speaker.label for speaker, role in roles.items() if role is not Role.SYSTEM
+            )
+        )
+        for roles in all_roles
     ]
     dialogs = Counter(label for labels in speaking for label in labels)
     strangers: dict[str, int] = defaultdict(int)
     opened: dict[str, int] = defaultdict(int)
-    for labels, cast in zip(speaking, casts, strict=True):
-        for label in {voice.label for voice in _unknown(cast)}:
+    for labels, roles in zip(speaking, all_roles, strict=True):
+        for label in {speaker.label for speaker in _unknown(roles)}:
             strangers[label] += any(dialogs[other] == 1 for other in labels if other != label)
             opened[label] += labels[0] == label
     return {
         label
         for label, count in strangers.items()
-        if count >= 2 and (opened[label] * 2 < dialogs[label] or count >= max(3, len(casts) * 0.9))
+        if count >= 2
+        and (opened[label] * 2 < dialogs[label] or count >= max(3, len(all_roles) * 0.9))
     }
 
 
-def _leave_out(drafts: Sequence[Draft], rows: Rows) -> None:
+def leave_out_unwanted(drafts: Sequence[DialogDraft], rows: Rows) -> None:
     """Speakers that the user left out, and the odd row that names no speaker at all."""
-    told = {spelling(label): choice for label, choice in rows.mapping.speakers.items()}
-    voices = {line.voice for draft in drafts for line in draft.lines}
-    unwanted = {voice for voice in voices if told.get(spelling(voice.label)) in ("skip", "text")}
-    unnamed = {voice for voice in voices if not voice.label and not voice.role and "" not in told}
+    chosen = {spelling(label): choice for label, choice in rows.mapping.speakers.items()}
+    speakers = {line.speaker for draft in drafts for line in draft.lines}
+    unwanted = {
+        speaker for speaker in speakers if chosen.get(spelling(speaker.label)) in ("skip", "text")
+    }
+    unnamed = {
+        speaker
+        for speaker in speakers
+        if not speaker.label and not speaker.role and "" not in chosen
+    }
     if not unwanted and not unnamed:
         return
     lines = [line for draft in drafts for line in draft.lines]
-    nobodys = [line for line in lines if line.voice in unnamed]
+    nobodys = [line for line in lines if line.speaker in unnamed]
     faulty = sum(not rows.is_total(line.row) for line in nobodys)
     if faulty <= max(1, len(lines) * _UNNAMED_SHARE_SKIPPED):
         unwanted |= unnamed
         for line in nobodys:
             rows.skip(line.row, _("No speaker"))
     for draft in drafts:
-        draft.lines = [line for line in draft.lines if line.voice not in unwanted]
+        draft.lines = [line for line in draft.lines if line.speaker not in unwanted]

@@ -1,15 +1,16 @@
-"""Dialogs as `chatcheck preview --json` prints them, a form that also reads back unchanged."""
+"""How dialogs, skipped rows and lists of names are printed."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from core.domain.dialogs import Dialog, Skipped
-from core.translations import _
+from core.translations import _, formats
 
 _ROWS_LISTED = 20
 
 
 def dialog_as_json(dialog: Dialog) -> dict[str, Any]:
+    """As `chatcheck preview --json` prints it, a form that also reads back unchanged."""
     printed = {
         "id": dialog.id,
         "started_at": dialog.started_at and dialog.started_at.isoformat(),
@@ -44,3 +45,8 @@ def skip_lines(skipped: Sequence[Skipped]) -> list[str]:
         )
         for (file, cause), numbers in rows.items()
     ]
+
+
+def quoted_names(names: Sequence[str], most: int = 5) -> str:
+    shown = ", ".join(formats.quoted(name[:40]) for name in names[:most])
+    return shown + (" …" if len(names) > most else "")

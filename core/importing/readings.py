@@ -3,19 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
 from core.domain.base import RefusedError
-from core.domain.dialogs import Dialog, Role
+from core.domain.dialogs import Role, Skipped
 from core.importing import limits
-from core.importing.dialogs.building import (
-    DialogBuilder,
-)
-from core.importing.formats.tables import Table
-from core.importing.layouts import LAYOUTS
+from core.importing.layouts.choosing import SheetChoice, SheetGuess
 from core.importing.layouts.columns import Columns
-from core.importing.layouts.drafts import Draft, Rows
-from core.importing.mapping import LayoutName, Mapping, Meaning
-from core.importing.people import Speaker, _leave_out, assign_roles
+from core.importing.layouts.drafts import DialogDraft, Rows
+from core.importing.mapping import Meaning
+from core.importing.people import SpeakerSummary
+from core.importing.printing import quoted_names
 from core.translations import N_, _, formats
 
 _EXCEL_CELL_LIMIT = 32_767
@@ -29,12 +27,10 @@ _ASSUMED = {
 
 
 @dataclass
-class Reading:
-    layout: LayoutName
-    columns: Columns
-    fits: bool
-    drafts: list[Draft] = field(default_factory=list)
-    speakers: list[Speaker] = field(default_factory=list)
+class TableReading:
+    sheet: SheetGuess
+    drafts: list[DialogDraft] = field(default_factory=list)
+    speakers: list[SpeakerSummary] = field(default_factory=list)
     doubtful_names: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     skipped: list[tuple[int, str]] = field(default_factory=list)
@@ -43,21 +39,98 @@ class Reading:
     # Why it cannot be read this way. The columns are kept, so that they can be corrected.
     refusal: str | None = None
 
+    @classmethod
+    def of(
+        cls,
+        sheet: SheetGuess,
+        rows: Rows,
+        drafts: list[DialogDraft],
+        speakers: list[SpeakerSummary],
+    ) -> Self:
+        warnings = [
+            *rows.warnings,
+            *_assumptions(rows.columns, speakers),
+            *_signs_of_damage(drafts, rows),
+        ]
+        skipped = sorted(set(rows.skipped))
+        return cls(
+            sheet, drafts, speakers, rows.doubtful_names, warnings, skipped, rows.times.ambiguous
+        )
+
     @property
-    def unknown_speakers(self) -> list[Speaker]:
+    def unknown_speakers(self) -> list[SpeakerSummary]:
         return [speaker for speaker in self.speakers if speaker.role is None]
 
-    def dialogs(self) -> Iterator[Dialog]:
-        """Built one at a time. A speaker who is still unknown shows as `system`."""
-        return map(DialogBuilder(self.columns).build, self.drafts)
+    @property
+    def obstacle(self) -> RefusedError | None:
+        """The cause of a refusal, or what must be asked before the table can be imported."""
+        if self.refusal:
+            return RefusedError(self.refusal)
+        if self.unknown_speakers:
+            return _unknown_speakers(self.unknown_speakers)
+        if self.ambiguous_date and self.sheet.mapping.day_first is None:
+            return _unknown_day_order(self.ambiguous_date)
+        return None
 
 
-def quoted(names: Sequence[str], most: int = 5) -> str:
-    shown = ", ".join(formats.quoted(name[:40]) for name in names[:most])
-    return shown + (" …" if len(names) > most else "")
+@dataclass
+class FileReading:
+    name: str
+    is_from_archive: bool
+    choice: SheetChoice
+    tables: list[TableReading]
+
+    @property
+    def main(self) -> TableReading:
+        """The table to show: the one that needs the user, or else the first."""
+        return next((table for table in self.tables if table.obstacle), self.tables[0])
+
+    @property
+    def obstacle(self) -> RefusedError | None:
+        return self.main.obstacle
+
+    @property
+    def is_left_out(self) -> bool:
+        """An archive may hold lists of users and the like beside the chats."""
+        return self.is_from_archive and not self.main.sheet.fits
+
+    @property
+    def signature(self) -> str:
+        return self.tables[0].sheet.signature
+
+    @property
+    def warnings(self) -> list[str]:
+        return [warning for one in self.tables for warning in one.warnings] + self.choice.warnings
+
+    def skipped(self) -> Iterator[Skipped]:
+        for sheet, cause in self.choice.unread.items():
+            yield Skipped(file=f"{self.name}: {sheet}", row=None, cause=cause)
+        for table in self.tables:
+            name = f"{self.name}: {table.sheet.name}" if len(self.tables) > 1 else self.name
+            yield from (Skipped(file=name, row=row, cause=cause) for row, cause in table.skipped)
 
 
-def no_text(columns: Columns) -> RefusedError:
+def why_nothing_fits(columns: Columns) -> RefusedError:
+    if not (texts := columns.of(Meaning.TEXT)):
+        return _no_text(columns)
+    return RefusedError(
+        _(
+            "No column says who wrote the text in “{column}”, so it may not be message text at "
+            "all; export the transcripts with their speakers, or say which column names them."
+        ).format(column=texts[0])
+    )
+
+
+def check_drafts(drafts: Sequence[DialogDraft], rows: Rows) -> None:
+    if not drafts:
+        raise _no_text(rows.columns)
+    for draft in drafts:
+        for line in draft.lines:
+            if len(line.text) > limits.MESSAGE_CHARACTERS:
+                raise limits.message_too_long(rows.table.row_numbers[line.row])
+
+
+def _no_text(columns: Columns) -> RefusedError:
     if not len(columns.table):
         return RefusedError(
             _("The file is empty apart from its headings; export a period that has chats.")
@@ -66,29 +139,20 @@ def no_text(columns: Columns) -> RefusedError:
         _(
             "No message text was found among the columns {columns}; export the transcripts and "
             "not the list of chats, or say which column holds the text."
-        ).format(columns=quoted(list(columns.table.columns), 8))
+        ).format(columns=quoted_names(list(columns.table.columns), 8))
     )
 
 
-def no_speakers(columns: Columns) -> RefusedError:
-    return RefusedError(
-        _(
-            "No column says who wrote the text in “{column}”, so it may not be message text at "
-            "all; export the transcripts with their speakers, or say which column names them."
-        ).format(column=columns.of(Meaning.TEXT)[0])
-    )
-
-
-def unknown_speakers(speakers: Sequence[Speaker]) -> RefusedError:
+def _unknown_speakers(speakers: Sequence[SpeakerSummary]) -> RefusedError:
     return RefusedError(
         _(
             "The speakers {names} could be the customer, the bot or an agent; choose their roles "
             "on the Dialogs screen, or under “speakers” in a mapping file (--mapping)."
-        ).format(names=quoted([speaker.label or _("(empty)") for speaker in speakers]))
+        ).format(names=quoted_names([speaker.label or _("(empty)") for speaker in speakers]))
     )
 
 
-def unknown_day_order(example: str) -> RefusedError:
+def _unknown_day_order(example: str) -> RefusedError:
     return RefusedError(
         _(
             "The date {date} is ambiguous, as the day or the month could come first; choose on the "
@@ -97,40 +161,17 @@ def unknown_day_order(example: str) -> RefusedError:
     )
 
 
-def remarks_on(drafts: Sequence[Draft], speakers: Sequence[Speaker], rows: Rows) -> Iterator[str]:
-    columns = rows.columns
+def _assumptions(columns: Columns, speakers: Sequence[SpeakerSummary]) -> Iterator[str]:
     for name in columns.assumed:
         sentence = _ASSUMED.get(columns.meanings[name], N_("Times were taken from “{column}”."))
         yield _(sentence).format(column=name)
     if assumed := [speaker.label for speaker in speakers if speaker.is_assumed and speaker.role]:
         yield _(
             "The file does not say who these speakers are, and they were taken for agents: {names}."
-        ).format(names=quoted(assumed))
-    yield from _damage(drafts, rows)
+        ).format(names=quoted_names(assumed))
 
 
-def guess_layout(table: Table, mapping: Mapping) -> tuple[LayoutName, Columns, bool]:
-    for name in [mapping.layout] if mapping.layout else LAYOUTS:
-        columns, fits = LAYOUTS[name].guess(table, mapping)
-        if fits:
-            break
-    columns.ignore_rest()
-    return name, columns, fits
-
-
-def read_table(guessed: tuple[LayoutName, Columns, bool], mapping: Mapping) -> Reading:
-    layout, columns, fits = guessed
-    reading = Reading(layout, columns, fits)
-    try:
-        if not fits:
-            raise no_speakers(columns) if columns.of(Meaning.TEXT) else no_text(columns)
-        _fill(reading, Rows(columns, mapping))
-    except RefusedError as error:
-        reading.refusal = str(error)
-    return reading
-
-
-def _damage(drafts: Sequence[Draft], rows: Rows) -> Iterator[str]:
+def _signs_of_damage(drafts: Sequence[DialogDraft], rows: Rows) -> Iterator[str]:
     lines = [line for draft in drafts for line in draft.lines]
     long = [line for line in lines if len(line.text) >= min(_COMMON_CUTS) - 1]
     replies = [line for line in long if line.role in (Role.BOT, Role.AGENT)]
@@ -167,27 +208,10 @@ def _damage(drafts: Sequence[Draft], rows: Rows) -> Iterator[str]:
             break
     if repeated := [i for i, count in Counter(d.id for d in drafts).items() if i and count > 1]:
         yield _("Several dialogs share the id {ids}; they are kept apart.").format(
-            ids=quoted(repeated)
+            ids=quoted_names(repeated)
         )
 
 
 def _is_lost(text: str) -> bool:
     """Saving in an encoding that lacks Russian turns every letter into a question mark."""
     return text.count("? ?") > 1 and not any(map(str.isalpha, text))
-
-
-def _fill(reading: Reading, rows: Rows) -> None:
-    drafts = LAYOUTS[reading.layout].read(rows)
-    _leave_out(drafts, rows)
-    reading.drafts = [draft for draft in drafts if draft.lines]
-    if not reading.drafts:
-        raise no_text(rows.columns)
-    for draft in reading.drafts:
-        for line in draft.lines:
-            if len(line.text) > limits.MESSAGE_CHARACTERS:
-                raise limits.message_too_long(rows.table.row_numbers[line.row])
-    reading.speakers = assign_roles(reading.drafts, rows.columns, rows.mapping)
-    reading.doubtful_names = rows.doubtful_names
-    reading.skipped = sorted(set(rows.skipped))
-    reading.ambiguous_date = rows.times.ambiguous
-    reading.warnings = rows.warnings + list(remarks_on(reading.drafts, reading.speakers, rows))

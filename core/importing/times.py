@@ -63,7 +63,7 @@ class TimeReader:
     """Reads one file's times, with one order of day and month for them all."""
 
     def __init__(self, day_first: bool | None = None) -> None:
-        self._told = day_first
+        self._day_first = day_first
         # By separator, because a transcript may spell dates unlike the column beside it.
         self._proof: dict[str, tuple[bool, str]] = {}
         self.ambiguous: str | None = None
@@ -128,7 +128,7 @@ class TimeReader:
             day_first = True
         else:
             self.ambiguous = self.ambiguous or found[0]
-            day_first = self._told is not False
+            day_first = self._day_first is not False
         day, month = (first, second) if day_first else (second, first)
         return date(year + 2000 if year < 100 else year, month, day)
 

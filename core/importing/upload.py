@@ -1,22 +1,40 @@
-"""Reading and importing files without asking: what a screen would ask is a refusal."""
+"""The one pass from files to dialogs, which every screen, command and feed goes through.
+
+1. `formats`: bytes become tables of text.
+2. `layouts`: tables become drafts of dialogs, with their times.
+3. `people`: each line of a draft gets its role.
+4. `dialogs`: drafts become dialogs, and those split between files are made whole.
+"""
 
 import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date, datetime, time
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from core.domain.base import RefusedError
 from core.domain.dialogs import Dialog, Skipped, SourceKind, Upload
+from core.importing import people
 from core.importing.dialogs.joining import UploadedDialogs
-from core.importing.formats.files import Export, InputFile, open_file, parse, unpacked
+from core.importing.formats.files import (
+    InputFile,
+    ParsedFile,
+    file_named_in_refusals,
+    open_file,
+    parse,
+    unpack,
+)
 from core.importing.formats.json_records import table_of_json
-from core.importing.layouts.choosing import ExportReading, read_export
+from core.importing.formats.spreadsheets import empty_file
+from core.importing.layouts.choosing import LAYOUTS, FindMapping, SheetGuess, choose_sheets
+from core.importing.layouts.drafts import Rows
 from core.importing.mapping import Mapping, read_mapping_file
-from core.store.uploads import find_mapping, save_upload
+from core.importing.readings import FileReading, TableReading, check_drafts, why_nothing_fits
+from core.rights import Viewer
+from core.store import uploads
 
 # Called with the dialogs prepared so far and the number in all.
 Progress = Callable[[int, int], None]
@@ -26,37 +44,164 @@ _PROGRESS_EVERY = 200
 
 @dataclass
 class ReadDialogs:
-    dialogs: list[Dialog] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-    skipped: list[Skipped] = field(default_factory=list)
+    dialogs: list[Dialog]
+    warnings: list[str]
+    skipped: list[Skipped]
+
+
+def read_file(file: ParsedFile, corrections: Mapping, find_mapping: FindMapping) -> FileReading:
+    choice = choose_sheets(file, corrections, find_mapping)
+    tables = [_read_table(sheet) for sheet in choice.sheets]
+    return FileReading(file.name, file.is_from_archive, choice, tables)
+
+
+def _read_table(sheet: SheetGuess) -> TableReading:
+    try:
+        if not sheet.fits:
+            raise why_nothing_fits(sheet.columns)
+        rows = Rows(sheet.columns, sheet.mapping)
+        drafts = LAYOUTS[sheet.layout].read(rows)
+        people.leave_out_unwanted(drafts, rows)
+        drafts = [draft for draft in drafts if draft.lines]
+        check_drafts(drafts, rows)
+        speakers = people.assign_roles(drafts, sheet.columns, sheet.mapping)
+    except RefusedError as error:
+        return TableReading(sheet, refusal=str(error))
+    return TableReading.of(sheet, rows, drafts, speakers)
+
+
+class PendingUpload:
+    """Files that are read and not yet stored. `corrections.py` adds what the screen needs."""
+
+    def __init__(
+        self, files: Sequence[Path | InputFile], corrections: Mapping, *, can_ask: bool = False
+    ) -> None:
+        """Where nobody can be asked, a file that raises a question is refused."""
+        self.readings: list[FileReading] = []
+        # Kept only where answers can come, to read the files again with them.
+        self.parsed: list[ParsedFile] = []
+        # For each file given, what it holds: places in `readings`, and what was not opened.
+        self._contents: list[list[int | Skipped]] = []
+        find_mapping = cache(saved_mapping)
+
+        def add(member: InputFile) -> int:
+            with file_named_in_refusals(member.name if member.is_from_archive else None):
+                parsed = parse(member)
+                reading = read_file(parsed, corrections, find_mapping)
+                if can_ask:
+                    self.parsed.append(parsed)
+                elif not reading.is_left_out and (obstacle := reading.obstacle):
+                    raise obstacle
+            self.readings.append(reading)
+            return len(self.readings) - 1
+
+        for given in files:
+            file = open_file(given) if isinstance(given, Path) else given
+            with file_named_in_refusals(file.name), collector_paused():
+                contents = [add(one) if isinstance(one, InputFile) else one for one in unpack(file)]
+                left_out = self._left_out(contents)
+                if not can_ask and len(left_out) == len(contents):
+                    raise RefusedError(f"{left_out[0].file}: {left_out[0].cause}")
+            self._contents.append(contents)
+        if files and not self.readings:
+            raise empty_file()
+
+    def included(self) -> list[int]:
+        """The places of the files to import."""
+        return [place for place, one in enumerate(self.readings) if not one.is_left_out]
+
+    @cached_property
+    def dialogs(self) -> UploadedDialogs:
+        with collector_paused():
+            return UploadedDialogs([self.readings[place] for place in self.included()])
+
+    def warnings(self) -> list[str]:
+        return [
+            f"{one.name}: {warning}" if one.is_from_archive or self._contents[1:] else warning
+            for one in self.readings
+            if not one.is_left_out
+            for warning in one.warnings
+        ]
+
+    def skipped(self) -> list[Skipped]:
+        skipped: list[Skipped] = []
+        for contents in self._contents:
+            for place in contents:
+                if isinstance(place, int) and not self.readings[place].is_left_out:
+                    skipped += self.readings[place].skipped()
+            skipped += self._left_out(contents)
+        return skipped
+
+    def store(
+        self,
+        viewer: Viewer,
+        source_name: str,
+        *,
+        kind: SourceKind = SourceKind.LIVE,
+        undated: date | None = None,
+        on_progress: Progress | None = None,
+    ) -> Upload:
+        viewer.require_member()
+        for reading in (self.readings[place] for place in self.included()):
+            if obstacle := reading.obstacle:
+                raise RefusedError(f"{reading.name}: {obstacle}")
+        done, total = 0, len(self.dialogs)
+
+        def counted(file: int) -> Iterator[Dialog]:
+            nonlocal done
+            for dialog in self.dialogs.of_file(file):
+                yield dialog
+                done += 1
+                if on_progress and (done % _PROGRESS_EVERY == 0 or done == total):
+                    on_progress(done, total)
+
+        files = ((name, counted(file)) for file, name in enumerate(self.dialogs.file_names))
+        with collector_paused():
+            return uploads.save_upload(
+                source_name,
+                files,
+                skipped=self.skipped(),
+                undated=undated,
+                kind=kind,
+                author=viewer.name,
+            )
+
+    def _left_out(self, contents: list[int | Skipped]) -> list[Skipped]:
+        members = (self.readings[one] if isinstance(one, int) else one for one in contents)
+        return [
+            one
+            if isinstance(one, Skipped)
+            else Skipped(file=one.name, row=None, cause=str(one.obstacle))
+            for one in members
+            if isinstance(one, Skipped) or one.is_left_out
+        ]
 
 
 def read_dialogs(file: Path | InputFile, mapping_file: Path | None = None) -> ReadDialogs:
     """How a file reads, with the mapping remembered for its columns. Stores nothing."""
     corrections = read_mapping_file(mapping_file) if mapping_file else Mapping()
-    result = ReadDialogs()
     with collector_paused():
-        readings = list(_readings([file], corrections, result.warnings.append, result.skipped))
-        dialogs = UploadedDialogs(readings)
-        result.dialogs = [d for number in range(len(readings)) for d in dialogs.of_file(number)]
+        pending = PendingUpload([file], corrections)
+        dialogs = list(pending.dialogs)
     if corrections.undated:
         noon = {"started_at": datetime.combine(corrections.undated, time(12))}
-        result.dialogs = [d if d.started_at else d.model_copy(update=noon) for d in result.dialogs]
-    return result
+        dialogs = [one if one.started_at else one.model_copy(update=noon) for one in dialogs]
+    return ReadDialogs(dialogs, pending.warnings(), pending.skipped())
 
 
 def read_records(records: Iterable[dict[str, Any]]) -> ReadDialogs:
     """JSON records, such as the traces of a logging service, read as a file of them would be."""
     table = table_of_json([list(records)])
     if not len(table):
-        return ReadDialogs()
-    reading = read_export(Export("", records=table), Mapping(), lambda _signature: None)
+        return ReadDialogs([], [], [])
+    reading = read_file(ParsedFile("", records=table), Mapping(), lambda _signature: None)
     if obstacle := reading.obstacle:
         raise obstacle
-    return ReadDialogs(list(reading.main.dialogs()), reading.warnings, skipped_in(reading))
+    return ReadDialogs(list(UploadedDialogs([reading])), reading.warnings, list(reading.skipped()))
 
 
 def import_files(
+    viewer: Viewer,
     files: Sequence[Path | InputFile],
     source_name: str,
     *,
@@ -64,66 +209,20 @@ def import_files(
     on_progress: Progress | None = None,
     on_warning: Callable[[str], None] = lambda _warning: None,
     kind: SourceKind = SourceKind.LIVE,
-    author: str | None = None,
 ) -> Upload:
     """Stores the dialogs of all the files in one commit, or nothing if one of them is refused."""
     corrections = read_mapping_file(mapping_file) if mapping_file else Mapping()
-    skipped: list[Skipped] = []
     with collector_paused():
-        readings = list(_readings(files, corrections, on_warning, skipped))
-        return store_dialogs(
-            UploadedDialogs(readings),
-            source_name,
-            skipped=skipped,
-            undated=corrections.undated,
-            on_progress=on_progress,
-            kind=kind,
-            author=author,
+        pending = PendingUpload(files, corrections)
+        for warning in pending.warnings():
+            on_warning(warning)
+        return pending.store(
+            viewer, source_name, kind=kind, undated=corrections.undated, on_progress=on_progress
         )
 
 
-def store_dialogs(
-    dialogs: UploadedDialogs,
-    source_name: str,
-    *,
-    skipped: list[Skipped],
-    undated: date | None,
-    on_progress: Progress | None,
-    kind: SourceKind,
-    author: str | None,
-) -> Upload:
-    done, found = 0, len(dialogs)
-
-    def counted(file: int) -> Iterator[Dialog]:
-        nonlocal done
-        for dialog in dialogs.of_file(file):
-            yield dialog
-            done += 1
-            if on_progress and (done % _PROGRESS_EVERY == 0 or done == found):
-                on_progress(done, found)
-
-    named = ((name, counted(file)) for file, name in enumerate(dialogs.file_names))
-    with collector_paused():
-        return save_upload(
-            source_name, named, skipped=skipped, undated=undated, kind=kind, author=author
-        )
-
-
-def skipped_in(reading: ExportReading) -> list[Skipped]:
-    several = len(reading.readings) > 1
-    sheets = [
-        Skipped(file=f"{reading.name}: {sheet}", row=None, cause=cause)
-        for sheet, cause in reading.unread_sheets.items()
-    ]
-    return sheets + [
-        Skipped(file=f"{reading.name}: {sheet}" if several else reading.name, row=row, cause=cause)
-        for sheet, one in reading.readings.items()
-        for row, cause in one.skipped
-    ]
-
-
-def recall_mapping(signature: str) -> Mapping | None:
-    saved = find_mapping(signature)
+def saved_mapping(signature: str) -> Mapping | None:
+    saved = uploads.find_mapping(signature)
     return Mapping.model_validate_json(saved) if saved else None
 
 
@@ -137,59 +236,3 @@ def collector_paused() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
-
-
-@contextmanager
-def refusals_prefixed_with(file_name: str | None) -> Iterator[None]:
-    """Puts the file's name before the cause of a refusal."""
-    try:
-        yield
-    except RefusedError as error:
-        if file_name is None:
-            raise
-        raise RefusedError(f"{file_name}: {error}") from error
-
-
-def _readings(
-    files: Sequence[Path | InputFile],
-    corrections: Mapping,
-    warn: Callable[[str], None],
-    skipped: list[Skipped],
-) -> Iterator[ExportReading]:
-    recall = cache(recall_mapping)
-    for file in files:
-        with refusals_prefixed_with(file.name):
-            members = unpacked(open_file(file) if isinstance(file, Path) else file)
-            passed_over: list[Skipped] = []
-            is_read = False
-            for member in members:
-                reading = (
-                    member
-                    if isinstance(member, Skipped)
-                    else _read_member(member, corrections, recall)
-                )
-                if isinstance(reading, Skipped):
-                    passed_over.append(reading)
-                    continue
-                is_read = True
-                is_one_of_many = reading.name != file.name or len(files) > 1
-                for warning in reading.warnings:
-                    warn(f"{reading.name}: {warning}" if is_one_of_many else warning)
-                skipped += skipped_in(reading)
-                yield reading
-            if not is_read:
-                raise RefusedError(f"{passed_over[0].file}: {passed_over[0].cause}")
-            skipped += passed_over
-
-
-def _read_member(
-    member: InputFile, corrections: Mapping, recall: Callable[[str], Mapping | None]
-) -> ExportReading | Skipped:
-    """In an archive, a file that holds no messages is skipped; any other fault refuses it all."""
-    with refusals_prefixed_with(member.name if member.is_from_archive else None):
-        reading = read_export(parse(member), corrections, recall)
-        if member.is_from_archive and not reading.main.fits:
-            return Skipped(file=member.name, row=None, cause=str(reading.obstacle))
-        if obstacle := reading.obstacle:
-            raise obstacle
-        return reading

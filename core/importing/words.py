@@ -1,4 +1,4 @@
-"""Looks headings and values up in words.yaml."""
+"""What headings, role words and names mean. The words themselves are in words.yaml."""
 
 import re
 import unicodedata
@@ -10,9 +10,8 @@ from typing import Any
 import yaml
 
 from core.domain.dialogs import Role
-from core.importing import words
-from core.importing.layouts.speakers import _ROLES
 
+_ROLES = {role.value: role for role in Role} | {"incoming": Role.CUSTOMER, "staff": Role.AGENT}
 _NOT_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
 _WHOLE_NUMBER = re.compile(r"\d{1,15}[.,]0+|\d(?:[.,]0+)?[eE]\+?0+")
 _ASIDE = re.compile(r"\(.*?\)|\[.*?\]|(?<![a-z])(?:utc|gmt|msk|мск)\b.*|\b[a-z]+/[a-z_]+$(?<!time)")
@@ -32,6 +31,7 @@ class Product:
 
 @lru_cache(maxsize=50_000)
 def squash(text: str) -> str:
+    """Only the letters and digits, in lower case, so that "Chat ID" equals "chat_id"."""
     # NFKC also turns № into No.
     lowered = unicodedata.normalize("NFKC", text).casefold().replace("ё", "е").replace("#", "no")
     return _NOT_LETTER_OR_DIGIT.sub("", lowered)
@@ -67,7 +67,7 @@ def mentions(heading: str, part: str) -> bool:
     )
 
 
-def speaker_sign(value: str) -> str | None:
+def speaker_kind(value: str) -> str | None:
     """The entry of `speakers` that lists this value."""
     return _inverted("speakers").get(squash(value))
 
@@ -78,12 +78,12 @@ def means_note(value: str) -> bool:
 
 
 @lru_cache(maxsize=50_000)
-def sign_in_name(name: str) -> str | None:
+def role_in_name(name: str) -> Role | None:
     if "@" in name.lstrip("@"):
         name = name.partition("@")[0]
     found = {_inverted("in_names").get(word) for word in tokens(name)}
     # "Support bot" is a bot, and "Customer support" is no customer.
-    return next((sign for sign in ("bot", "agent", "customer") if sign in found), None)
+    return next((role for role in (Role.BOT, Role.AGENT, Role.CUSTOMER) if role in found), None)
 
 
 def plain_number(value: str) -> str:
@@ -121,14 +121,14 @@ def product_with(headings: set[str]) -> Product:
 
 
 def role_of_word(word: str, user_is_staff: bool = False) -> Role | None:
-    sign = words.speaker_sign(word)
-    if sign == "user":
+    kind = speaker_kind(word)
+    if kind == "user":
         return Role.AGENT if user_is_staff else Role.CUSTOMER
-    return (_ROLES | {"incoming": Role.CUSTOMER, "staff": Role.AGENT}).get(sign or "")
+    return _ROLES.get(kind or "")
 
 
 def is_role_word(name: str) -> bool:
-    is_common = words.squash(name) in words.listed("not_speakers")
+    is_common = squash(name) in listed("not_speakers")
     return not is_common and role_of_word(name) is not None
 
 
@@ -140,7 +140,7 @@ def is_short_for(label: str, name: str) -> bool:
     """ "Marcus B", "Marcus" and "Bell Marcus" all stand for Marcus Bell."""
     if any(map(str.isdigit, label + name)):
         return False
-    short, full = sorted((words.tokens(label), words.tokens(name)), key=lambda n: len("".join(n)))
+    short, full = sorted((tokens(label), tokens(name)), key=lambda n: len("".join(n)))
     initials = {word[0] for word in full}
     return any(word in full for word in short) and all(
         word in full or word in initials for word in short

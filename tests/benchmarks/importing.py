@@ -59,13 +59,14 @@ def measure(path, messages):
     from python_calamine import CalamineWorkbook
 
     from core.importing.upload import import_files
+    from core.rights import OWNER
     from core.store.database import engine
 
     def bare():
         CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
 
     def whole():
-        assert import_files([path], "Benchmark").new == -(-messages // MESSAGES_IN_DIALOG)
+        assert import_files(OWNER, [path], "Benchmark").new == -(-messages // MESSAGES_IN_DIALOG)
 
     engine()
     before, (importing, importing_cpu) = timed(bare), timed(whole)

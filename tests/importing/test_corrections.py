@@ -6,10 +6,11 @@ from openpyxl import load_workbook
 
 from core.domain.base import RefusedError
 from core.domain.dialogs import Role
-from core.importing.corrections import PendingUpload
+from core.importing.corrections import CorrectableUpload
 from core.importing.mapping import Mapping, Meaning
 from core.importing.upload import import_files, read_records
 from core.reports.template import template_workbook
+from core.rights import OWNER
 from core.store.uploads import list_uploads
 from core.translations import using_language
 from tests.support.exports import as_workbook, read, said, upload
@@ -40,52 +41,56 @@ def test_a_faulty_mapping_file_is_refused(tmp_path, text, cause):
 
 
 def test_corrections_are_remembered_for_the_same_columns_but_a_new_name_is_asked():
-    pending = PendingUpload([upload(NAMES, "a.csv"), upload(NAMES.replace("1,", "2,"), "b.csv")])
+    pending = CorrectableUpload(
+        [upload(NAMES, "a.csv"), upload(NAMES.replace("1,", "2,"), "b.csv")]
+    )
     with pytest.raises(RefusedError, match="could be the customer"):
-        pending.store("Support")
+        pending.store(OWNER, "Support")
     pending.correct(0, Mapping(speakers={"No": Role.AGENT}, other_speakers=Role.CUSTOMER))
-    assert pending.store("Support", undated=date(2026, 3, 1)).new == 2
+    assert pending.store(OWNER, "Support", undated=date(2026, 3, 1)).new == 2
 
     next_week = "TEXT;Who;Chat;Policy\nHello;Mei;5;\nHi;No;5;\n"
     assert said(next_week) == [["5", "customer: Hello", "agent: Hi"]]
     with pytest.raises(RefusedError, match="“Mei”, “Jon”"):
         read(next_week.replace("No", "Jon"))
 
-    pending = PendingUpload([upload(next_week)])
-    pending.start_afresh(0)
+    pending = CorrectableUpload([upload(next_week)])
+    pending.drop_corrections(0)
     assert pending.first_obstacle() == 0
 
 
 def test_a_refused_file_stores_nothing_of_the_others():
     good = upload("dialog_id,role,text\n1,bot,Hi\n", "good.csv")
     with pytest.raises(RefusedError, match=r"bad\.csv"):
-        import_files([good, upload(NAMES, "bad.csv")], "Support")
+        import_files(OWNER, [good, upload(NAMES, "bad.csv")], "Support")
     assert list_uploads() == []
 
 
 def test_unknown_columns_can_be_given_their_meanings():
-    pending = PendingUpload([upload("k,x,y\n1,Hello,Hi\n")])
+    pending = CorrectableUpload([upload("k,x,y\n1,Hello,Hi\n")])
     assert pending.first_obstacle() == 0
     pending.correct(0, Mapping(layout="turns"))
     pending.correct(0, Mapping(columns={"x": Meaning.QUESTION, "y": Meaning.ANSWER}))
-    (dialog,) = pending.readings[0].main.dialogs()
+    (dialog,) = pending.dialogs
     assert [(m.role, m.text) for m in dialog.messages] == [("customer", "Hello"), ("bot", "Hi")]
 
 
 def test_a_note_stays_a_note_when_its_author_is_given_a_role():
-    pending = PendingUpload([upload("chat,author,private,text\n1,Mei,0,A\n1,Jon,1,B\n1,Jon,0,C\n")])
+    pending = CorrectableUpload(
+        [upload("chat,author,private,text\n1,Mei,0,A\n1,Jon,1,B\n1,Jon,0,C\n")]
+    )
     pending.correct(0, Mapping(speakers={"Jon": Role.AGENT}))
-    (dialog,) = pending.readings[0].main.dialogs()
+    (dialog,) = pending.dialogs
     assert [message.role for message in dialog.messages] == ["customer", "system", "agent"]
 
 
 def test_sheets_with_the_same_columns_are_all_read_until_one_is_chosen():
     header = ["dialog_id", "role", "text"]
     book = as_workbook(March=[header, [1, "user", "Hi"]], April=[header, [2, "user", "Hello"]])
-    pending = PendingUpload([upload(book)])
-    assert pending.dialog_count() == 2
+    pending = CorrectableUpload([upload(book)])
+    assert len(pending.dialogs) == 2
     pending.correct(0, Mapping(sheet="April"))
-    assert [dialog.id for dialog in pending.readings[0].main.dialogs()] == ["2"]
+    assert [dialog.id for dialog in pending.dialogs] == ["2"]
 
 
 def test_records_from_a_service_read_as_a_file_of_them_would():

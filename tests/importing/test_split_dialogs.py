@@ -9,9 +9,10 @@ from itertools import permutations
 import pytest
 
 from core.domain.filters import DialogFilter
-from core.importing.corrections import PendingUpload
+from core.importing.corrections import CorrectableUpload
 from core.importing.formats.spreadsheets import read_sheets
 from core.importing.upload import import_files
+from core.rights import OWNER
 from core.store.dialogs import find_dialogs, load_dialogs
 from tests.support.exports import EXAMPLES, as_csv, as_workbook, read, said, upload
 
@@ -65,7 +66,7 @@ def test_a_chat_over_three_files_is_stored_once_in_any_order(start, repeated):
         upload(as_csv([HEADER, *part]), f"{name}.csv")
         for name, part in zip("zyx", parts, strict=True)
     ]
-    counts = [import_files(order, "Chats") for order in permutations(files)]
+    counts = [import_files(OWNER, order, "Chats") for order in permutations(files)]
     assert [(one.new, one.updated, one.unchanged) for one in counts] == [(3, 0, 0)] + [
         (0, 0, 3)
     ] * 5
@@ -77,9 +78,9 @@ def test_a_chat_over_three_files_is_stored_once_in_any_order(start, repeated):
 def test_sheets_with_their_columns_in_another_order_are_joined_on_the_screen():
     rows = log()
     book = as_workbook(Late=[row[::-1] for row in [HEADER, *rows[6:]]], Early=[HEADER, *rows[:6]])
-    pending = PendingUpload([upload(book)])
-    assert (pending.dialog_count(), len(pending.first_dialogs(0, 1)[0].messages)) == (3, 4)
-    assert pending.store("Chats").new == 3
+    pending = CorrectableUpload([upload(book)])
+    assert (len(pending.dialogs), len(pending.first_dialogs(0, 1)[0].messages)) == (3, 4)
+    assert pending.store(OWNER, "Chats").new == 3
 
 
 def test_chats_that_run_side_by_side_or_rest_for_days_are_joined():

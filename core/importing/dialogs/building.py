@@ -9,7 +9,7 @@ from core.importing import words
 from core.importing.formats.json_messages import parse_cell, text_of
 from core.importing.formats.markup import without_markup
 from core.importing.layouts.columns import Columns
-from core.importing.layouts.drafts import Draft
+from core.importing.layouts.drafts import DialogDraft
 from core.importing.mapping import Meaning
 
 _KEPT_AS_FIELDS = (Meaning.FIELD, Meaning.CUSTOMER, Meaning.BOT_NAME)
@@ -32,7 +32,7 @@ class DialogBuilder:
         ]
         self._cells = {meaning: columns.cells(meaning) for meaning in _OF_THE_DIALOG}
 
-    def build(self, draft: Draft) -> Dialog:
+    def build(self, draft: DialogDraft) -> Dialog:
         times = [line.time for line in draft.lines if line.time]
         # A column of dates alone dates the dialog; it does not time its messages.
         is_timed = any(moment.time() != time() for moment in times)
@@ -40,7 +40,7 @@ class DialogBuilder:
             Message(
                 role=line.role or Role.SYSTEM,
                 text=line.text,
-                author=line.voice.author,
+                author=line.speaker.author,
                 time=line.time if is_timed else None,
             )
             for line in draft.lines
@@ -60,7 +60,7 @@ class DialogBuilder:
             link=self._one(Meaning.LINK, draft) or None,
         )
 
-    def _before(self, messages: Sequence[Message], draft: Draft) -> Iterator[Message]:
+    def _before(self, messages: Sequence[Message], draft: DialogDraft) -> Iterator[Message]:
         if prompt := self._one(Meaning.PROMPT, draft):
             yield Message(role=Role.SYSTEM, text=text_of(parse_cell(prompt) or prompt))
         if opening := self._one(Meaning.OPENING, draft):
@@ -72,11 +72,11 @@ class DialogBuilder:
             if not is_repeated and not (is_opened and draft.start):
                 yield Message(role=Role.CUSTOMER, text=opening, time=draft.start)
 
-    def _one(self, meaning: Meaning, draft: Draft) -> str:
+    def _one(self, meaning: Meaning, draft: DialogDraft) -> str:
         cells = self._cells[meaning]
         return _first(cells, draft.rows) if cells else ""
 
-    def _all(self, meaning: Meaning, draft: Draft) -> str:
+    def _all(self, meaning: Meaning, draft: DialogDraft) -> str:
         if not (cells := self._cells[meaning]):
             return ""
         texts = dict.fromkeys(cells[row] for row in draft.rows if cells[row])

@@ -9,11 +9,10 @@ from functools import cached_property
 
 from core.domain.dialogs import Dialog, Role
 from core.importing.dialogs.building import DialogBuilder
-from core.importing.dialogs.pieces import IdEvidence, Origin, Piece, continued, overlapped
-from core.importing.layouts.choosing import ExportReading
-from core.importing.layouts.drafts import Draft
+from core.importing.dialogs.pieces import DialogPiece, IdEvidence, Origin, continued, overlapped
+from core.importing.layouts.drafts import DialogDraft
 from core.importing.mapping import Meaning
-from core.importing.readings import Reading
+from core.importing.readings import FileReading, TableReading
 from core.store.preferences import time_zone
 
 # Each piece is tried with this many before it, so a thousand files with a chat "1" stay quick.
@@ -24,24 +23,24 @@ _A_REPLY = IdEvidence(is_renumbered=False, is_unique=True, is_the_only_one_share
 
 
 @dataclass
-class _Table:
+class _UploadedTable:
     place: int
     file: int
     name: str
-    reading: Reading
+    reading: TableReading
 
     @cached_property
-    def by_id(self) -> dict[str, Draft]:
+    def by_id(self) -> dict[str, DialogDraft]:
         """Dialogs that share an id within one table were kept apart for a reason."""
         counts = Counter(draft.id for draft in self.reading.drafts)
         return {d.id: d for d in self.reading.drafts if d.id and counts[d.id] == 1}
 
     @cached_property
     def builder(self) -> DialogBuilder:
-        return DialogBuilder(self.reading.columns)
+        return DialogBuilder(self.reading.sheet.columns)
 
     @cached_property
-    def last(self) -> Draft:
+    def last(self) -> DialogDraft:
         return max(self.reading.drafts, key=lambda draft: max(draft.rows))
 
     @cached_property
@@ -51,11 +50,11 @@ class _Table:
         numbers = _DIGITS.findall(lowest)
         return lowest if 0 < len(numbers) <= 3 and int(numbers[-1]) % 100 <= 1 else None
 
-    def origin(self, draft: Draft) -> Origin:
+    def origin(self, draft: DialogDraft) -> Origin:
         return self.place, draft.id or draft.root
 
-    def piece(self, draft: Draft, zone: tzinfo) -> Piece:
-        columns = self.reading.columns
+    def piece(self, draft: DialogDraft, zone: tzinfo) -> DialogPiece:
+        columns = self.reading.sheet.columns
         dialog = self.builder.build(draft)
         preface = len(dialog.messages) - len(draft.lines)
         numbers = [
@@ -64,12 +63,12 @@ class _Table:
             for row in draft.rows
             if (cell := columns.table.columns[name][row]).isdecimal() and len(cell) < 10
         ]
-        speakers = {(line.voice, line.role) for line in draft.lines}
+        speakers = {(line.speaker, line.role) for line in draft.lines}
         customers = [
             *(columns.table.columns[n][draft.rows[0]] for n in columns.of(Meaning.CUSTOMER)),
-            *(voice.author for voice, _role in speakers if voice.role is Role.CUSTOMER),
+            *(speaker.author for speaker, _role in speakers if speaker.role is Role.CUSTOMER),
         ]
-        return Piece(
+        return DialogPiece(
             dialog,
             dialog.messages[:preface],
             dialog.messages[preface:],
@@ -86,18 +85,20 @@ class _Table:
 class UploadedDialogs:
     """A joined dialog stands where the first of its pieces stood."""
 
-    def __init__(self, files: Sequence[ExportReading]) -> None:
+    def __init__(self, files: Sequence[FileReading]) -> None:
         self.file_names = [file.name for file in files]
-        self._tables: list[_Table] = []
-        self._tables_of: dict[int, list[_Table]] = defaultdict(list)
+        self._tables: list[_UploadedTable] = []
+        self._tables_of: dict[int, list[_UploadedTable]] = defaultdict(list)
         for number, file in enumerate(files):
-            for sheet, reading in file.readings.items():
-                table = _Table(len(self._tables), number, f"{file.name} {sheet}", reading)
+            for reading in file.tables:
+                table = _UploadedTable(
+                    len(self._tables), number, f"{file.name} {reading.sheet.name}", reading
+                )
                 self._tables.append(table)
                 self._tables_of[number].append(table)
         # For each piece: the whole dialog, and the piece in whose place it stands.
         self._whole: dict[Origin, tuple[Dialog, Origin]] = {}
-        self._pieces: dict[str, dict[int, Piece]] = {}
+        self._pieces: dict[str, dict[int, DialogPiece]] = {}
         self._shared: dict[tuple[int, int], set[str]] = {}
         self._related: dict[tuple[int, int], bool] = {}
         if len(self._tables) > 1:
@@ -106,6 +107,9 @@ class UploadedDialogs:
     def __len__(self) -> int:
         absorbed = sum(home != origin for origin, (_dialog, home) in self._whole.items())
         return sum(len(table.reading.drafts) for table in self._tables) - absorbed
+
+    def __iter__(self) -> Iterator[Dialog]:
+        return (dialog for number in range(len(self.file_names)) for dialog in self.of_file(number))
 
     def undated_count(self) -> int:
         return sum(
@@ -133,7 +137,7 @@ class UploadedDialogs:
                     yield table.builder.build(draft), True
 
     def _join_all(self) -> None:
-        holders: dict[str, list[_Table]] = defaultdict(list)
+        holders: dict[str, list[_UploadedTable]] = defaultdict(list)
         for table in self._tables:
             for dialog_id in table.by_id:
                 holders[dialog_id].append(table)
@@ -145,22 +149,22 @@ class UploadedDialogs:
         }
         for dialog_id, pieces in self._pieces.items():
             for chat in self._chats(dialog_id, list(pieces.values())):
-                self._note(chat)
+                self._record_whole(chat)
         self._pieces.clear()
         for chain in _broken_chains(self._tables):
             chat, *rest = self._in_order([table.piece(draft, zone) for table, draft in chain])
             for piece in rest:
                 chat = overlapped(chat, piece) or continued(chat, piece, _A_REPLY) or chat
-            self._note(chat)
+            self._record_whole(chat)
 
-    def _note(self, chat: Piece) -> None:
+    def _record_whole(self, chat: DialogPiece) -> None:
         home = min(chat.origins, key=lambda origin: origin[0])
         self._whole |= dict.fromkeys(chat.origins, (chat.whole(), home))
 
-    def _chats(self, dialog_id: str, pieces: list[Piece]) -> list[Piece]:
+    def _chats(self, dialog_id: str, pieces: list[DialogPiece]) -> list[DialogPiece]:
         # Shared messages first: with no times, only they can put the pieces in order.
         for by_overlap in (True, False):
-            chats: list[Piece] = []
+            chats: list[DialogPiece] = []
             for piece in self._in_order(pieces):
                 for place in reversed(range(len(chats))[-_NEIGHBOURS:]):
                     earlier = chats[place]
@@ -179,7 +183,7 @@ class UploadedDialogs:
             pieces = chats
         return pieces
 
-    def _in_order(self, pieces: list[Piece]) -> list[Piece]:
+    def _in_order(self, pieces: list[DialogPiece]) -> list[DialogPiece]:
         """By time, then by what a cut leaves behind. The order of the upload says nothing."""
         if len(pieces) == 1:
             return pieces
@@ -188,7 +192,7 @@ class UploadedDialogs:
         is_one_file = len({self._tables[place].file for place in names}) == 1
         is_dated = all(piece.dialog.started_at for piece in pieces)
 
-        def key(piece: Piece) -> tuple[object, ...]:
+        def key(piece: DialogPiece) -> tuple[object, ...]:
             parts = _DIGITS.split(names[piece.tables[0]])
             return (
                 piece.span if is_dated else None,
@@ -206,7 +210,7 @@ class UploadedDialogs:
             self._shared[first, second] = ids
         return self._shared[first, second]
 
-    def _evidence(self, dialog_id: str, first: Piece, second: Piece) -> IdEvidence:
+    def _evidence(self, dialog_id: str, first: DialogPiece, second: DialogPiece) -> IdEvidence:
         one, other = self._tables[first.tables[-1]], self._tables[second.tables[0]]
         shared = len(self._shared_ids(one.place, other.place))
         is_unique = bool(_UNIQUE_ID.search(dialog_id))
@@ -231,11 +235,13 @@ class UploadedDialogs:
         return self._related[pair]
 
 
-def _broken_chains(tables: Sequence[_Table]) -> Iterator[list[tuple[_Table, Draft]]]:
+def _broken_chains(
+    tables: Sequence[_UploadedTable],
+) -> Iterator[list[tuple[_UploadedTable, DialogDraft]]]:
     """Chains of replies that hang from a message in another table, together with its chain."""
     parts = [(table, draft) for table in tables for draft in table.reading.drafts if draft.root]
     holder = {message: n for n, (_table, d) in enumerate(parts) for message in d.message_ids}
-    chains: dict[int | str | None, list[tuple[_Table, Draft]]] = defaultdict(list)
+    chains: dict[int | str | None, list[tuple[_UploadedTable, DialogDraft]]] = defaultdict(list)
     for place, part in enumerate(parts):
         seen = set()
         while (top := parts[place][1]).root not in top.message_ids and place not in seen:

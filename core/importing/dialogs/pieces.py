@@ -16,7 +16,7 @@ Origin = tuple[int, str | None]
 
 
 @dataclass(frozen=True, slots=True)
-class Piece:
+class DialogPiece:
     """One table's share of a chat, or several shares that are joined already."""
 
     dialog: Dialog
@@ -66,21 +66,21 @@ class IdEvidence:
     is_the_only_one_shared: bool
 
 
-def overlapped(first: Piece, second: Piece) -> Piece | None:
+def overlapped(first: DialogPiece, second: DialogPiece) -> DialogPiece | None:
     """The two as one, if one holds the other or begins with the other's end."""
     if _pause(first, second) > LONGEST_PAUSE:
         return None
-    second = _in_step_with(first, second)
+    second = _as_read_after(first, second)
     for one, other in ((first, second), (second, first)):
-        if messages := _laid_over(one, other):
+        if messages := _overlapping_messages(one, other):
             return _joined(one, other, messages)
     return None
 
 
-def continued(first: Piece, second: Piece, evidence: IdEvidence) -> Piece | None:
+def continued(first: DialogPiece, second: DialogPiece, evidence: IdEvidence) -> DialogPiece | None:
     """The two as one, if the second goes on where the first stops."""
-    second = _in_step_with(first, second)
-    if _are_rivals(first, second) or not _adjoin(first, second, evidence):
+    second = _as_read_after(first, second)
+    if _are_different_chats(first, second) or not _adjoin(first, second, evidence):
         return None
     messages = first.messages + second.messages
     if _pause(first, second) < timedelta():
@@ -89,7 +89,7 @@ def continued(first: Piece, second: Piece, evidence: IdEvidence) -> Piece | None
     return _joined(first, second, messages)
 
 
-def _with_times(piece: Piece) -> Iterator[tuple[datetime, Message]]:
+def _with_times(piece: DialogPiece) -> Iterator[tuple[datetime, Message]]:
     """A message with no time, such as the answer in a row of turns, follows the one above it."""
     if span := piece.span:
         latest = span[0]
@@ -98,14 +98,14 @@ def _with_times(piece: Piece) -> Iterator[tuple[datetime, Message]]:
             yield latest, message
 
 
-def _pause(first: Piece, second: Piece) -> timedelta:
+def _pause(first: DialogPiece, second: DialogPiece) -> timedelta:
     """Negative if their times overlap, and zero if they are unknown."""
     if (one := first.span) and (other := second.span):
         return max(other[0] - one[1], one[0] - other[1])
     return timedelta()
 
 
-def _in_step_with(first: Piece, second: Piece) -> Piece:
+def _as_read_after(first: DialogPiece, second: DialogPiece) -> DialogPiece:
     """The second piece as it would have been read below the first."""
     messages = second.messages
     if second.inferred:
@@ -128,7 +128,7 @@ def _in_step_with(first: Piece, second: Piece) -> Piece:
     return second if messages is second.messages else replace(second, messages=messages)
 
 
-def _laid_over(base: Piece, other: Piece) -> tuple[Message, ...] | None:
+def _overlapping_messages(base: DialogPiece, other: DialogPiece) -> tuple[Message, ...] | None:
     ours, theirs = base.messages, other.messages
     if ours == theirs:
         return ours
@@ -147,7 +147,7 @@ def _laid_over(base: Piece, other: Piece) -> tuple[Message, ...] | None:
     return ours if is_within and all(message.time for message in ours) else None
 
 
-def _is_same(one: Message, other: Message, piece: Piece) -> bool:
+def _is_same(one: Message, other: Message, piece: DialogPiece) -> bool:
     if one.text != other.text or one.role is not other.role:
         return False
     if not one.time or not other.time:
@@ -157,7 +157,7 @@ def _is_same(one: Message, other: Message, piece: Piece) -> bool:
     return abs((piece.fixed(one.time) - piece.fixed(other.time)).total_seconds()) < allowed
 
 
-def _are_rivals(first: Piece, second: Piece) -> bool:
+def _are_different_chats(first: DialogPiece, second: DialogPiece) -> bool:
     """Two customers' chats, or two answers to one question, as from two versions of a bot."""
     if first.customers and second.customers and first.customers.isdisjoint(second.customers):
         return True
@@ -171,7 +171,7 @@ def _are_rivals(first: Piece, second: Piece) -> bool:
     return any((m.role, m.time, m.text) in said for m in second.messages)
 
 
-def _adjoin(first: Piece, second: Piece, evidence: IdEvidence) -> bool:
+def _adjoin(first: DialogPiece, second: DialogPiece, evidence: IdEvidence) -> bool:
     pause = _pause(first, second)
     if pause > LONGEST_PAUSE:
         return False
@@ -197,7 +197,7 @@ def _adjoin(first: Piece, second: Piece, evidence: IdEvidence) -> bool:
     return evidence.is_unique or is_cut
 
 
-def _joined(first: Piece, second: Piece, messages: tuple[Message, ...]) -> Piece:
+def _joined(first: DialogPiece, second: DialogPiece, messages: tuple[Message, ...]) -> DialogPiece:
     """As within one table, the first value of a column holds for the dialog."""
     one, other = first.dialog, second.dialog
     starts = [start for start in (one.started_at, other.started_at) if start]

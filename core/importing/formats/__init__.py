@@ -1,1 +1,1 @@
-"""Bytes to rows of text, one module for each file format."""
+"""Step 1: bytes become tables of text. `files.py` is the way in."""

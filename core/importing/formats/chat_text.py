@@ -1,4 +1,4 @@
-"""Cuts a transcript into pieces that may each begin a message."""
+"""A chat written out as text: its lines, each with the name and time that it may begin with."""
 
 import re
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ LONGEST_HEAD = 130
 
 
 @dataclass(slots=True)
-class Piece:
+class TextLine:
     """A line. If it does not begin a message after all, `whole` continues the one before."""
 
     whole: str
@@ -47,15 +47,15 @@ class Piece:
     style: tuple[bool, str] = (False, "")
 
 
-def pieces_of(transcript: str) -> list[Piece]:
+def split_transcript(transcript: str) -> list[TextLine]:
     if _SAYS.match(transcript):
         parts = _SAYS.split(transcript.rstrip().removesuffix(";"))[1:]
         return [
-            Piece(text, name, "", text, True)
+            TextLine(text, name, "", text, True)
             for name, text in zip(parts[::2], parts[1::2], strict=True)
         ]
     lines = transcript.split("\n") if "\n" in transcript else _cut_one_line(transcript)
-    return list(map(_piece, lines))
+    return list(map(_parse_line, lines))
 
 
 def _cut_one_line(transcript: str) -> list[str]:
@@ -69,7 +69,7 @@ def _cut_one_line(transcript: str) -> list[str]:
     return [*lines, transcript[begin:]]
 
 
-def _piece(line: str) -> Piece:
+def _parse_line(line: str) -> TextLine:
     bare = line.strip() if line.isascii() else line.translate(_INVISIBLE).strip()
     if ":" in bare[:LONGEST_HEAD] or bare[:1] in ("[", "("):
         for form in _FORMS:
@@ -80,5 +80,5 @@ def _piece(line: str) -> Piece:
                     stamp = found.get("stamp", "")
                     text = bare[head.end() :] + line[len(line.rstrip()) :]
                     style = bare.startswith(stamp), stamp[:1].strip("0123456789")
-                    return Piece(line, name, stamp.strip("[]() "), text, style=style)
-    return Piece(line)
+                    return TextLine(line, name, stamp.strip("[]() "), text, style=style)
+    return TextLine(line)

@@ -1,8 +1,9 @@
-"""The files of one upload, with archives unpacked."""
+"""A file as tables of text: opened, unpacked if it is an archive, and parsed by its content."""
 
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from io import BytesIO
 from pathlib import Path, PurePosixPath
@@ -10,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from core.domain.base import RefusedError
 from core.domain.dialogs import Skipped
 from core.importing import limits
-from core.importing.formats.chat_text import pieces_of
+from core.importing.formats.chat_text import split_transcript
 from core.importing.formats.json_records import (
     json_values,
     looks_like_json,
@@ -19,15 +20,14 @@ from core.importing.formats.json_records import (
     without_comments,
 )
 from core.importing.formats.spreadsheets import (
-    Sheet,
-    damaged,
+    damaged_file,
     decode,
     empty_file,
     is_workbook,
     read_sheets,
     sheets_in_text,
 )
-from core.importing.formats.tables import Table, table_of
+from core.importing.formats.tables import Sheet, TextTable, table_of
 from core.importing.words import is_role_word
 from core.translations import _, formats
 
@@ -40,23 +40,23 @@ SYSTEM_FILES = ("thumbs.db", "desktop.ini")
 class InputFile:
     name: str
     data: bytes
-    # An archive may hold lists of users and the like beside the chats.
     is_from_archive: bool = False
 
 
 @dataclass
-class Export:
+class ParsedFile:
     """A file parsed once, so that each correction only reads its rows again."""
 
     name: str
     sheets: list[Sheet] = field(default_factory=list)
-    records: Table | None = None
-    _tables: dict[tuple[int, int | None], Table] = field(default_factory=dict)
+    records: TextTable | None = None
+    is_from_archive: bool = False
+    _tables: dict[tuple[int, int | None], TextTable] = field(default_factory=dict)
 
     def sheet_names(self) -> list[str]:
         return [sheet.name for sheet in self.sheets]
 
-    def table(self, place: int, header_row: int | None = None) -> Table:
+    def table(self, place: int, header_row: int | None = None) -> TextTable:
         if self.records is not None:
             return self.records
         if (place, header_row) not in self._tables:
@@ -65,17 +65,28 @@ class Export:
         return self._tables[place, header_row]
 
 
-def open_file(path: Path) -> InputFile:
+def open_file(path: Path, name: str | None = None) -> InputFile:
+    with file_named_in_refusals(name or path.name):
+        try:
+            limits.check_file_size(path.stat().st_size)
+            return InputFile(name or path.name, path.read_bytes())
+        except OSError as error:
+            raise RefusedError(
+                _("The file cannot be opened; check its path, and close it in Excel.")
+            ) from error
+
+
+@contextmanager
+def file_named_in_refusals(name: str | None) -> Iterator[None]:
     try:
-        limits.check_file_size(path.stat().st_size)
-        return InputFile(path.name, path.read_bytes())
-    except OSError as error:
-        raise RefusedError(
-            _("The file cannot be opened; check its path, and close it in Excel.")
-        ) from error
+        yield
+    except RefusedError as error:
+        if name is None:
+            raise
+        raise RefusedError(f"{name}: {error}") from error
 
 
-def unpacked(file: InputFile) -> Iterator[InputFile | Skipped]:
+def unpack(file: InputFile) -> Iterator[InputFile | Skipped]:
     """The file itself or, for a zip archive, each file in it or why that is left out."""
     limits.check_file_size(len(file.data))
     if not file.data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
@@ -96,21 +107,25 @@ def unpacked(file: InputFile) -> Iterator[InputFile | Skipped]:
                 if not _is_litter(member) and not _is_export(member):
                     yield Skipped(file=_name(member), row=None, cause=cause)
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
-        raise damaged() from error
+        raise damaged_file() from error
 
 
-def parse(file: InputFile) -> Export:
+def parse(file: InputFile) -> ParsedFile:
+    parsed = ParsedFile(file.name, is_from_archive=file.is_from_archive)
     if is_workbook(file.data):
-        return Export(file.name, read_sheets(file.data))
+        parsed.sheets = read_sheets(file.data)
+        return parsed
     text = decode(file.data)
     if looks_like_json(bare := without_comments(text)):
         records = table_of_json(json_values(bare))
         if not records.columns:
             raise empty_file()
-        return Export(file.name, records=with_objects_spread(records))
-    if _is_one_transcript(text):
-        return Export(file.name, records=Table({"transcript": [text.strip()]}, [1]))
-    return Export(file.name, sheets_in_text(text, file.data))
+        parsed.records = with_objects_spread(records)
+    elif _is_one_transcript(text):
+        parsed.records = TextTable({"transcript": [text.strip()]}, [1])
+    else:
+        parsed.sheets = sheets_in_text(text, file.data)
+    return parsed
 
 
 def _members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
@@ -152,6 +167,6 @@ def _name(member: zipfile.ZipInfo) -> str:
 
 def _is_one_transcript(text: str) -> bool:
     """A chat saved as a text file, as WhatsApp does."""
-    pieces = pieces_of(text[:5000].strip())[:10]
-    heads = [p for p in pieces if p.stamp or (p.name and is_role_word(p.name))]
-    return bool(heads) and heads[0] is pieces[0] and any(head.name for head in heads)
+    lines = split_transcript(text[:5000].strip())[:10]
+    heads = [p for p in lines if p.stamp or (p.name and is_role_word(p.name))]
+    return bool(heads) and heads[0] is lines[0] and any(head.name for head in heads)

@@ -71,7 +71,7 @@ def is_part(item: Any) -> bool:
     return not isinstance(item, dict) or not (
         _as_exchange(item)
         or ("name" in item and any(words.heading_rank(key, "time") is not None for key in item))
-        or words.speaker_sign(str(item.get("type", "")))
+        or words.speaker_kind(str(item.get("type", "")))
         or any(
             key != "type" and key != "name" and words.heading_rank(key, "text") is None
             for key in item
@@ -191,6 +191,6 @@ def _as_exchange(item: Record) -> tuple[str, str] | None:
 def _from_pair(first: Any, second: Any) -> list[Record]:
     if not all(isinstance(text, str | None) for text in (first, second)):
         return []
-    if first and words.speaker_sign(first) in ("customer", "user", "bot", "agent", "system"):
+    if first and words.speaker_kind(first) in ("customer", "user", "bot", "agent", "system"):
         return [{"role": first, "content": second}]
     return [{"role": "customer", "content": first}, {"role": "bot", "content": second}]

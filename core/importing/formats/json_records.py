@@ -18,7 +18,7 @@ from core.importing.formats.json_messages import (
     parse_cell,
     text_of,
 )
-from core.importing.formats.tables import Table, unique_name
+from core.importing.formats.tables import TextTable, unique_name
 from core.translations import _
 
 _SPACE = re.compile(r"[\s,]*")
@@ -55,7 +55,7 @@ def json_values(text: str) -> Iterator[Any]:
         place = space.end() if (space := _SPACE.match(text, place)) else place
 
 
-def table_of_json(values: Iterable[Any]) -> Table:
+def table_of_json(values: Iterable[Any]) -> TextTable:
     stream = iter(values)
     head = list(islice(stream, 2))
     # In JSON Lines a line that is a list of messages is one dialog.
@@ -70,7 +70,7 @@ def _is_message_list(value: Any) -> bool:
     return isinstance(value, list) and any(map(is_message, value[:5]))
 
 
-def table_of_records(records: Iterable[Record]) -> Table:
+def table_of_records(records: Iterable[Record]) -> TextTable:
     columns: dict[str, list[str]] = {}
     count = 0
     for record in records:
@@ -81,13 +81,13 @@ def table_of_records(records: Iterable[Record]) -> Table:
             column.append(cell)
         count += 1
         limits.check_table_size(count, len(columns))
-    return Table(
+    return TextTable(
         {name: column + [""] * (count - len(column)) for name, column in columns.items()},
         range(1, count + 1),
     )
 
 
-def with_objects_spread(table: Table) -> Table:
+def with_objects_spread(table: TextTable) -> TextTable:
     """Gives each value of a column of JSON objects, such as `metadata`, a column of its own."""
     columns: dict[str, Sequence[str]] = {}
     for name, cells in table.columns.items():

@@ -29,7 +29,6 @@ from core.importing.formats.markup import read_html_tables, read_xml_spreadsheet
 from core.importing.formats.tables import Sheet
 from core.translations import _
 
-__all__ = ["Sheet", "decode", "is_workbook", "read_sheets", "sheets_in_text"]
 _LARGEST_EXACT_NUMBER = 2**53
 _FILLED_FAR_CELL = re.compile(rb' r="([A-Z]{2,3})\d+"[^>/]*>')
 _FILLED_CELL = re.compile(rb' r="[A-Z]+(\d+)"[^>/]*>')
@@ -51,7 +50,7 @@ def read_sheets(data: bytes) -> list[Sheet]:
     try:
         return _filled(read_workbook(data))
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise damaged() from error
+        raise damaged_file() from error
 
 
 def is_workbook(data: bytes) -> bool:
@@ -62,11 +61,11 @@ def decode(data: bytes) -> str:
     """The file's text, with every line ending in \\n."""
     encoding = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)["encoding"]
     if encoding is None or data.startswith(b"%PDF"):
-        raise damaged()
+        raise damaged_file()
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
-        raise damaged() from error
+        raise damaged_file() from error
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -76,11 +75,11 @@ def sheets_in_text(text: str, data: bytes) -> list[Sheet]:
             try:
                 return _filled(read_xml_spreadsheet(data))
             except (SyntaxError, ValueError) as error:
-                raise damaged() from error
+                raise damaged_file() from error
         if re.search("<table", text, re.IGNORECASE):
             return _filled(read_html_tables(text))
         if re.match(r"\s*<(\?xml|!doctype|html)", text, re.IGNORECASE):
-            raise damaged()
+            raise damaged_file()
     return _filled([read_delimited(text)])
 
 
@@ -104,7 +103,7 @@ def read_workbook(data: bytes) -> list[Sheet]:
             ]
     except CalamineError as error:
         if not _has_password(data):
-            raise damaged() from error
+            raise damaged_file() from error
         raise RefusedError(
             _(
                 "The workbook is protected by a password; "
@@ -113,7 +112,7 @@ def read_workbook(data: bytes) -> list[Sheet]:
         ) from None
 
 
-def damaged() -> RefusedError:
+def damaged_file() -> RefusedError:
     return RefusedError(
         _("The file is damaged or is not a spreadsheet; export it again as Excel, CSV or JSON.")
     )

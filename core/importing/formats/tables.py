@@ -16,7 +16,7 @@ ROWS_SEARCHED_FOR_HEADER = 30
 
 
 @dataclass
-class Table:
+class TextTable:
     columns: dict[str, Sequence[str]]
     # Each row's number in the file (for JSON, its record's), to say where a fault is.
     row_numbers: Sequence[int]
@@ -52,7 +52,7 @@ class Sheet:
     separator: str | None = None
 
 
-def table_of(sheet: Sheet, header_row: int | None = None) -> Table:
+def table_of(sheet: Sheet, header_row: int | None = None) -> TextTable:
     if header_row is None:
         header_row = find_header_row(sheet)
     if header_row > len(sheet.rows):
@@ -77,7 +77,7 @@ def table_of(sheet: Sheet, header_row: int | None = None) -> Table:
         if heading or (column and any(column)):
             name = " ".join(heading.split()) if heading else _column_letters(place)
             columns[unique_name(name, columns)] = column or [""] * len(rows)
-    return Table(columns, numbers, header_row)
+    return TextTable(columns, numbers, header_row)
 
 
 def unique_name(name: str, taken: Iterable[str]) -> str:
@@ -98,7 +98,7 @@ def find_header_row(sheet: Sheet) -> int:
         return best
     below = [row for _number, row in wide[1:]]
     repeats_below = any(
-        words.speaker_sign(cell) and any(cell in row[place : place + 1] for row in below)
+        words.speaker_kind(cell) and any(cell in row[place : place + 1] for row in below)
         for place, cell in enumerate(first)
     )
     return NO_HEADER if repeats_below or _has_values(first) else first_number

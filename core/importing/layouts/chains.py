@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 
 from core.importing import words
-from core.importing.formats.tables import Table
+from core.importing.formats.tables import TextTable
 from core.importing.layouts.columns import Columns
-from core.importing.layouts.drafts import Draft, Rows, grouped
+from core.importing.layouts.drafts import DialogDraft, Rows, grouped
 from core.importing.layouts.message_rows import (
     has_speakers,
     pick_message_details,
     pick_text,
     read_groups,
 )
-from core.importing.layouts.speakers import row_voices
+from core.importing.layouts.speakers import speakers_of_rows
 from core.importing.mapping import Mapping, Meaning
 
 
-def guess(table: Table, mapping: Mapping) -> tuple[Columns, bool]:
+def guess(table: TextTable, mapping: Mapping) -> tuple[Columns, bool]:
     columns = Columns(table, mapping)
     has_ids = bool(columns.of(Meaning.DIALOG_ID) or columns.candidates("dialog_id"))
     if (has_ids and not mapping.layout) or not columns.pick(Meaning.REPLY_TO):
@@ -33,7 +33,7 @@ def guess(table: Table, mapping: Mapping) -> tuple[Columns, bool]:
     return columns, bool(columns.of(Meaning.TEXT)) and has_speakers(columns)
 
 
-def read(rows: Rows) -> list[Draft]:
+def read(rows: Rows) -> list[DialogDraft]:
     # In Slack a message's time is its id.
     ids = rows.ids(Meaning.MESSAGE_ID) or rows.columns.cells(Meaning.TIME) or [""] * len(rows.table)
     ids = [message or f"row {row}" for row, message in enumerate(ids)]
@@ -41,7 +41,7 @@ def read(rows: Rows) -> list[Draft]:
     places = _roots_and_depths(ids, parents)
     groups = grouped(places[message][0] for message in ids).values()
     ordered = [sorted(group, key=lambda row: places[ids[row]][1]) for group in groups]
-    drafts = read_groups(rows, [(None, group) for group in ordered], row_voices(rows.columns))
+    drafts = read_groups(rows, [(None, group) for group in ordered], speakers_of_rows(rows.columns))
     for draft in drafts:
         draft.message_ids = [ids[row] for row in draft.rows]
         draft.root = places[draft.message_ids[0]][0]

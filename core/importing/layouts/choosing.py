@@ -2,116 +2,164 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 from core.domain.base import RefusedError
-from core.importing import readings as remarks
 from core.importing import words
-from core.importing.formats.files import Export
-from core.importing.formats.spreadsheets import (
-    Sheet,
-)
-from core.importing.formats.tables import Table
+from core.importing.formats.files import ParsedFile
+from core.importing.formats.tables import Sheet, TextTable
+from core.importing.layouts import chains, lists, messages, transcripts, turns
 from core.importing.layouts.columns import Columns
+from core.importing.layouts.drafts import DialogDraft, Rows
 from core.importing.mapping import LayoutName, Mapping, Meaning
-from core.importing.readings import Reading, guess_layout, read_table
+from core.importing.printing import quoted_names
 from core.translations import _
 
-# Finds the saved mapping for a table's signature.
-Recall = Callable[[str], Mapping | None]
+# Finds the mapping that was saved for a table's signature.
+FindMapping = Callable[[str], Mapping | None]
 _MAIN = (Meaning.DIALOG_ID, Meaning.ROLE, Meaning.AUTHOR, Meaning.TIME, Meaning.STARTED_AT)
 # On the sheet of dialogs such a column is about the dialog, but it would be taken for a message's.
 _MISTAKABLE = ("text", "role", "author", "author_id", "loose_author", "time", "question", "answer")
 
 
+class Layout(Protocol):
+    """A way in which exports arrange dialogs: a module with these two functions."""
+
+    def guess(self, table: TextTable, mapping: Mapping) -> tuple[Columns, bool]:
+        """Every column's meaning, and whether the table has what this layout needs."""
+
+    def read(self, rows: Rows) -> list[DialogDraft]: ...
+
+
+# The first layout that fits is taken.
+LAYOUTS: dict[LayoutName, Layout] = {
+    "lists": lists,
+    "turns": turns,
+    "transcripts": transcripts,
+    "chains": chains,
+    "messages": messages,
+}
+
+
 @dataclass
-class ExportReading:
+class SheetGuess:
+    """How one sheet would be read. A CSV or JSON file is one sheet with no name."""
+
     name: str
+    hidden: bool
     # Files with the same columns share it, and so share their corrections.
     signature: str
     mapping: Mapping
     is_remembered: bool
-    # By sheet. Several sheets are read when they have the same columns.
-    readings: dict[str, Reading]
-    warnings: list[str]
-    # By sheet, why it was not read.
-    unread_sheets: dict[str, str]
-
-    @property
-    def main(self) -> Reading:
-        """The reading to show: the one that needs the user, or else the first."""
-        readings = self.readings.values()
-        return next((r for r in readings if self._question(r)), next(iter(readings)))
-
-    @property
-    def obstacle(self) -> RefusedError | None:
-        """The cause of a refusal, or what must be asked before the file can be imported."""
-        return self._question(self.main)
-
-    def _question(self, reading: Reading) -> RefusedError | None:
-        if reading.refusal:
-            return RefusedError(reading.refusal)
-        if reading.unknown_speakers:
-            return remarks.unknown_speakers(reading.unknown_speakers)
-        if reading.ambiguous_date and self.mapping.day_first is None:
-            return remarks.unknown_day_order(reading.ambiguous_date)
-        return None
-
-
-@dataclass
-class _Candidate:
-    sheet: str
-    signature: str
-    mapping: Mapping
-    is_remembered: bool
-    guessed: tuple[LayoutName, Columns, bool]
-    hidden: bool
+    layout: LayoutName
+    columns: Columns
+    fits: bool
     # The sheet whose columns were added to this one's.
     details_sheet: str | None
 
-    def merit(self) -> tuple[bool, bool, bool, int, int]:
-        _layout, columns, fits = self.guessed
-        is_chosen = self.mapping.sheet == self.sheet
+    @property
+    def is_named_in_mapping(self) -> bool:
+        return self.mapping.sheet == self.name
+
+    def score(self) -> tuple[bool, bool, bool, int, int]:
+        columns = self.columns
         known = sum(bool(columns.of(meaning)) for meaning in _MAIN) - 2 * len(columns.assumed)
-        return is_chosen, fits, not self.hidden, min(known, 2), len(columns.table)
-
-
-def read_export(export: Export, corrections: Mapping, recall: Recall) -> ExportReading:
-    candidates = list(_candidates(export, corrections, recall))
-    best = max(candidates, key=_Candidate.merit)
-    _refuse_missing_columns(corrections, best.guessed[1])
-    alike = [
-        other
-        for other in candidates
-        if other is best
-        or (
-            (other.signature == best.signature and not other.hidden and other.guessed[2])
-            and best.mapping.sheet != best.sheet
+        return (
+            self.is_named_in_mapping,
+            self.fits,
+            not self.hidden,
+            min(known, 2),
+            len(columns.table),
         )
-    ]
-    readings = {one.sheet: read_table(one.guessed, one.mapping) for one in alike}
-    warnings = [warning for reading in readings.values() for warning in reading.warnings]
-    passed_over = [c.sheet for c in candidates if c.guessed[2] and c.sheet not in readings]
-    if passed_over and not best.mapping.sheet:
-        warnings.append(
-            _("These sheets seem to hold dialogs too, but were not read: {names}.").format(
-                names=remarks.quoted(passed_over)
+
+
+@dataclass
+class SheetChoice:
+    # Several sheets are read when they have the same columns.
+    sheets: list[SheetGuess]
+    # By sheet, why it is not read.
+    unread: dict[str, str]
+    warnings: list[str]
+
+
+def choose_sheets(file: ParsedFile, corrections: Mapping, find_mapping: FindMapping) -> SheetChoice:
+    guesses = list(_guess_sheets(file, corrections, find_mapping))
+    best = max(guesses, key=SheetGuess.score)
+    _refuse_missing_columns(corrections, best.columns)
+
+    def is_read_too(other: SheetGuess) -> bool:
+        is_alike = other.signature == best.signature and other.fits
+        return is_alike and not other.hidden and not best.is_named_in_mapping
+
+    chosen = {one.name: one for one in guesses if one is best or is_read_too(one)}
+    others = [one for one in guesses if one.name not in chosen]
+    warnings = []
+    if (fitting := [one.name for one in others if one.fits]) and not best.mapping.sheet:
+        sentence = _("These sheets seem to hold dialogs too, but were not read: {names}.")
+        warnings.append(sentence.format(names=quoted_names(fitting)))
+    joined = {one.details_sheet for one in chosen.values()}
+    unread = {
+        one.name: _why_unread(one, best)
+        for one in others
+        # A single column with no dialogs in it is a note, such as the template's guide.
+        if one.name not in joined and (one.fits or len(one.columns.table.columns) > 1)
+    }
+    return SheetChoice(list(chosen.values()), unread, warnings)
+
+
+def _guess_sheets(
+    file: ParsedFile, corrections: Mapping, find_mapping: FindMapping
+) -> Iterator[SheetGuess]:
+    sheets = file.sheets or [Sheet("", [])]
+    names = [sheet.name for sheet in sheets]
+    if corrections.sheet and any(names) and corrections.sheet not in names:
+        raise RefusedError(
+            _("The workbook has no sheet “{sheet}”; its sheets are {names}.").format(
+                sheet=corrections.sheet, names=quoted_names(names)
             )
         )
-    used = {*readings, *(one.details_sheet for one in alike)}
-    unread = {
-        other.sheet: _why_unread(other, best)
-        for other in candidates
-        # A single column with no dialogs in it is a note, such as the template's guide.
-        if other.sheet not in used and (other.guessed[2] or len(other.guessed[1].table.columns) > 1)
-    }
-    return ExportReading(
-        export.name, best.signature, best.mapping, best.is_remembered, readings, warnings, unread
-    )
+    for place, sheet in enumerate(sheets):
+        if corrections.sheet and sheet.name and sheet.name != corrections.sheet:
+            continue
+        # As first guessed, so that a corrected header row is found again next time.
+        signature = file.table(place).signature()
+        saved = find_mapping(signature)
+        mapping = (saved or Mapping()).corrected(corrections)
+        header_row = mapping.header_row if len(sheet.rows) >= (mapping.header_row or 0) else None
+        table = file.table(place, header_row)
+        others = ((names[n], file.table(n)) for n in range(len(sheets)) if n != place)
+        table, details = _with_dialog_details(table, others)
+        for layout in [mapping.layout] if mapping.layout else LAYOUTS:
+            columns, fits = LAYOUTS[layout].guess(table, mapping)
+            if fits:
+                break
+        columns.ignore_rest()
+        yield SheetGuess(
+            sheet.name,
+            sheet.hidden,
+            signature,
+            mapping,
+            bool(saved),
+            layout,
+            columns,
+            fits,
+            details,
+        )
 
 
-def with_dialog_details(
-    table: Table, others: Iterable[tuple[str, Table]]
-) -> tuple[Table, str | None]:
+def _why_unread(sheet: SheetGuess, read: SheetGuess) -> str:
+    if sheet.hidden:
+        return _("The sheet is hidden")
+    if read.is_named_in_mapping:
+        return _("Another sheet was chosen for files with these columns")
+    if sheet.fits:
+        return _("Its columns differ from those of the sheet that was read; upload it separately")
+    return _("No messages were found on the sheet")
+
+
+def _with_dialog_details(
+    table: TextTable, others: Iterable[tuple[str, TextTable]]
+) -> tuple[TextTable, str | None]:
     """Adds the columns of a sheet that has exactly one row for each dialog, and names it."""
     for sheet, other in others:
         if other.signature() == table.signature():
@@ -137,16 +185,6 @@ def with_dialog_details(
     return table, None
 
 
-def _why_unread(sheet: _Candidate, read: _Candidate) -> str:
-    if sheet.hidden:
-        return _("The sheet is hidden")
-    if read.mapping.sheet == read.sheet:
-        return _("Another sheet was chosen for files with these columns")
-    if sheet.guessed[2]:
-        return _("Its columns differ from those of the sheet that was read; upload it separately")
-    return _("No messages were found on the sheet")
-
-
 def _refuse_missing_columns(corrections: Mapping, columns: Columns) -> None:
     present = set(map(words.squash, columns.table.columns))
     for name in corrections.columns:
@@ -156,33 +194,7 @@ def _refuse_missing_columns(corrections: Mapping, columns: Columns) -> None:
             )
 
 
-def _candidates(export: Export, corrections: Mapping, recall: Recall) -> Iterator[_Candidate]:
-    sheets = export.sheets or [Sheet("", [])]
-    names = [sheet.name for sheet in sheets]
-    if corrections.sheet and any(names) and corrections.sheet not in names:
-        raise RefusedError(
-            _("The workbook has no sheet “{sheet}”; its sheets are {names}.").format(
-                sheet=corrections.sheet, names=remarks.quoted(names)
-            )
-        )
-    for place, sheet in enumerate(sheets):
-        if corrections.sheet and sheet.name and sheet.name != corrections.sheet:
-            continue
-        # As first guessed, so that a corrected header row is found again next time.
-        signature = export.table(place).signature()
-        saved = recall(signature)
-        mapping = (saved or Mapping()).corrected(corrections)
-        header_row = mapping.header_row if len(sheet.rows) >= (mapping.header_row or 0) else None
-        table = export.table(place, header_row)
-        others = ((names[n], export.table(n)) for n in range(len(sheets)) if n != place)
-        table, details = with_dialog_details(table, others)
-        guessed = guess_layout(table, mapping)
-        yield _Candidate(
-            sheet.name, signature, mapping, bool(saved), guessed, sheet.hidden, details
-        )
-
-
-def _ids(table: Table) -> tuple[str, Sequence[str]]:
+def _ids(table: TextTable) -> tuple[str, Sequence[str]]:
     columns = Columns(table, Mapping())
     if columns.pick_dialog_id() or columns.pick(Meaning.DIALOG_ID, "bare_id"):
         name = columns.of(Meaning.DIALOG_ID)[0]

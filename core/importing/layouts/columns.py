@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from datetime import date, datetime, time
 
 from core.importing import words
-from core.importing.formats.tables import Table
+from core.importing.formats.tables import TextTable
 from core.importing.mapping import Mapping, Meaning
 from core.importing.times import TimeReader
 
@@ -13,17 +13,17 @@ Check = Callable[[str], bool]
 
 
 class Columns:
-    def __init__(self, table: Table, mapping: Mapping) -> None:
+    def __init__(self, table: TextTable, mapping: Mapping) -> None:
         self.table = table
         self.product = words.product_with({self.key(name) for name in table.columns})
         # Columns chosen by their values alone, which the user is told about.
         self.assumed: list[str] = []
         # Columns under an unknown heading that set internal notes apart from replies.
         self.marking_notes: list[str] = []
-        told = {words.squash(name): meaning for name, meaning in mapping.columns.items()}
+        chosen = {words.squash(name): meaning for name, meaning in mapping.columns.items()}
         self.meanings: dict[str, Meaning] = {}
         for name in table.columns:
-            if meaning := mapping.columns.get(name) or told.get(words.squash(name)):
+            if meaning := mapping.columns.get(name) or chosen.get(words.squash(name)):
                 self.meanings[name] = meaning
         for name in self.free():
             known = self.product.columns.get(self.key(name))

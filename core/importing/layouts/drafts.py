@@ -13,7 +13,7 @@ from core.domain.base import RefusedError
 from core.domain.dialogs import Role
 from core.importing import words
 from core.importing.layouts.columns import Columns
-from core.importing.layouts.speakers import RowSpeaker
+from core.importing.layouts.speakers import Speaker
 from core.importing.mapping import Mapping, Meaning
 from core.importing.times import Moment, TimeReader, all_in_iso, combine, resolve, zone_in_heading
 from core.translations import _, formats
@@ -143,14 +143,14 @@ class Rows:
 @dataclass(slots=True)
 class Line:
     row: int
-    voice: RowSpeaker
+    speaker: Speaker
     text: str
     time: datetime | None = None
     role: Role | None = None
 
 
 @dataclass(slots=True)
-class Draft:
+class DialogDraft:
     id: str | None
     rows: Sequence[int]
     lines: list[Line]

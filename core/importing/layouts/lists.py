@@ -13,21 +13,21 @@ from core.importing.formats.json_messages import (
     value_at,
 )
 from core.importing.formats.json_records import flatten, table_of_records
-from core.importing.formats.tables import Table
+from core.importing.formats.tables import TextTable
 from core.importing.layouts.columns import Columns
-from core.importing.layouts.drafts import Draft, Rows, grouped
+from core.importing.layouts.drafts import DialogDraft, Rows, grouped
 from core.importing.layouts.message_rows import (
     is_message_rows,
     pick_message_details,
     pick_text,
     read_groups,
 )
-from core.importing.layouts.speakers import row_voices
+from core.importing.layouts.speakers import speakers_of_rows
 from core.importing.mapping import Mapping, Meaning
 from core.translations import _
 
 
-def guess(table: Table, mapping: Mapping) -> tuple[Columns, bool]:
+def guess(table: TextTable, mapping: Mapping) -> tuple[Columns, bool]:
     outer = Columns(table, mapping)
     name = next(iter(outer.of(Meaning.MESSAGES)), None) or _list_column(outer)
     if name is None or (
@@ -50,11 +50,11 @@ def guess(table: Table, mapping: Mapping) -> tuple[Columns, bool]:
     return columns, bool(columns.of(Meaning.TEXT))
 
 
-def read(rows: Rows) -> list[Draft]:
+def read(rows: Rows) -> list[DialogDraft]:
     ids = rows.ids() or [""] * len(rows.table)
     by_dialog = grouped(zip(rows.table.records, ids, strict=True))
     groups = [(dialog_id or None, group) for (_record, dialog_id), group in by_dialog.items()]
-    return _without_earlier_copies(read_groups(rows, groups, row_voices(rows.columns)), rows)
+    return _without_earlier_copies(read_groups(rows, groups, speakers_of_rows(rows.columns)), rows)
 
 
 def _pick_inner_id(columns: Columns, inner: list[str]) -> bool:
@@ -84,7 +84,7 @@ def _is_answered(columns: Columns, name: str) -> bool:
     return any(columns.is_words(answer) for answer in answers)
 
 
-def _one_row_each(table: Table, name: str) -> Table:
+def _one_row_each(table: TextTable, name: str) -> TextTable:
     """The table with a row for each message, which has its record's columns and then its own."""
     records: list[int] = []
     people = [
@@ -108,7 +108,7 @@ def _one_row_each(table: Table, name: str) -> Table:
     inner = table_of_records(all_messages())
     inner_names = {f"{name}.{column}": column for column in inner.columns}
     columns = {column: [cells[r] for r in records] for column, cells in table.columns.items()}
-    return Table(
+    return TextTable(
         {**columns, **dict(zip(inner_names, inner.columns.values(), strict=True))},
         [table.row_numbers[record] for record in records],
         table.header_row,
@@ -117,7 +117,7 @@ def _one_row_each(table: Table, name: str) -> Table:
     )
 
 
-def _opening(first: dict[str, Sequence[str]], table: Table, record: int) -> Record:
+def _opening(first: dict[str, Sequence[str]], table: TextTable, record: int) -> Record:
     message = {key: cells[record] for key, cells in first.items() if key not in ("id", "type")}
     created = table.columns.get("created_at")
     return message | ({"created_at": created[record]} if created else {})
@@ -136,7 +136,7 @@ def _with_author(message: Record, people: dict[str, Any]) -> Record:
     return message
 
 
-def _without_earlier_copies(drafts: list[Draft], rows: Rows) -> list[Draft]:
+def _without_earlier_copies(drafts: list[DialogDraft], rows: Rows) -> list[DialogDraft]:
     """Logs save a dialog again after each turn; the last copy holds all the others."""
     by_id = grouped(draft.id for draft in drafts)
     by_id.pop(None, None)

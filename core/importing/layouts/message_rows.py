@@ -8,8 +8,8 @@ from core.importing import words
 from core.importing.formats.json_messages import parse_cell, text_of
 from core.importing.formats.markup import without_markup
 from core.importing.layouts.columns import Columns
-from core.importing.layouts.drafts import Draft, Line, Rows
-from core.importing.layouts.speakers import FLAG_SIGNS, KIND_RANK, RowSpeaker
+from core.importing.layouts.drafts import DialogDraft, Line, Rows
+from core.importing.layouts.speakers import FLAG_KINDS, MESSAGE_TYPE_RANK, Speaker
 from core.importing.mapping import Meaning
 from core.importing.words import role_of_word
 from core.translations import _
@@ -19,7 +19,7 @@ _DOUBTFUL_TEXT_RANK = 4
 
 
 def has_speakers(columns: Columns) -> bool:
-    return bool(columns.of(Meaning.ROLE, Meaning.AUTHOR, Meaning.AUTHOR_ID, *FLAG_SIGNS))
+    return bool(columns.of(Meaning.ROLE, Meaning.AUTHOR, Meaning.AUTHOR_ID, *FLAG_KINDS))
 
 
 def holds_roles(columns: Columns, name: str) -> bool:
@@ -37,7 +37,7 @@ def is_message_rows(columns: Columns) -> bool:
 
 def speaking_column(columns: Columns) -> str | None:
     """The column most likely to say who speaks, before anything is settled."""
-    given = columns.of(Meaning.ROLE, Meaning.AUTHOR, Meaning.AUTHOR_ID, *FLAG_SIGNS)
+    given = columns.of(Meaning.ROLE, Meaning.AUTHOR, Meaning.AUTHOR_ID, *FLAG_KINDS)
     by_values = [name for name in columns.free() if holds_roles(columns, name)]
     kinds = ("author", "author_id", "from_customer", "from_staff", "from_bot", "role")
     by_heading = [name for kind in kinds for name in columns.candidates(kind)]
@@ -115,11 +115,11 @@ def _pick_speakers(
 
     for name in columns.candidates("role", among):
         rank = columns.rank(name, "role") or 0
-        has_signs = columns.key(name) in columns.product.values or any(
-            map(words.speaker_sign, set(columns.table.columns[name]))
+        has_role_words = columns.key(name) in columns.product.values or any(
+            map(words.speaker_kind, set(columns.table.columns[name]))
         )
         is_main = rank == 0 and not columns.of(Meaning.ROLE)
-        if is_main or (has_signs and varies(name)):
+        if is_main or (has_role_words and varies(name)):
             columns.meanings[name] = Meaning.ROLE
     if not any((columns.rank(name, "role") or 0) < 2 for name in columns.of(Meaning.ROLE)):
         named = columns.candidates("author", among) + columns.candidates("loose_author", among)
@@ -128,7 +128,7 @@ def _pick_speakers(
             if is_all_roles and (name in named[:1] or varies(name)):
                 columns.meanings[name] = Meaning.ROLE
                 break
-    for meaning in FLAG_SIGNS:
+    for meaning in FLAG_KINDS:
         columns.pick(
             meaning,
             check=lambda name: (
@@ -142,8 +142,10 @@ def _pick_speakers(
     columns.pick(Meaning.AUTHOR_ID, "loose_author_id", varies, among)
     if has_speakers(columns):
         _pick_by_values(columns, dialogs, among)
-    kinds_only = all((columns.rank(n, "role") or 0) >= KIND_RANK for n in columns.of(Meaning.ROLE))
-    if kinds_only and not columns.of(Meaning.AUTHOR, Meaning.AUTHOR_ID, *FLAG_SIGNS):
+    kinds_only = all(
+        (columns.rank(n, "role") or 0) >= MESSAGE_TYPE_RANK for n in columns.of(Meaning.ROLE)
+    )
+    if kinds_only and not columns.of(Meaning.AUTHOR, Meaning.AUTHOR_ID, *FLAG_KINDS):
         _pick_last_resort(columns, dialogs, among)
 
 
@@ -154,7 +156,7 @@ def _pick_by_values(
 
     def is_note(value: str) -> bool:
         """Stricter than under a known heading: the topic "Private banking" marks no note."""
-        is_listed = words.speaker_sign(value) == "system" and words.means_note(value)
+        is_listed = words.speaker_kind(value) == "system" and words.means_note(value)
         return is_listed or (
             len(value) < 25 and words.tokens(value)[-1:] in (["note"], ["заметка"])
         )
@@ -169,7 +171,7 @@ def _pick_by_values(
         cells = columns.table.columns[name]
         return cells.count("") * 4 > len(cells) and columns.varies(name, dialogs)
 
-    if columns.of(*FLAG_SIGNS) or any(holds_roles(columns, n) for n in columns.of(Meaning.ROLE)):
+    if columns.of(*FLAG_KINDS) or any(holds_roles(columns, n) for n in columns.of(Meaning.ROLE)):
         columns.pick(Meaning.AUTHOR, "assignee", is_on_replies, among)
 
 
@@ -203,8 +205,8 @@ def texts_of(rows: Rows, cells: Sequence[str], side: str = "text") -> Sequence[s
 
 
 def read_groups(
-    rows: Rows, groups: Sequence[tuple[str | None, list[int]]], voices: Sequence[RowSpeaker]
-) -> list[Draft]:
+    rows: Rows, groups: Sequence[tuple[str | None, list[int]]], speakers: Sequence[Speaker]
+) -> list[DialogDraft]:
     texts = texts_of(rows, rows.columns.cells(Meaning.TEXT) or [""] * len(rows.table))
     in_order = [group for _id, group in groups]
     times = rows.timed(in_order)
@@ -213,14 +215,14 @@ def read_groups(
     message_ids = rows.columns.cells(Meaning.MESSAGE_ID)
     drafts = []
     for dialog_id, group in groups:
-        lines = [Line(row, voices[row], texts[row], times[row]) for row in group if texts[row]]
+        lines = [Line(row, speakers[row], texts[row], times[row]) for row in group if texts[row]]
         if len(lines) < len(group):
             for row in group:
-                if not texts[row] and not voices[row].is_bookkeeping:
+                if not texts[row] and not speakers[row].is_bookkeeping:
                     rows.skip(row, _("No message text"))
         if message_ids and len({message_ids[row] for row in group}) < len(group):
             lines = _without_repeats(lines, message_ids, rows)
-        drafts.append(Draft(dialog_id, group, lines, rows.start_of(group)))
+        drafts.append(DialogDraft(dialog_id, group, lines, rows.start_of(group)))
     return drafts
 
 
@@ -228,7 +230,7 @@ def _without_repeats(lines: list[Line], message_ids: Sequence[str], rows: Rows) 
     """Overlapping exports pasted together hold some messages twice."""
     kept: dict[Hashable, Line] = {}
     for line in lines:
-        key = (message_ids[line.row] or line.row, line.voice, line.text, line.time)
+        key = (message_ids[line.row] or line.row, line.speaker, line.text, line.time)
         if kept.setdefault(key, line) is not line:
             rows.skip(line.row, _("The same message is in another row"))
     return list(kept.values())

@@ -6,9 +6,9 @@ from itertools import accumulate, pairwise
 
 from core.domain.base import RefusedError
 from core.domain.dialogs import Role
-from core.importing.formats.tables import Table
+from core.importing.formats.tables import TextTable
 from core.importing.layouts.columns import Columns
-from core.importing.layouts.drafts import Draft, Rows, filled_down, grouped
+from core.importing.layouts.drafts import DialogDraft, Rows, filled_down, grouped
 from core.importing.layouts.message_rows import (
     has_speakers,
     pick_message_details,
@@ -16,14 +16,14 @@ from core.importing.layouts.message_rows import (
     read_groups,
     speaking_column,
 )
-from core.importing.layouts.speakers import RowSpeaker, row_voices
+from core.importing.layouts.speakers import Speaker, speakers_of_rows
 from core.importing.mapping import Mapping, Meaning
 from core.translations import _
 
 LONGEST_DIALOG_WITHOUT_ID = 200
 
 
-def guess(table: Table, mapping: Mapping) -> tuple[Columns, bool]:
+def guess(table: TextTable, mapping: Mapping) -> tuple[Columns, bool]:
     columns = Columns(table, mapping)
     pick_text(columns)
     _pick_dialog_id(columns)
@@ -39,25 +39,25 @@ def guess(table: Table, mapping: Mapping) -> tuple[Columns, bool]:
     return columns, bool(columns.of(Meaning.TEXT)) and has_speakers(columns)
 
 
-def read(rows: Rows) -> list[Draft]:
-    voices = row_voices(rows.columns)
+def read(rows: Rows) -> list[DialogDraft]:
+    speakers = speakers_of_rows(rows.columns)
     if ids := rows.ids():
         groups = grouped(filled_down(ids))
         for row in groups.pop("", []):
             rows.skip(row, _("No dialog id"))
-        return read_groups(rows, list(groups.items()), voices)
+        return read_groups(rows, list(groups.items()), speakers)
     if recipients := rows.columns.cells(Meaning.RECIPIENT):
-        groups = grouped(map(_counterpart, voices, recipients))
+        groups = grouped(map(_counterpart, speakers, recipients))
         named = [(key if isinstance(key, str) else None, group) for key, group in groups.items()]
-        return read_groups(rows, named, voices)
-    return read_groups(rows, [(None, group) for group in _blocks(rows)], voices)
+        return read_groups(rows, named, speakers)
+    return read_groups(rows, [(None, group) for group in _blocks(rows)], speakers)
 
 
-def _counterpart(voice: RowSpeaker, recipient: str) -> Hashable:
-    sender = voice.author or voice.author_id
-    if voice.role is None:
+def _counterpart(speaker: Speaker, recipient: str) -> Hashable:
+    sender = speaker.author or speaker.author_id
+    if speaker.role is None:
         return frozenset((sender, recipient))
-    return sender if voice.role is Role.CUSTOMER else recipient
+    return sender if speaker.role is Role.CUSTOMER else recipient
 
 
 def _blocks(rows: Rows) -> list[list[int]]:

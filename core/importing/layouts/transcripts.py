@@ -8,14 +8,14 @@ from itertools import pairwise
 
 from core.domain.dialogs import Role
 from core.importing import words
-from core.importing.formats.chat_text import Piece, pieces_of
+from core.importing.formats.chat_text import TextLine, split_transcript
 from core.importing.formats.json_messages import parse_cell
 from core.importing.formats.markup import without_markup
-from core.importing.formats.tables import Table
+from core.importing.formats.tables import TextTable
 from core.importing.layouts.columns import Columns
-from core.importing.layouts.drafts import Draft, Line, Rows
+from core.importing.layouts.drafts import DialogDraft, Line, Rows
 from core.importing.layouts.message_rows import holds_roles
-from core.importing.layouts.speakers import RowSpeaker, named_voice, user_means_staff
+from core.importing.layouts.speakers import Speaker, named_speaker, user_means_staff
 from core.importing.mapping import Mapping, Meaning
 from core.importing.times import resolve
 from core.importing.words import is_role_word, is_short_for, role_of_word, spelling
@@ -25,7 +25,7 @@ _PEOPLE = (Meaning.CUSTOMER, Meaning.ASSIGNEE, Meaning.AGENT_ID, Meaning.BOT_NAM
 _ROLE_IN_BRACKETS = re.compile(r"(.+?)\s*[(\[](.+)[)\]]")
 
 
-def guess(table: Table, mapping: Mapping) -> tuple[Columns, bool]:
+def guess(table: TextTable, mapping: Mapping) -> tuple[Columns, bool]:
     columns = Columns(table, mapping)
     if not columns.of(Meaning.TRANSCRIPT):
         if not mapping.layout and _is_message_rows(columns):
@@ -55,8 +55,8 @@ def _is_message_rows(columns: Columns) -> bool:
 
 def _holds_transcripts(sample: Sequence[str], is_named: bool) -> bool:
     def has_turns(cell: str) -> bool:
-        heads = [p for p in pieces_of(cell) if p.name or (p.stamp and p.text)]
-        sure = [h for h in heads if h.stamp or is_role_word(h.name) or words.sign_in_name(h.name)]
+        heads = [p for p in split_transcript(cell) if p.name or (p.stamp and p.text)]
+        sure = [h for h in heads if h.stamp or is_role_word(h.name) or words.role_in_name(h.name)]
         names = [head.name for head in heads if head.name and _could_be_name(head.name)]
         if is_named:
             return bool(sure) or len(set(names)) > 1
@@ -82,16 +82,16 @@ def _could_be_name(name: str) -> bool:
     return " " not in name or not any(word[0].islower() for word in name.split())
 
 
-def read(rows: Rows) -> list[Draft]:
+def read(rows: Rows) -> list[DialogDraft]:
     cells = _as_text(rows.columns.cells(Meaning.TRANSCRIPT) or ())
-    transcripts = [pieces_of(cell) for cell in cells]
-    rows.times.learn(piece.stamp for pieces in transcripts for piece in pieces if piece.stamp)
+    transcripts = [split_transcript(cell) for cell in cells]
+    rows.times.learn(line.stamp for lines in transcripts for line in lines if line.stamp)
     ids = rows.ids() or [""] * len(cells)
     reader = _TranscriptReader(rows, transcripts)
     drafts = []
-    for row, pieces in enumerate(transcripts):
-        draft = Draft(ids[row] or None, [row], [], rows.start_of([row]))
-        reader.fill(draft, pieces)
+    for row, lines in enumerate(transcripts):
+        draft = DialogDraft(ids[row] or None, [row], [], rows.start_of([row]))
+        reader.fill(draft, lines)
         if not draft.lines:
             rows.skip(
                 row, _("No speaker is named in the text") if cells[row] else _("No message text")
@@ -109,50 +109,50 @@ def read(rows: Rows) -> list[Draft]:
 
 
 class _TranscriptReader:
-    def __init__(self, rows: Rows, transcripts: Sequence[list[Piece]]) -> None:
+    def __init__(self, rows: Rows, transcripts: Sequence[list[TextLine]]) -> None:
         self._rows = rows
-        self._told = {spelling(name): choice for name, choice in rows.mapping.speakers.items()}
+        self._chosen = {spelling(name): choice for name, choice in rows.mapping.speakers.items()}
         self._people = [rows.table.columns[name] for name in rows.columns.of(*_PEOPLE)]
         self._bots = {spelling(name) for name in rows.columns.cells(Meaning.BOT_NAME) or ()}
-        names = {piece.name for pieces in transcripts for piece in pieces}
+        names = {line.name for lines in transcripts for line in lines}
         self._user_is_staff = user_means_staff(filter(is_role_word, names))
-        self._voices: dict[str, RowSpeaker] = {"": RowSpeaker("", Role.SYSTEM)}
-        if any(pieces[0].is_certain for pieces in transcripts if pieces):
+        self._speakers: dict[str, Speaker] = {"": Speaker("", Role.SYSTEM)}
+        if any(lines[0].is_certain for lines in transcripts if lines):
             # "Agent says:" is Copilot Studio's form, and its agent is the bot.
             agents = [name for name in names if name.casefold() == "agent"]
-            self._voices |= {name: RowSpeaker(name, Role.BOT) for name in agents}
+            self._speakers |= {name: Speaker(name, Role.BOT) for name in agents}
         # Whoever speaks twice in one dialog is a speaker in every other one too.
-        self._regulars = {
+        self._recurring = {
             name
-            for pieces in transcripts
-            for name, count in Counter(piece.name for piece in pieces).items()
+            for lines in transcripts
+            for name, count in Counter(line.name for line in lines).items()
             if name and count > 1 and _could_be_name(name)
         } | {name for name in rows.columns.cells(Meaning.ASSIGNEE) or () if name}
         # Where the bot is named too, "Price:" in its replies recurs but never answers the customer.
-        self._answering = self._regulars & {
+        self._answering = self._recurring & {
             second.name
-            for pieces in transcripts
-            for first, second in pairwise(pieces)
+            for lines in transcripts
+            for first, second in pairwise(lines)
             if first.name and role_of_word(first.name) is Role.CUSTOMER
         }
         self.doubtful: Counter[str] = Counter()
 
-    def fill(self, draft: Draft, pieces: list[Piece]) -> None:
+    def fill(self, draft: DialogDraft, lines: list[TextLine]) -> None:
         row = draft.rows[0]
-        heads = self._heads(pieces, row)
+        heads = self._heads(lines, row)
         staff = []
-        messages: list[tuple[Piece, list[str]]] = []
-        for place, piece in enumerate(pieces):
-            banner = None if place in heads else words.banner(piece.whole.strip())
+        messages: list[tuple[TextLine, list[str]]] = []
+        for place, line in enumerate(lines):
+            banner = None if place in heads else words.banner(line.whole.strip())
             if banner and (name := banner.groupdict().get("staff")):
                 staff.append(name)
             if place in heads:
-                messages.append((piece, [piece.text]))
-            elif banner and messages and not piece.whole.startswith("Agent"):
-                messages.append((Piece(""), [piece.whole.strip("*-= ")]))
+                messages.append((line, [line.text]))
+            elif banner and messages and not line.whole.startswith("Agent"):
+                messages.append((TextLine(""), [line.whole.strip("*-= ")]))
             elif messages:
-                messages[-1][1].append(piece.whole)
-            elif heads and not banner and not piece.name and piece.whole.strip():
+                messages[-1][1].append(line.whole)
+            elif heads and not banner and not line.name and line.whole.strip():
                 self._rows.skip(row, _("Text before the first speaker"))
         draft.staff = staff
         previous: datetime | None = None
@@ -162,91 +162,86 @@ class _TranscriptReader:
                 time = time.replace(tzinfo=draft.start.tzinfo)
             previous = time or previous
             if text := "\n".join(texts).strip():
-                draft.lines.append(Line(row, self._voice(head.name), text, time))
+                draft.lines.append(Line(row, self._speaker(head.name), text, time))
 
-    def _heads(self, pieces: list[Piece], row: int) -> set[int]:
-        """The places of the pieces that begin a message."""
+    def _heads(self, lines: list[TextLine], row: int) -> set[int]:
+        """The places of the lines that begin a message."""
         named = {
-            place: piece
-            for place, piece in enumerate(pieces)
-            if piece.name and self._told.get(spelling(piece.name)) != "text"
+            place: line
+            for place, line in enumerate(lines)
+            if line.name and self._chosen.get(spelling(line.name)) != "text"
         }
-        stamped = [piece for piece in named.values() if piece.stamp]
+        stamped = [line for line in named.values() if line.stamp]
         worded = [p for p in named.values() if not p.stamp and self._is_known(p, row)]
         # A chat that opens with a stamp keeps to it, whatever is pasted into its messages.
         if stamped and (len(stamped) >= len(worded) or named[min(named)].stamp):
-            return self._stamped_heads(pieces, stamped[0])
-        if not worded and len(headings := self._headings(pieces)) > 1:
+            return self._stamped_heads(lines, stamped[0])
+        if not worded and len(headings := self._headings(lines)) > 1:
             for place in headings:
-                pieces[place].name, pieces[place].text = headings[place], ""
+                lines[place].name, lines[place].text = headings[place], ""
             return set(headings)
-        sure = {place for place, piece in named.items() if self._is_known(piece, row)}
-        sides = {self._voice(named[place].name).role for place in sure} - {Role.SYSTEM}
+        sure = {place for place, line in named.items() if self._is_known(line, row)}
+        sides = {self._speaker(named[place].name).role for place in sure} - {Role.SYSTEM}
         has_both_sides = Role.CUSTOMER in sides and bool(sides & {Role.AGENT, Role.BOT})
-        for place, piece in named.items():
-            if place in sure or not _could_be_name(piece.name):
+        for place, line in named.items():
+            if place in sure or not _could_be_name(line.name):
                 continue
             speakers = {named[known].name for known in sure}
-            is_full_name = " " in piece.name and piece.name.istitle() and not has_both_sides
+            is_full_name = " " in line.name and line.name.istitle() and not has_both_sides
             if has_both_sides and Role.AGENT in sides:
                 continue
-            regulars = self._answering if has_both_sides else self._regulars
-            if (
-                piece.name in regulars
-                or piece.name in speakers
-                or len(speakers) < 2
-                or is_full_name
-            ):
+            recurring = self._answering if has_both_sides else self._recurring
+            if line.name in recurring or line.name in speakers or len(speakers) < 2 or is_full_name:
                 sure.add(place)
             else:
-                self.doubtful[piece.name] += 1
+                self.doubtful[line.name] += 1
         return sure
 
-    def _stamped_heads(self, pieces: list[Piece], first: Piece) -> set[int]:
-        def is_head(piece: Piece) -> bool:
-            if not piece.stamp or piece.style[0] != first.style[0]:
+    def _stamped_heads(self, lines: list[TextLine], first: TextLine) -> set[int]:
+        def is_head(line: TextLine) -> bool:
+            if not line.stamp or line.style[0] != first.style[0]:
                 return False
             if first.style[1] in ("[", "("):
-                return piece.style == first.style
+                return line.style == first.style
             # Without brackets a stamp must be as full as the first, or "10:30 suits me" is one.
-            is_alike = abs(len(piece.stamp) - len(first.stamp)) < 3 + len(first.stamp) // 8
-            return is_alike and bool(piece.name or len(piece.stamp) > len("10:30"))
+            is_alike = abs(len(line.stamp) - len(first.stamp)) < 3 + len(first.stamp) // 8
+            return is_alike and bool(line.name or len(line.stamp) > len("10:30"))
 
-        return {place for place, piece in enumerate(pieces) if is_head(piece)}
+        return {place for place, line in enumerate(lines) if is_head(line)}
 
-    def _headings(self, pieces: list[Piece]) -> dict[int, str]:
+    def _headings(self, lines: list[TextLine]) -> dict[int, str]:
         """Names on lines of their own, such as "[10:15] Anna" or "Customer", by their places."""
-        names = ((piece.text if piece.stamp else piece.whole).strip() for piece in pieces)
+        names = ((line.text if line.stamp else line.whole).strip() for line in lines)
         return {
             place: name
             for place, name in enumerate(names)
-            if is_role_word(name) or (pieces[place].stamp and name and _could_be_name(name))
+            if is_role_word(name) or (lines[place].stamp and name and _could_be_name(name))
         }
 
-    def _is_known(self, piece: Piece, row: int) -> bool:
-        name = piece.name
-        if piece.is_certain or spelling(name) in self._told or is_role_word(name):
+    def _is_known(self, line: TextLine, row: int) -> bool:
+        name = line.name
+        if line.is_certain or spelling(name) in self._chosen or is_role_word(name):
             return True
         if not _could_be_name(name) and not _ROLE_IN_BRACKETS.fullmatch(name):
             return False
-        return self._voice(name).role is not None or any(
+        return self._speaker(name).role is not None or any(
             spelling(name) == spelling(people[row]) or is_short_for(name, people[row])
             for people in self._people
             if people[row]
         )
 
-    def _voice(self, name: str) -> RowSpeaker:
-        if name not in self._voices:
-            self._voices[name] = self._new_voice(name)
-        return self._voices[name]
+    def _speaker(self, name: str) -> Speaker:
+        if name not in self._speakers:
+            self._speakers[name] = self._new_speaker(name)
+        return self._speakers[name]
 
-    def _new_voice(self, name: str) -> RowSpeaker:
+    def _new_speaker(self, name: str) -> Speaker:
         if spelling(name) in self._bots:
-            return RowSpeaker(name, Role.BOT, name)
+            return Speaker(name, Role.BOT, name)
         if parts := _ROLE_IN_BRACKETS.fullmatch(name):
             # "Anna (agent)", "Agent (Anna)" or "Agent (internal note)".
             roles = [role_of_word(part, self._user_is_staff) for part in parts.groups()]
             if role := roles[1] or roles[0]:
                 word, author = (parts[2], parts[1]) if roles[1] else (parts[1], parts[2])
-                return RowSpeaker(word, role, None if all(roles) else author)
-        return named_voice(name, self._rows.columns, self._user_is_staff)
+                return Speaker(word, role, None if all(roles) else author)
+        return named_speaker(name, self._rows.columns, self._user_is_staff)

@@ -9,11 +9,11 @@ from itertools import takewhile
 from core.domain.dialogs import Role
 from core.importing import words
 from core.importing.formats.json_messages import messages_in, parse_cell, text_of, unfold, value_at
-from core.importing.formats.tables import Table
+from core.importing.formats.tables import TextTable
 from core.importing.layouts.columns import Columns
-from core.importing.layouts.drafts import Draft, Line, Rows, filled_down, grouped
+from core.importing.layouts.drafts import DialogDraft, Line, Rows, filled_down, grouped
 from core.importing.layouts.message_rows import is_message_rows, texts_of
-from core.importing.layouts.speakers import RowSpeaker, named_voice
+from core.importing.layouts.speakers import Speaker, named_speaker
 from core.importing.mapping import Mapping, Meaning
 from core.importing.words import role_of_word
 from core.translations import _
@@ -35,7 +35,7 @@ class _Side:
         self._answerers = columns.cells(Meaning.ROLE)
         self._agents = columns.cells(Meaning.ASSIGNEE)
         self.unread_rows: list[int] = []
-        self._voices: dict[tuple[str, str], RowSpeaker] = {}
+        self._speakers: dict[tuple[str, str], Speaker] = {}
 
     def lines(self, row: int, so_far: Sequence[Line], time: datetime | None) -> list[Line]:
         value = parse_cell(self.cells[row]) if self.holds_json else None
@@ -52,14 +52,14 @@ class _Side:
                 said = ""
             if not said and value:
                 self.unread_rows.append(row)
-            return [Line(row, self._own_voice(row), said, time)] if said else []
+            return [Line(row, self._own_speaker(row), said, time)] if said else []
         lines = [
-            Line(row, self._listed_voice(self._role_word(message)), text)
+            Line(row, self._listed_speaker(self._role_word(message)), text)
             for message in messages
             if (text := text_of(message).strip())
         ]
         # Agent frameworks answer with the whole conversation again.
-        if self.is_question or any(line.voice.role is Role.CUSTOMER for line in lines):
+        if self.is_question or any(line.speaker.role is Role.CUSTOMER for line in lines):
             lines = _new_lines(so_far, lines, is_question=self.is_question)
         if lines:
             lines[-1].time = time
@@ -69,31 +69,31 @@ class _Side:
         values = value_at(message, words.keys("speaker"))
         return next((v for v in values if isinstance(v, str) and role_of_word(v)), "")
 
-    def _listed_voice(self, word: str) -> RowSpeaker:
+    def _listed_speaker(self, word: str) -> Speaker:
         key = (word, "listed")
-        return self._voices.get(key) or self._voices.setdefault(
-            key, named_voice(word, self._columns)
+        return self._speakers.get(key) or self._speakers.setdefault(
+            key, named_speaker(word, self._columns)
         )
 
-    def _own_voice(self, row: int) -> RowSpeaker:
+    def _own_speaker(self, row: int) -> Speaker:
         answerer = self._answerers[row] if self._answerers and not self.is_question else ""
         agent = self._agents[row] if self._agents and not self.is_question else ""
         key = (answerer, agent)
-        return self._voices.get(key) or self._voices.setdefault(key, self._new_voice(*key))
+        return self._speakers.get(key) or self._speakers.setdefault(key, self._new_speaker(*key))
 
-    def _new_voice(self, answerer: str, agent: str) -> RowSpeaker:
+    def _new_speaker(self, answerer: str, agent: str) -> Speaker:
         if self.is_question:
-            return RowSpeaker(self.name, Role.CUSTOMER)
+            return Speaker(self.name, Role.CUSTOMER)
         if answerer:
-            return named_voice(answerer, self._columns, user_is_staff=True)
-        if words.mentions(self.name, "bot") or words.sign_in_name(agent) == "bot":
-            return RowSpeaker(self.name, Role.BOT)
+            return named_speaker(answerer, self._columns, user_is_staff=True)
+        if words.mentions(self.name, "bot") or words.role_in_name(agent) is Role.BOT:
+            return Speaker(self.name, Role.BOT)
         if agent:
-            return RowSpeaker(agent, Role.AGENT, agent)
-        return RowSpeaker(self.name, Role.AGENT if words.mentions(self.name, "agent") else Role.BOT)
+            return Speaker(agent, Role.AGENT, agent)
+        return Speaker(self.name, Role.AGENT if words.mentions(self.name, "agent") else Role.BOT)
 
 
-def guess(table: Table, mapping: Mapping) -> tuple[Columns, bool]:
+def guess(table: TextTable, mapping: Mapping) -> tuple[Columns, bool]:
     columns = Columns(table, mapping)
     if not mapping.layout and (
         columns.of(Meaning.TEXT, Meaning.TRANSCRIPT) or is_message_rows(columns)
@@ -118,7 +118,7 @@ def guess(table: Table, mapping: Mapping) -> tuple[Columns, bool]:
     return columns, all(columns.of(meaning) for meaning in _SIDES)
 
 
-def read(rows: Rows) -> list[Draft]:
+def read(rows: Rows) -> list[DialogDraft]:
     columns = rows.columns
     names = sorted(
         columns.of(*_SIDES),
@@ -146,7 +146,7 @@ def read(rows: Rows) -> list[Draft]:
             if len(lines) == count:
                 rows.skip(row, _("No message text"))
         start = rows.start_of(group) or next(filter(None, (asked[row] for row in group)), None)
-        drafts.append(Draft(dialog_id, group, lines, start))
+        drafts.append(DialogDraft(dialog_id, group, lines, start))
     for side in sides:
         for row in side.unread_rows:
             rows.skip(row, _("No text found in the column “{column}”").format(column=side.name))
@@ -190,13 +190,13 @@ def _groups(rows: Rows, is_log: bool) -> list[tuple[str | None, list[int]]]:
     return [(key if isinstance(key, str) else None, group) for key, group in groups.items()]
 
 
-def _without_earlier_turns(drafts: Sequence[Draft]) -> list[Draft]:
+def _without_earlier_turns(drafts: Sequence[DialogDraft]) -> list[DialogDraft]:
     """With no id, a row whose history is another row's whole dialog continues that row."""
-    open_ends: dict[tuple[str, ...], list[Draft]] = {}
+    open_ends: dict[tuple[str, ...], list[DialogDraft]] = {}
     continued = set()
     for draft in sorted((d for d in drafts if d.id is None), key=lambda d: len(d.lines)):
         texts = tuple(line.text for line in draft.lines)
-        questions = [n for n, line in enumerate(draft.lines) if line.voice.role is Role.CUSTOMER]
+        questions = [n for n, line in enumerate(draft.lines) if line.speaker.role is Role.CUSTOMER]
         if len(questions) > 1 and (waiting := open_ends.get(texts[: questions[-1]])):
             earlier = waiting.pop(0)
             draft.lines[: questions[-1]] = earlier.lines
@@ -210,7 +210,7 @@ def _new_lines(known: Sequence[Line], history: list[Line], *, is_question: bool)
     """Aligns by the customer's words, since old replies are often shortened or left out."""
     if not known:
         return history
-    prompts = list(takewhile(lambda line: line.voice.role is Role.SYSTEM, history))
+    prompts = list(takewhile(lambda line: line.speaker.role is Role.SYSTEM, history))
     history = history[len(prompts) :]
     said = {line.text for line in known}
     prompts = [line for line in prompts if line.text not in said]
@@ -230,16 +230,16 @@ def _new_lines(known: Sequence[Line], history: list[Line], *, is_question: bool)
 
 
 def _questions(lines: Sequence[Line]) -> list[int]:
-    return [place for place, line in enumerate(lines) if line.voice.role is Role.CUSTOMER]
+    return [place for place, line in enumerate(lines) if line.speaker.role is Role.CUSTOMER]
 
 
 def _unheard(rest: list[Line], replies: Sequence[Line]) -> list[Line]:
     """What follows the last known question, without the replies to it that are known already."""
-    repeated = list(takewhile(lambda line: line.voice.role is not Role.CUSTOMER, rest))
-    heard = Counter(line.voice.role for line in replies)
+    repeated = list(takewhile(lambda line: line.speaker.role is not Role.CUSTOMER, rest))
+    heard = Counter(line.speaker.role for line in replies)
     kept = []
     for line in repeated:
-        heard[line.voice.role] -= 1
-        if heard[line.voice.role] < 0:
+        heard[line.speaker.role] -= 1
+        if heard[line.speaker.role] < 0:
             kept.append(line)
     return kept + rest[len(repeated) :]

@@ -7,14 +7,14 @@ import streamlit as st
 
 from core.domain.dialogs import Role, Source, StoredDialog
 from core.domain.filters import DialogFilter
-from core.store.dialogs import find_dialogs, load_dialog, load_dialogs
-from core.store.preferences import time_zone
-from core.store.sources import set_excluded
+from core.importing.sources import set_excluded
+from core.results.dialogs import find_dialogs, load_dialog, load_dialogs
 from core.translations import _, formats, ngettext
 from pages.parts.address import pick_one, set_parameter, url_number
 from pages.parts.chat import show_chat, show_details
 from pages.parts.filters import pick_filter
 from pages.parts.text import plain, shortened
+from pages.parts.viewer import current_viewer, time_zone
 
 _PAGE = 100
 _HEIGHT = 460
@@ -23,7 +23,7 @@ _HEIGHT = 460
 def dialog_list(sources: list[Source]) -> None:
     everything = DialogFilter(source_ids=tuple(source.id for source in sources), excluded=None)
     with st.container(horizontal=True, vertical_alignment="center"):
-        found = find_dialogs(pick_filter(everything))
+        found = find_dialogs(current_viewer(), pick_filter(everything))
         shown = found[found.excluded == _pick_excluded(found.excluded)]
         if shown.undated_count:
             undated = _("With no date: {count}").format(count=formats.number(shown.undated_count))
@@ -37,11 +37,13 @@ def dialog_list(sources: list[Source]) -> None:
         table = st.container()
         pages = math.ceil(len(shown) / _PAGE)
         page = st.pagination(pages, key=f"dialog_page_{pages}") if pages > 1 else 1
-        dialogs = list(load_dialogs(newest_first[(page - 1) * _PAGE : page * _PAGE]))
+        dialogs = list(
+            load_dialogs(current_viewer(), newest_first[(page - 1) * _PAGE : page * _PAGE])
+        )
         with table:
             _table(dialogs)
     linked = url_number("dialog")
-    chosen = load_dialog(linked) if linked in shown.numbers and linked else None
+    chosen = load_dialog(current_viewer(), linked) if linked in shown.numbers and linked else None
     with reading:
         _read(chosen or dialogs[0])
 
@@ -98,7 +100,7 @@ def _read(dialog: StoredDialog) -> None:
                 type="tertiary",
                 help=_("An excluded dialog is kept, but neither judged nor counted."),
                 on_click=set_excluded,
-                args=([dialog.number], not dialog.excluded),
+                args=(current_viewer(), [dialog.number], not dialog.excluded),
             )
         show_details(dialog)
         show_chat(dialog.messages)

@@ -3,18 +3,19 @@
 import streamlit as st
 
 from core.domain.dialogs import Source, Upload
-from core.store.preferences import time_zone
-from core.store.uploads import list_uploads, undo_upload
+from core.importing.sources import undo_upload
+from core.results.dialogs import list_uploads
 from core.translations import _, formats
 from pages.parts.feedback import announce, confirm
 from pages.parts.navigation import screen
 from pages.parts.text import plain, shortened
+from pages.parts.viewer import current_viewer, time_zone
 
 _PAGE = 10
 
 
 def past_uploads(sources: list[Source]) -> None:
-    uploads = list_uploads([source.id for source in sources])
+    uploads = list_uploads(current_viewer(), [source.id for source in sources])
     if not uploads:
         st.info(_("This source has no uploads. Choose “Upload chats” to add some."))
         return
@@ -68,5 +69,5 @@ def _show(upload: Upload) -> None:
 
 
 def _undo(upload: Upload) -> None:
-    undo_upload(upload.id)
+    undo_upload(current_viewer(), upload.id)
     announce(_("The upload was undone."))

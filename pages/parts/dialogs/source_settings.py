@@ -6,23 +6,22 @@ from core.domain.arrays import DialogIndex
 from core.domain.dialogs import Source, SourceKind
 from core.domain.fields import ComputedField
 from core.domain.filters import DialogFilter, ExclusionRules
-from core.store.dialogs import find_dialogs
-from core.store.fields import (
-    agent_names,
-    field_column,
-    field_names,
+from core.importing.sources import (
+    delete_source,
+    exclusion_rules,
     merge_spellings,
-    spellings,
+    save_exclusion_rules,
     split_spellings,
+    update_source,
 )
-from core.store.sources import delete_source, exclusion_rules, save_exclusion_rules, update_source
+from core.results.dialogs import agent_names, field_column, field_names, find_dialogs, spellings
 from core.translations import _, formats
 from pages.parts.feedback import announce, confirm, refusals_shown
 from pages.parts.viewer import current_viewer
 
 
 def source_settings(source: Source) -> None:
-    dialogs = find_dialogs(DialogFilter(source_ids=(source.id,), excluded=None))
+    dialogs = find_dialogs(current_viewer(), DialogFilter(source_ids=(source.id,), excluded=None))
     left, right = st.columns(2, gap="medium")
     with left, st.container(border=True):
         _exclusions(source, dialogs)
@@ -35,7 +34,7 @@ def source_settings(source: Source) -> None:
 
 
 def _exclusions(source: Source, dialogs: DialogIndex) -> None:
-    rules = exclusion_rules(source.id)
+    rules = exclusion_rules(current_viewer(), source.id)
     st.subheader(_("Leave out spam and tests"), anchor=False)
     st.caption(
         _(
@@ -52,11 +51,15 @@ def _exclusions(source: Source, dialogs: DialogIndex) -> None:
         "\n".join(rules.phrases),
         key=f"phrases_{source.id}",
     )
-    own_fields = [name for name in field_names(dialogs.numbers) if name not in set(ComputedField)]
+    own_fields = [
+        name
+        for name in field_names(current_viewer(), dialogs.numbers)
+        if name not in set(ComputedField)
+    ]
     present = [
         (name, value)
         for name in own_fields
-        for value in field_column(name, dialogs.numbers).present_values()[:500]
+        for value in field_column(current_viewer(), name, dialogs.numbers).present_values()[:500]
     ]
     saved = [(name, value) for name, values in rules.fields.items() for value in values]
     pairs = st.multiselect(
@@ -74,14 +77,14 @@ def _exclusions(source: Source, dialogs: DialogIndex) -> None:
             phrases=tuple(line.strip() for line in phrases.splitlines() if line.strip()),
             fields={name: tuple(v for n, v in pairs if n == name) for name, _value in pairs},
         )
-        save_exclusion_rules(source.id, chosen)
+        save_exclusion_rules(current_viewer(), source.id, chosen)
         announce(_("The rules are saved. They apply to later uploads too."))
         st.rerun()
 
 
 def _names(dialogs: DialogIndex) -> None:
     st.subheader(_("Merge spellings of a name"), anchor=False)
-    names = agent_names(dialogs.numbers)
+    names = agent_names(current_viewer(), dialogs.numbers)
     if not names:
         st.caption(_("No agent is named in these dialogs."))
         return
@@ -91,9 +94,9 @@ def _names(dialogs: DialogIndex) -> None:
         )
         kept = st.selectbox(_("Keep this spelling"), same, placeholder="", disabled=len(same) < 2)
         if st.button(_("Merge"), disabled=len(same) < 2) and kept:
-            merge_spellings(same, kept)
+            merge_spellings(current_viewer(), same, kept)
             st.rerun()
-    merged = spellings()
+    merged = spellings(current_viewer())
     for name in sorted(set(merged.values()) & set(names)):
         others = ", ".join(spelling for spelling in merged if merged[spelling] == name)
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -103,7 +106,7 @@ def _names(dialogs: DialogIndex) -> None:
                 type="tertiary",
                 key=f"split_{name}",
                 on_click=split_spellings,
-                args=(name,),
+                args=(current_viewer(), name),
             )
 
 
@@ -123,7 +126,10 @@ def _identity(source: Source) -> None:
     if saving:
         with refusals_shown():
             update_source(
-                source.id, name=name, kind=SourceKind.TEST if is_test else SourceKind.LIVE
+                current_viewer(),
+                source.id,
+                name=name,
+                kind=SourceKind.TEST if is_test else SourceKind.LIVE,
             )
             announce(_("Saved."))
             st.rerun()
@@ -132,5 +138,5 @@ def _identity(source: Source) -> None:
             _("Delete “{name}”?").format(name=source.name),
             _("All its dialogs are deleted, with their results and people's answers."),
             _("Delete source"),
-            lambda: delete_source(source.id),
+            lambda: delete_source(current_viewer(), source.id),
         )

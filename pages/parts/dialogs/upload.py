@@ -8,13 +8,11 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from core.domain.base import RefusedError
 from core.domain.dialogs import Skipped, SourceKind, Upload
 from core.importing import limits
-from core.importing.corrections import PendingUpload
+from core.importing.corrections import CorrectableUpload
 from core.importing.formats.files import SUFFIXES_WITH_ARCHIVES, InputFile
-from core.importing.layouts.choosing import ExportReading
-from core.store.erased import kept_out_sentence
-from core.store.preferences import time_zone
-from core.store.sources import find_source, list_sources
-from core.store.uploads import list_uploads
+from core.importing.readings import FileReading
+from core.importing.sources import find_source, kept_out_sentence
+from core.results.dialogs import list_sources, list_uploads
 from core.translations import _, formats, ngettext
 from pages.parts.chat import show_chat, show_details
 from pages.parts.dialogs.upload_corrections import Corrections
@@ -24,7 +22,7 @@ from pages.parts.navigation import screen
 from pages.parts.run.start import offer_usual_runs
 from pages.parts.scope import remember_scope
 from pages.parts.text import plain, shortened
-from pages.parts.viewer import current_viewer, in_viewer_language
+from pages.parts.viewer import current_viewer, in_viewer_language, time_zone
 
 _DIALOGS_SHOWN = 3
 _MESSAGES_SHOWN = 12
@@ -69,19 +67,19 @@ def _template() -> bytes:
     return template_workbook()
 
 
-def _pending(files: list[UploadedFile]) -> PendingUpload:
+def _pending(files: list[UploadedFile]) -> CorrectableUpload:
     """Read once for each choice of files, and kept through the corrections."""
     identity = [file.file_id for file in files]
-    kept: tuple[list[str], PendingUpload] | None = st.session_state.get("upload_pending")
+    kept: tuple[list[str], CorrectableUpload] | None = st.session_state.get("upload_pending")
     if not kept or kept[0] != identity:
         st.session_state.pop("upload_pending", None)
         with st.spinner(_("Reading the file…"), show_time=True):
-            kept = identity, PendingUpload([InputFile(f.name, f.getvalue()) for f in files])
+            kept = identity, CorrectableUpload([InputFile(f.name, f.getvalue()) for f in files])
         st.session_state.upload_pending = kept
     return kept[1]
 
 
-def _review(pending: PendingUpload) -> None:
+def _review(pending: CorrectableUpload) -> None:
     _import_bar(pending)
     place = _pick_file(pending)
     reading = pending.readings[place]
@@ -94,13 +92,13 @@ def _review(pending: PendingUpload) -> None:
         Corrections(pending, place).show()
 
 
-def _import_bar(pending: PendingUpload) -> None:
+def _import_bar(pending: CorrectableUpload) -> None:
     is_ready = pending.first_obstacle() is None
-    count = pending.dialog_count()
+    count = len(pending.dialogs)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         source, kind = _pick_source()
         undated: date | None = None
-        if is_ready and (without := pending.undated_count()):
+        if is_ready and (without := pending.dialogs.undated_count()):
             undated = st.date_input(
                 _("Date for dialogs with none ({count})").format(count=formats.number(without)),
                 None,
@@ -124,8 +122,8 @@ def _import_bar(pending: PendingUpload) -> None:
 
 
 def _pick_source() -> tuple[str, SourceKind]:
-    own = [source for source in list_sources() if not source.is_sample]
-    last = list_uploads([source.id for source in own], limit=1)
+    own = [source for source in list_sources(current_viewer()) if not source.is_sample]
+    last = list_uploads(current_viewer(), [source.id for source in own], limit=1)
     names = list(dict.fromkeys([*(u.source.name for u in last), *(source.name for source in own)]))
     about = _("A source is one stream of chats, such as “Support bot”, that you add to each week.")
     name = ""
@@ -146,14 +144,16 @@ def _pick_source() -> tuple[str, SourceKind]:
             help=about,
             width=260,
         )
-    is_test = not (name.strip() and find_source(name)) and st.checkbox(
+    is_test = not (name.strip() and find_source(current_viewer(), name)) and st.checkbox(
         _("Test chats"), key="upload_is_test", help=_("Test chats never enter live figures.")
     )
     return name, SourceKind.TEST if is_test else SourceKind.LIVE
 
 
-def _import(pending: PendingUpload, source: str, kind: SourceKind, undated: date | None) -> None:
-    total = pending.dialog_count()
+def _import(
+    pending: CorrectableUpload, source: str, kind: SourceKind, undated: date | None
+) -> None:
+    total = len(pending.dialogs)
     bar = st.progress(0.0, _("Importing"))
 
     def show(done: int, _found: int) -> None:
@@ -164,7 +164,7 @@ def _import(pending: PendingUpload, source: str, kind: SourceKind, undated: date
 
     try:
         upload = pending.store(
-            source, kind=kind, undated=undated, author=current_viewer().name, on_progress=show
+            current_viewer(), source, kind=kind, undated=undated, on_progress=show
         )
     except RefusedError:
         bar.empty()
@@ -175,7 +175,7 @@ def _import(pending: PendingUpload, source: str, kind: SourceKind, undated: date
     st.rerun()
 
 
-def _pick_file(pending: PendingUpload) -> int:
+def _pick_file(pending: CorrectableUpload) -> int:
     places = pending.included()
     if len(places) == 1:
         return places[0]
@@ -196,7 +196,7 @@ def _pick_file(pending: PendingUpload) -> int:
     )
 
 
-def _show_remarks(file: ExportReading) -> None:
+def _show_remarks(file: FileReading) -> None:
     reading = file.main
     if reading.refusal:
         st.error(plain(reading.refusal), icon=":material/error:")
@@ -210,11 +210,11 @@ def _show_remarks(file: ExportReading) -> None:
         st.info(plain(warning), icon=":material/info:")
 
 
-def _show_preview(pending: PendingUpload, place: int) -> None:
+def _show_preview(pending: CorrectableUpload, place: int) -> None:
     reading = pending.readings[place].main
     if reading.refusal or reading.unknown_speakers:
         st.markdown("**" + _("The first rows") + "**")
-        columns = reading.columns.table.columns.items()
+        columns = reading.sheet.columns.table.columns.items()
         rows = {name: [shortened(c, 200) for c in cells[:_ROWS_SHOWN]] for name, cells in columns}
         st.dataframe(rows, hide_index=True)
         return
@@ -256,7 +256,9 @@ def _show_skipped(skipped: list[Skipped] | tuple[Skipped, ...]) -> None:
 
 def _show_result(upload: Upload) -> None:
     # It may have been undone since, on the view of past uploads.
-    if upload.id not in {one.id for one in list_uploads([upload.source.id], limit=20)}:
+    if upload.id not in {
+        one.id for one in list_uploads(current_viewer(), [upload.source.id], limit=20)
+    }:
         return
     with st.container(border=True):
         done = _("Imported into “{source}”.").format(source=upload.source.name)

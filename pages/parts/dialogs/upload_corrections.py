@@ -7,11 +7,10 @@ import streamlit as st
 
 from core.domain.base import RefusedError
 from core.domain.dialogs import Role
-from core.importing.corrections import PendingUpload
+from core.importing.corrections import CorrectableUpload
 from core.importing.formats.tables import ROWS_SEARCHED_FOR_HEADER
-from core.importing.layouts import LAYOUTS
+from core.importing.layouts.choosing import LAYOUTS
 from core.importing.mapping import NO_HEADER, LayoutName, Mapping, Meaning, SpeakerChoice
-from core.importing.readings import Reading
 from core.translations import _, pgettext
 from core.translations.vocabulary import role_name
 from pages.parts.text import plain, shortened
@@ -49,14 +48,15 @@ _OF_A_DIALOG = [
 
 
 class Corrections:
-    def __init__(self, pending: PendingUpload, place: int) -> None:
+    def __init__(self, pending: CorrectableUpload, place: int) -> None:
         self._pending, self._place = pending, place
-        self._export = pending.exports[place]
+        self._parsed = pending.parsed[place]
         self._file = pending.readings[place]
-        self._reading: Reading = self._file.main
+        self._reading = self._file.main
+        self._sheet = self._reading.sheet
 
     def show(self) -> None:
-        if self._file.is_remembered:
+        if self._sheet.is_remembered:
             st.caption(_("Your earlier corrections for files with these columns were applied."))
         if refusal := st.session_state.pop("upload_correction_refused", None):
             st.error(plain(refusal), icon=":material/error:")
@@ -71,12 +71,12 @@ class Corrections:
                     _("Drop the corrections"),
                     icon=":material/undo:",
                     type="tertiary",
-                    on_click=self._pending.start_afresh,
+                    on_click=self._pending.drop_corrections,
                     args=(self._place,),
                 )
                 st.download_button(
                     _("Save as a mapping file"),
-                    self._file.mapping.as_yaml(),
+                    self._sheet.mapping.as_yaml(),
                     "mapping.yaml",
                     icon=":material/download:",
                     type="tertiary",
@@ -128,14 +128,14 @@ class Corrections:
             self._choose(
                 plain(_("What comes first in a date such as {date}?").format(date=example)),
                 [True, False],
-                self._file.mapping.day_first,
+                self._sheet.mapping.day_first,
                 lambda day_first: _("The day") if day_first else _("The month"),
                 lambda day_first: Mapping(day_first=day_first),
                 "day_first",
             )
 
     def _speakers(self) -> None:
-        mapping, reading = self._file.mapping, self._reading
+        mapping, reading = self._sheet.mapping, self._reading
         speakers = reading.speakers[:_MOST_SPEAKERS]
         if len(speakers) <= _SPEAKERS_IN_VIEW:
             # All are in view, so none need move when it is given a role.
@@ -149,7 +149,7 @@ class Corrections:
         if not listed:
             return
         st.markdown("**" + _("Who speaks") + "**")
-        options = [*Role, "skip", *(["text"] if reading.layout == "transcripts" else [])]
+        options = [*Role, "skip", *(["text"] if reading.sheet.layout == "transcripts" else [])]
         area = st.container(gap="xsmall")
         for number, (label, (role, example)) in enumerate(listed.items()):
             if number == _SPEAKERS_IN_VIEW:
@@ -177,18 +177,18 @@ class Corrections:
 
     def _shape(self) -> None:
         with st.container(horizontal=True):
-            if len(self._export.sheets) > 1:
-                read = list(self._file.readings)
+            if len(self._parsed.sheets) > 1:
+                read = [table.sheet.name for table in self._file.tables]
                 self._choose(
                     _("Sheet"),
-                    self._export.sheet_names(),
+                    self._parsed.sheet_names(),
                     ", ".join(read),
                     str,
                     lambda sheet: Mapping(sheet=sheet),
                     "sheet",
                     width=170,
                 )
-            if (header_row := self._reading.columns.table.header_row) is not None:
+            if (header_row := self._sheet.columns.table.header_row) is not None:
                 self._choose(
                     _("Headings"),
                     [*range(1, ROWS_SEARCHED_FOR_HEADER + 1), NO_HEADER],
@@ -201,14 +201,14 @@ class Corrections:
             self._choose(
                 _("Layout"),
                 list(LAYOUTS),
-                self._reading.layout,
+                self._sheet.layout,
                 layout_name,
                 lambda layout: Mapping(layout=layout),
                 "layout",
             )
 
     def _columns(self) -> None:
-        columns = self._reading.columns
+        columns = self._sheet.columns
         names = list(columns.table.columns)
         if len(names) > _COLUMNS_IN_VIEW:
             names.sort(key=lambda n: columns.meanings[n] in (Meaning.FIELD, Meaning.IGNORE))
@@ -220,7 +220,7 @@ class Corrections:
                 self._row(
                     name,
                     ", ".join(dict.fromkeys(cell[:50] for cell in columns.table.sample(name)[:9])),
-                    meanings_in(self._reading.layout),
+                    meanings_in(self._sheet.layout),
                     columns.meanings[name],
                     meaning_name,
                     lambda meaning, name=name: Mapping(columns={name: meaning}),
