@@ -99,9 +99,9 @@ class PendingUpload:
             file = open_file(given) if isinstance(given, Path) else given
             with file_named_in_refusals(file.name), collector_paused():
                 contents = [add(one) if isinstance(one, InputFile) else one for one in unpack(file)]
-                left_out = self._left_out(contents)
-                if not can_ask and len(left_out) == len(contents):
-                    raise RefusedError(f"{left_out[0].file}: {left_out[0].cause}")
+                if not can_ask and all(map(self._is_left_out, contents)):
+                    first = self._why_left_out(contents[0])
+                    raise RefusedError(f"{first.file}: {first.cause}")
             self._contents.append(contents)
         if files and not self.readings:
             raise empty_file()
@@ -124,12 +124,12 @@ class PendingUpload:
         ]
 
     def skipped(self) -> list[Skipped]:
+        included = set(self.included())
         skipped: list[Skipped] = []
         for contents in self._contents:
-            for place in contents:
-                if isinstance(place, int) and not self.readings[place].is_left_out:
-                    skipped += self.readings[place].skipped()
-            skipped += self._left_out(contents)
+            read = [one for one in contents if isinstance(one, int) and one in included]
+            skipped += [skip for place in read for skip in self.readings[place].skipped()]
+            skipped += [self._why_left_out(one) for one in contents if one not in included]
         return skipped
 
     def store(
@@ -166,15 +166,14 @@ class PendingUpload:
                 author=viewer.name,
             )
 
-    def _left_out(self, contents: list[int | Skipped]) -> list[Skipped]:
-        members = (self.readings[one] if isinstance(one, int) else one for one in contents)
-        return [
-            one
-            if isinstance(one, Skipped)
-            else Skipped(file=one.name, row=None, cause=str(one.obstacle))
-            for one in members
-            if isinstance(one, Skipped) or one.is_left_out
-        ]
+    def _is_left_out(self, member: int | Skipped) -> bool:
+        return isinstance(member, Skipped) or self.readings[member].is_left_out
+
+    def _why_left_out(self, member: int | Skipped) -> Skipped:
+        if isinstance(member, Skipped):
+            return member
+        reading = self.readings[member]
+        return Skipped(file=reading.name, row=None, cause=str(reading.obstacle))
 
 
 def read_dialogs(file: Path | InputFile, mapping_file: Path | None = None) -> ReadDialogs:
