@@ -12,9 +12,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 
-from core.importing.files import import_files
-
 from core.domain.runs import RunState
+from core.importing.files import import_files
 from core.rights import OWNER
 from core.runs.control import start_run
 from core.settings.environment import reread_environment

@@ -202,3 +202,19 @@ def test_any_text_is_masked_in_order_and_maps_back_whole(pieces):
     edges = [edge for hidden in masker.hidden_in(text) for edge in hidden[:2]]
     assert edges == sorted(edges)
     assert masker.original_span(text, 0, len(masker.mask(text))) == (0, len(text))
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_hidden"),
+    [
+        ("Priyanka will get back to you.", True),
+        ("I have asked Priyanka to check.", True),
+        ("Thank you for waiting Priyanka.", True),
+        ("Priyanka joined the chat", True),
+        ("Zentrix will not start.", False),
+        ("I paid with Zentrix.", False),
+        ("I have two Zentrix kettles.", False),
+    ],
+)
+def test_a_word_that_no_list_has_is_hidden_unless_it_is_used_as_a_thing(sentence, is_hidden):
+    assert (masked(sentence) != sentence) is is_hidden

@@ -8,11 +8,11 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 
 import pytest
-from core.importing.files import import_files
 
 from core.authoring.files import read_checklist
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import LabelOrigin
+from core.importing.files import import_files
 from core.reports.labels import import_labels
 from core.results.critical import STATUSES, Status, to_do_list
 from core.results.loader import load_matrix

@@ -2,13 +2,13 @@ from datetime import datetime, timedelta
 from io import BytesIO
 
 import pytest
-from core.importing.files import read_dialogs
 from openpyxl import load_workbook
 from python_calamine import CalamineWorkbook
 
 from core.domain.dialogs import Message
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Fault, Quote, Verdict
+from core.importing.files import read_dialogs
 from core.reports import table
 from core.reports.coaching import coaching_workbook
 from core.reports.template import questions_workbook

@@ -130,7 +130,7 @@ def _is_name_by_itself(name: list[Token]) -> bool:
         return (
             (word.given and not _is_in_list(name))
             or word.usual
-            or (is_possible and (is_told or _is_called(name)))
+            or (is_possible and (is_told or _is_called(name) or _stands_as_person(name)))
         )
     if _is_in_list(name):
         return False
@@ -146,6 +146,28 @@ def _is_name_by_itself(name: list[Token]) -> bool:
     )
     is_at_start = first.starts_sentence or in_title
     return not is_at_start or is_subject or _is_called(name) or last.next.word.thing
+
+
+def _stands_as_person(name: list[Token]) -> bool:
+    """No list has all names, so a strange word is hidden unless it is used as a thing."""
+    first, after = name[0], name[-1].next
+    if not first.written.istitle() or first.word.proper or _is_in_list(name):
+        return False
+    if first.starts_sentence:
+        # A mistyped word has a capital here too.
+        following = (after.lower, after.next.lower, after.next.next.lower)
+        is_subject = after.lower in (*vocabulary.AFTER_SUBJECTS, "joined", "left")
+        acts = "been" not in following and not vocabulary.PERSON_ACTIONS.isdisjoint(following)
+        return is_subject and (acts or after.lower == "from")
+    before = (first.word_before, first.previous.word_before)
+    is_traded = not vocabulary.TRADE_VERBS.isdisjoint(before)
+    # Before a noun or a number it is a make, as in "two Zentrix kettles".
+    stands_alone = (
+        name[-1].ends_phrase
+        or name[-1].word_after in NEVER_NAMES
+        or name[-1].word_after in vocabulary.PERSON_ACTIONS
+    )
+    return stands_alone and not is_traded and first.word_before not in vocabulary.BEFORE_PLACES
 
 
 def _is_russian_name_by_itself(name: list[Token]) -> bool:

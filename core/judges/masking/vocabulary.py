@@ -77,6 +77,19 @@ PERSON_VERBS = _words("""
     said says told promised asked wrote replied answered called phoned emailed mentioned suggested
     helped explained speaking here
 """)
+# What people do and products do not, as in "… will call" and "… has already replied".
+PERSON_ACTIONS = PERSON_VERBS | _words("""
+    call calling phone ring reply replying answer write email contact get look looking check
+    checking checked help helping assist assisting handle handling ask tell confirm confirmed
+    pick collect sign signed join joined left wants wanted knows away
+""")
+# "Paid with …", "shipped by …" and "switched to …" go on with a firm or a product.
+TRADE_VERBS = _words("""
+    pay paid paying payment buy bought purchase purchased order ordered ship shipped shipping
+    deliver delivered delivery made sold switch switched upgrade upgraded subscribe subscribed
+    subscription install installed download downloaded open opened update updated connect
+    connected compatible works work welcome log logged travel fly flight moved
+""")
 DETERMINERS = _words("a an the my your our their his her each every any another new")
 # What follows a verb, so that "Mark the box" and "Will you" hold no name.
 OBJECTS = DETERMINERS - {"new"} | _words("""
