@@ -38,7 +38,15 @@ class Matrix:
         return len(self.dialogs)
 
     def __getitem__(self, rows: Mask | Numbers | slice) -> "Matrix":
-        names = "dialogs outcomes by_judge labelled errors outdated judged_under_ids".split()
+        names = [
+            "dialogs",
+            "outcomes",
+            "by_judge",
+            "labelled",
+            "errors",
+            "outdated",
+            "judged_under_ids",
+        ]
         return replace(self, **{name: getattr(self, name)[rows] for name in names})
 
     @property

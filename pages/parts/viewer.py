@@ -10,11 +10,11 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from core.domain.accounts import Account
 from core.domain.checklists import Language
 from core.rights import NOBODY, OWNER, Viewer
+from core.server import settings
+from core.server.addresses import serves_team
 from core.server.guard import SESSION_TOKEN_HEADER
-from core.server.reach import serves_team
 from core.server.sign_in import LANGUAGE_COOKIE
-from core.store import preferences
-from core.store.accounts import sign_out, signed_in_account
+from core.team.accounts import sign_out, signed_in_account
 from core.translations import LANGUAGES, _, current_language, set_default_language, using_language
 from pages.parts.text import plain, shortened
 
@@ -60,7 +60,7 @@ def current_viewer() -> Viewer:
 
 def time_zone() -> ZoneInfo:
     """The zone in which every screen shows times."""
-    return preferences.time_zone()
+    return settings.time_zone()
 
 
 def account_menu() -> None:

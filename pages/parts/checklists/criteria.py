@@ -12,7 +12,7 @@ from core.domain.filters import DialogFilter
 from core.judges.connections import default_judge
 from core.results.dialogs import default_sources, find_dialogs, list_sources
 from core.rights import Viewer
-from core.server.api.settings import api_settings
+from core.server.settings import api_settings
 from core.store.monitors import list_monitors
 from core.translations import _, ngettext
 from pages.parts.checklists.adding import draft_dialog, import_dialog, starters_dialog
