@@ -10,7 +10,8 @@ from typing import Any
 from core.authoring.properties import tidy
 from core.domain.base import RefusedError
 from core.importing import limits
-from core.importing.sheets import Sheet, decode, is_workbook, read_sheets
+from core.importing.formats.spreadsheets import decode, is_workbook, read_sheets
+from core.importing.formats.tables import Sheet
 from core.translations import _
 
 FILE_TYPES = ("txt", "md", "docx", "xlsx", "xls", "ods", "csv", "pdf")

@@ -6,7 +6,7 @@ from core.authoring.sheet_file import from_sheets
 from core.authoring.yaml_file import from_yaml
 from core.domain.base import RefusedError
 from core.domain.checklists import Checklist
-from core.importing.sheets import decode, is_workbook, read_sheets
+from core.importing.formats.spreadsheets import decode, is_workbook, read_sheets
 from core.translations import _
 
 

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from core.authoring.files import read_checklist
 from core.domain.checklists import Checklist, ChecklistVersion, Language
 from core.domain.dialogs import Dialog, Source, SourceKind
-from core.importing.files import read_dialogs
+from core.importing.upload import read_dialogs
 from core.settings.environment import PROJECT_FOLDER
 from core.store.checklists import delete_checklist, list_checklists, save_checklist
 from core.store.sources import delete_source, list_sources

@@ -7,7 +7,7 @@ from core.authoring.assembly import Entry, Written, assemble, identify, refusal
 from core.authoring.properties import CHECKLIST_PROPERTIES, CRITERION_PROPERTIES, property_named
 from core.domain.base import RefusedError
 from core.domain.checklists import Checklist
-from core.importing.sheets import Sheet
+from core.importing.formats.tables import Sheet
 from core.translations import _
 
 # A text too long for one cell ends with the first sign and goes on, in the next, after the second.

@@ -12,7 +12,7 @@ import pytest
 from core.authoring.files import read_checklist
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import LabelOrigin
-from core.importing.files import import_files
+from core.importing.upload import import_files
 from core.reports.labels import import_labels
 from core.results.critical import STATUSES, Status, to_do_list
 from core.results.loader import load_matrix
@@ -105,7 +105,7 @@ def test_dialogs_keep_their_messages_and_are_recognised_in_a_new_upload(version)
         ("customer", "Cy", "=My parcel is late", datetime(2026, 3, 10, 11, 0, tzinfo=UTC)),
         ("agent", "Dana", "That is your own fault.", datetime(2026, 3, 10, 11, 5, tzinfo=UTC)),
     ]
-    again = import_files([STORED / "chats.csv"], "Support bot")
+    again = import_files(OWNER, [STORED / "chats.csv"], "Support bot")
     assert (again.new, again.updated, again.unchanged) == (0, 0, 4)
 
 
