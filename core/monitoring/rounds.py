@@ -20,7 +20,7 @@ from core.feeds.langfuse.client import Langfuse, WaitAskedError, saved_keys
 from core.feeds.langfuse.scores import changed_scores, push_scores
 from core.feeds.langfuse.traces import pull_traces
 from core.judges.connections import open_judge
-from core.monitoring.alerts.findings import review_results
+from core.monitoring.alerts.results import review_results
 from core.monitoring.alerts.sending import send_new_alerts
 from core.monitoring.judging import judge_recent, list_missed, trouble_with
 from core.results.loader import load_matrix

@@ -10,7 +10,7 @@ from core.domain.base import RefusedError
 from core.domain.filters import DialogFilter
 from core.domain.monitoring import Service
 from core.monitoring.alerts import addresses
-from core.monitoring.alerts.findings import review_results
+from core.monitoring.alerts.results import review_results
 from core.monitoring.alerts.sending import add_recipient, send_new_alerts, send_test
 from core.monitoring.alerts.wording import save_app_address
 from core.results.critical import Status, set_status

@@ -11,7 +11,7 @@ from core.domain.monitoring import Feed
 from core.domain.verdicts import Label, LabelOrigin
 from core.feeds.langfuse import client
 from core.feeds.langfuse.traces import pull_traces
-from core.monitoring.setup import delete_monitor
+from core.monitoring.monitors import delete_monitor
 from core.store.alerts import current_alerts
 from core.store.dialogs import find_dialogs, load_dialogs
 from core.store.labels import save_labels

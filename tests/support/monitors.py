@@ -6,8 +6,8 @@ import time
 from datetime import UTC, datetime, timedelta
 
 from core.domain.monitoring import Feed, MonitorPlan
+from core.monitoring.monitors import save_monitor
 from core.monitoring.rounds import do_round
-from core.monitoring.setup import save_monitor
 from core.store.alerts import current_alerts
 from tests.support.stored import JUDGE
 

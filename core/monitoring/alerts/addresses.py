@@ -5,7 +5,7 @@ from email.utils import getaddresses
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 from core.domain.base import RefusedError
-from core.monitoring.addresses import site_address
+from core.feeds.addresses import site_address
 from core.translations import _
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from urllib.parse import urlencode
 
 from core.domain.monitoring import Alert, AlertKind, Finding, Monitor
-from core.monitoring.addresses import site_address
+from core.feeds.addresses import site_address
 from core.server.https.encryption import with_served_scheme
 from core.store.checklists import list_checklists
 from core.store.monitors import load_monitor

@@ -11,8 +11,8 @@ from core.feeds.inbox import retry_set_aside
 from core.importing.printing import skip_lines
 from core.monitoring.alerts.wording import monitor_title, sentence_about
 from core.monitoring.judging import request_for_missed, spent_today
+from core.monitoring.monitors import delete_monitor
 from core.monitoring.schedule import check_now
-from core.monitoring.setup import delete_monitor
 from core.runs.control import is_under_way
 from core.runs.plans import plan_run
 from core.runs.status import price_words

@@ -8,8 +8,8 @@ from core.domain.connections import BUILTIN
 from core.domain.dialogs import SourceKind
 from core.domain.monitoring import Feed, Monitor, MonitorPlan
 from core.feeds.langfuse.client import CLOUD
+from core.monitoring.monitors import save_monitor
 from core.monitoring.schedule import check_now
-from core.monitoring.setup import save_monitor
 from core.settings.environment import data_folder
 from core.store.checklists import list_checklists, load_version
 from core.store.sources import list_sources

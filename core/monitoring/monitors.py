@@ -4,10 +4,10 @@ from datetime import UTC, datetime, timedelta
 
 from core.domain.base import RefusedError
 from core.domain.monitoring import Feed, Monitor, MonitorPlan
+from core.feeds.addresses import langfuse_address
 from core.feeds.inbox import checked_folder
 from core.feeds.langfuse.client import Keys, Langfuse, save_keys, saved_keys
 from core.judges.connections import open_judge
-from core.monitoring.addresses import langfuse_address
 from core.runs.estimates import require_price
 from core.store import monitors
 from core.translations import _
