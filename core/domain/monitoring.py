@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from enum import StrEnum
 
-from pydantic import Field
+from pydantic import ConfigDict, Field, SerializeAsAny
 
 from core.domain.base import Frozen
 from core.domain.checklists import Language
@@ -21,25 +21,23 @@ class ApiToken(Frozen):
     used_at: datetime | None
 
 
-class Feed(StrEnum):
-    INBOX = "inbox"
-    API = "api"
-    LANGFUSE = "langfuse"
+class FeedSettings(Frozen):
+    """Each feed in `core.feeds` adds its own fields. The store carries them without reading."""
+
+    model_config = ConfigDict(extra="allow")
+
+    kind: str
 
 
 class MonitorPlan(Frozen):
     """What a person sets. `language` is that of the causes recorded with nobody watching."""
 
-    feed: Feed
+    feed: SerializeAsAny[FeedSettings]
     judge: str
     every_minutes: int = Field(default=15, ge=1)
     share: float = Field(default=1, gt=0, le=1)
     daily_budget: float | None = Field(default=None, gt=0, allow_inf_nan=False)
     silence_days: int | None = Field(default=None, ge=1)
-    folder: str = ""
-    langfuse_address: str = ""
-    langfuse_environment: str = ""
-    sends_scores: bool = True
     language: Language = "en"
 
 
@@ -56,7 +54,7 @@ class Monitor(Frozen):
     asked_at: datetime
     checked_at: datetime | None
     pulled_until: datetime | None
-    # Of the traces that began before this, it no longer knows which it has pulled.
+    # The ids of traces that began before this are forgotten.
     traces_known_from: datetime | None
     # What Langfuse's last Retry-After asked for.
     langfuse_waits_until: datetime | None
@@ -72,6 +70,8 @@ class FileState(StrEnum):
     WAITING = "waiting"
     TAKEN = "taken"
     SET_ASIDE = "set_aside"
+    # A subfolder that holds files. It is listed only to say that they are not read.
+    SUBFOLDER = "subfolder"
 
 
 class InboxFile(Frozen):
@@ -85,10 +85,11 @@ class InboxFile(Frozen):
     upload_id: int | None = None
     # The size and digest of a file that ended within a line, and so may have been unfinished.
     open_end: str | None = None
+    warnings: tuple[str, ...] = ()
 
 
-class LeftOut(Frozen):
-    """What an inbox file held and the source did not get. `kept_out` counts erased dialogs."""
+class FileReport(Frozen):
+    """An inbox file that was read in part or with warnings. `kept_out` counts erased dialogs."""
 
     file: InboxFile
     skipped: tuple[Skipped, ...]
@@ -111,6 +112,7 @@ class AlertKind(StrEnum):
     UNREADABLE_FILE = "unreadable_file"
     UNREAD_SHEETS = "unread_sheets"
     UNREAD_ROWS = "unread_rows"
+    UNREAD_TRACES = "unread_traces"
     SILENCE = "silence"
     NOT_JUDGING = "not_judging"
     BUDGET_SPENT = "budget_spent"
@@ -118,8 +120,8 @@ class AlertKind(StrEnum):
     SCORES_NOT_SENT = "scores_not_sent"
 
 
-class Finding(Frozen):
-    """Something that is wrong now. `cause` may quote a file, so it is shown but never sent."""
+class MonitorProblem(Frozen):
+    """What a monitor found wrong. `cause` may quote a file, so it is shown but never sent."""
 
     kind: AlertKind
     criterion: str = ""
@@ -139,14 +141,18 @@ class Finding(Frozen):
 
 
 class Alert(Frozen):
-    """One incident, from the first finding until the trouble is over."""
+    """One incident: a problem, from the round that first saw it until it is over."""
 
     id: int
     monitor_id: int
-    finding: Finding
+    problem: MonitorProblem
     opened_at: datetime
     closed_at: datetime | None
     dismissed: bool
+
+    @property
+    def finding(self) -> MonitorProblem:
+        return self.problem
 
 
 class Service(StrEnum):

@@ -3,107 +3,142 @@
 import logging
 import os
 from collections import Counter
+from collections.abc import Mapping
 from datetime import datetime, timedelta
 from hashlib import sha256
 from pathlib import Path
+from typing import Self
+
+from pydantic import Field
 
 from core.domain.base import RefusedError
-from core.domain.monitoring import AlertKind, FileState, Finding, InboxFile, LeftOut, Monitor
+from core.domain.monitoring import (
+    AlertKind,
+    FileReport,
+    FileState,
+    InboxFile,
+    Monitor,
+    MonitorProblem,
+)
+from core.feeds.protocol import Feed, FormField
 from core.importing.files import import_files, refusals_prefixed_with
 from core.importing.inputs import SYSTEM_FILES, InputFile, open_file
 from core.settings.environment import data_folder
-from core.store.monitors import forget_files, inbox_files, left_out_of_files, note_file
+from core.store.monitors import file_reports, forget_files, inbox_files, note_file
 from core.store.uploads import undo_upload
-from core.translations import _
+from core.translations import _, formats
 
 # A file that has changed more recently may be half written.
 SETTLED_AFTER = timedelta(seconds=30)
 _DRAFT_ENDINGS = (".part", ".partial", ".filepart", ".tmp", ".temp", ".crdownload", ".download")
 _SYSTEM_FOLDERS = ("lost+found", "system volume information", "__macosx")
 _REPORTED_FOR = timedelta(days=7)
+_SUBFOLDERS_NAMED = 10
 
 _log = logging.getLogger(__name__)
 
 
-def checked_folder(typed: str) -> str:
-    """Makes the folder if only its last part is missing."""
-    # Windows puts quotes round a path that is copied with "Copy as path".
-    folder = Path(typed.strip().strip('"')).expanduser()
-    if not folder.is_absolute():
-        raise RefusedError(_("Give the folder's full path, from the drive or root onwards."))
-    if folder.resolve() == data_folder().resolve():
-        raise RefusedError(_("This folder holds Chatcheck's own data; choose another one."))
-    try:
-        folder.mkdir(exist_ok=True)
-    except OSError:
-        raise _unreadable(folder) from None
-    return str(folder)
+class InboxFeed(Feed):
+    kind: str = "inbox"
+    folder: str = Field(default_factory=lambda: str(data_folder() / "inbox"))
+
+    def title(self) -> str:
+        return _("A folder")
+
+    def location(self) -> str:
+        return self.folder
+
+    def form_rows(self) -> list[list[FormField]]:
+        label = _("Folder, on the computer where Chatcheck runs")
+        advice = _("Any file that you could upload. Files are never moved or deleted.")
+        return [[FormField("folder", label, help=advice)]]
+
+    def notes(self, monitor: Monitor) -> list[str]:
+        files = inbox_files(monitor.id)
+        if not files:
+            return [_("No files yet. Save your exports into this folder.")]
+        unread = sorted(file.name[:-1] for file in files if file.state is FileState.SUBFOLDER)
+        names = ", ".join(map(formats.quoted, unread[:_SUBFOLDERS_NAMED]))
+        sentence = _("Files in subfolders are not read: {names}. Move them up to have them judged.")
+        more = " …" if unread[_SUBFOLDERS_NAMED:] else ""
+        return [sentence.format(names=names + more)] if unread else []
+
+    def checked(self, credentials: Mapping[str, str], monitor_id: int | None) -> tuple[Self, str]:
+        """Makes the folder if only its last part is missing."""
+        # Windows puts quotes round a path that is copied with "Copy as path".
+        folder = Path(self.folder.strip().strip('"')).expanduser()
+        if not folder.is_absolute():
+            raise RefusedError(_("Give the folder's full path, from the drive or root onwards."))
+        if folder.resolve() == data_folder().resolve():
+            raise RefusedError(_("This folder holds Chatcheck's own data; choose another one."))
+        try:
+            folder.mkdir(exist_ok=True)
+        except OSError:
+            raise _unreadable(folder) from None
+        return self.model_copy(update={"folder": str(folder)}), ""
+
+    def collect(self, monitor: Monitor, source_name: str, now: datetime) -> list[MonitorProblem]:
+        """Imports each file that has settled. One that changes later is read again."""
+        known = {file.name: file for file in inbox_files(monitor.id)}
+        folder = Path(self.folder)
+        present, subfolders = _list_folder(folder)
+        # Moving a file away must not hide what was left out of it.
+        kept = subfolders | {report.file.name for report in _recent_reports(monitor, now)}
+        forget_files(monitor.id, known.keys() - kept - {name for _at, name, _sign in present})
+        for name in subfolders - known.keys():
+            listed = InboxFile(name=name, signature="", state=FileState.SUBFOLDER, seen_at=now)
+            note_file(monitor.id, listed)
+        for changed, name, signature in present:
+            file = known.get(name)
+            if file is None or file.signature != signature:
+                fresh = {"signature": signature, "state": FileState.WAITING, "seen_at": now}
+                file = InboxFile.model_validate(
+                    dict(file or {"name": name}) | fresh | {"cause": ""}
+                )
+                note_file(monitor.id, file)
+            # A shared drive's clock may be ahead, so having seen no change for as long counts too.
+            still_for = now.timestamp() - min(changed, file.seen_at.timestamp())
+            if file.state is FileState.WAITING and still_for >= SETTLED_AFTER.total_seconds():
+                note_file(monitor.id, _imported(file, folder / name, source_name))
+        return _problems(monitor, now)
 
 
-def take_files(monitor: Monitor, source_name: str, now: datetime) -> None:
-    """Imports each file that has settled. One that changes later is read again."""
-    known = {file.name: file for file in inbox_files(monitor.id)}
-    folder = Path(monitor.plan.folder)
-    present = _look_into(folder)
-    # Moving a file away must not hide what was left out of it.
-    to_report = {left.file.name for left in _lately_left_out(monitor, now)}
-    forget_files(monitor.id, known.keys() - to_report - {name for _at, name, _sign in present})
-    for changed, name, signature in present:
-        file = known.get(name)
-        if file is None or file.signature != signature:
-            news = {"name": name, "signature": signature, "state": FileState.WAITING}
-            file = InboxFile.model_validate(dict(file or {}) | news | {"cause": "", "seen_at": now})
-            note_file(monitor.id, file)
-        # A shared drive's clock may be ahead, so having seen no change for as long counts too.
-        still_for = now.timestamp() - min(changed, file.seen_at.timestamp())
-        if file.state is FileState.WAITING and still_for >= SETTLED_AFTER.total_seconds():
-            note_file(monitor.id, _imported(file, folder / name, source_name))
-
-
-def trouble_with_files(monitor: Monitor, now: datetime) -> list[Finding]:
-    """A file set aside is an incident until a later one is read; an unread part, for a week."""
-    done = [file for file in inbox_files(monitor.id) if file.state is not FileState.WAITING]
+def _problems(monitor: Monitor, now: datetime) -> list[MonitorProblem]:
+    """A file set aside counts until a later one is read. Unread rows and sheets count a week."""
+    done = [f for f in inbox_files(monitor.id) if f.state in (FileState.TAKEN, FileState.SET_ASIDE)]
     latest = [f for f in done if f.seen_at == done[0].seen_at and f.state is FileState.SET_ASIDE]
     unread = Counter(
         AlertKind.UNREAD_ROWS if skip.row else AlertKind.UNREAD_SHEETS
-        for left in _lately_left_out(monitor, now)
-        for skip in left.skipped
+        for report in _recent_reports(monitor, now)
+        for skip in report.skipped
     )
     return [
-        *(Finding(kind=AlertKind.UNREADABLE_FILE, cause=file.cause) for file in latest[:1]),
-        *(Finding(kind=kind, count=count) for kind, count in unread.items()),
+        *(MonitorProblem(kind=AlertKind.UNREADABLE_FILE, cause=file.cause) for file in latest[:1]),
+        *(MonitorProblem(kind=kind, count=count) for kind, count in unread.items()),
     ]
 
 
-def retry_set_aside(monitor_id: int) -> None:
-    files = inbox_files(monitor_id)
-    forget_files(monitor_id, [file.name for file in files if file.state is FileState.SET_ASIDE])
+def _recent_reports(monitor: Monitor, now: datetime) -> list[FileReport]:
+    return [one for one in file_reports(monitor.id) if now - one.file.seen_at < _REPORTED_FOR]
 
 
-def _lately_left_out(monitor: Monitor, now: datetime) -> list[LeftOut]:
-    found = left_out_of_files(monitor.id)
-    return [left for left in found if now - left.file.seen_at < _REPORTED_FOR]
+def _list_folder(folder: Path) -> tuple[list[tuple[float, str, str]], set[str]]:
+    """Each file's time of change, name and signature, oldest first; and subfolders with files."""
+    try:
+        paths = [path for path in folder.iterdir() if _may_hold_dialogs(path.name)]
+        signatures = {path.name: _signature(path) for path in paths if path.is_file()}
+    except OSError:
+        raise _unreadable(folder) from None
+    files = [(float(s.partition(":")[2]), name, s) for name, s in signatures.items() if s]
+    return sorted(files), {f"{path.name}/" for path in paths if _holds_files(path)}
 
 
-def _look_into(folder: Path) -> list[tuple[float, str, str]]:
-    """Each file's time of change, path within the folder and signature; oldest first."""
-
-    def refuse(error: OSError) -> None:
-        raise _unreadable(Path(error.filename)) from None
-
-    own_data = data_folder().resolve()
-    found = []
-    for place, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = [
-            name
-            for name in folders
-            if _may_hold_dialogs(name) and Path(place, name).resolve() != own_data
-        ]
-        for path in (Path(place, name) for name in filter(_may_hold_dialogs, names)):
-            if path.is_file() and (signature := _signature(path)):
-                changed = float(signature.partition(":")[2])
-                found.append((changed, path.relative_to(folder).as_posix(), signature))
-    return sorted(found)
+def _holds_files(folder: Path) -> bool:
+    for _place, folders, names in os.walk(folder):
+        if any(map(_may_hold_dialogs, names)):
+            return folder.resolve() != data_folder().resolve()
+        folders[:] = filter(_may_hold_dialogs, folders)
+    return False
 
 
 def _signature(path: Path) -> str | None:
@@ -122,12 +157,13 @@ def _may_hold_dialogs(name: str) -> bool:
 
 
 def _imported(file: InboxFile, path: Path, source_name: str) -> InboxFile:
+    warnings: list[str] = []
     try:
         with refusals_prefixed_with(file.name):
             data = open_file(path).data
         if _signature(path) != file.signature:
             return file
-        upload = import_files([InputFile(file.name, data)], source_name)
+        upload = import_files([InputFile(file.name, data)], source_name, on_warning=warnings.append)
     except RefusedError as refusal:
         cause = str(refusal)
     except Exception:
@@ -135,11 +171,14 @@ def _imported(file: InboxFile, path: Path, source_name: str) -> InboxFile:
         _log.exception("A file of the inbox could not be imported")
         cause = f"{file.name}: " + _("Something went wrong; the details are in the app's log.")
     else:
-        if upload.new and file.upload_id and file.open_end and _goes_on(data, file.open_end):
+        if upload.new and file.upload_id and file.open_end and _last_line_grew(data, file.open_end):
             # This upload holds all that the earlier one did, but for the message that was cut.
             undo_upload(file.upload_id)
         taken = {"state": FileState.TAKEN, "upload_id": upload.id, "open_end": _open_end(data)}
-        return file.model_copy(update=taken)
+        # A warning may quote an erased dialog.
+        return file.model_copy(
+            update=taken | {"warnings": () if upload.kept_out else tuple(warnings)}
+        )
     return file.model_copy(update={"state": FileState.SET_ASIDE, "cause": cause})
 
 
@@ -147,8 +186,7 @@ def _open_end(data: bytes) -> str | None:
     return None if data.endswith(b"\n") else f"{len(data)}:{sha256(data).hexdigest()}"
 
 
-def _goes_on(data: bytes, open_end: str) -> bool:
-    """Whether the line in which the file once ended has become longer."""
+def _last_line_grew(data: bytes, open_end: str) -> bool:
     size = int(open_end.partition(":")[0])
     return data[size : size + 1] not in b"\r\n" and _open_end(data[:size]) == open_end
 

@@ -1,1 +1,1 @@
-"""The release gate, HTTP routes, the inbox folder and alerts."""
+"""Judging new dialogs on a schedule, and raising alerts."""

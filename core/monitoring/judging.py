@@ -8,10 +8,10 @@ from core.analysis.matrix import Matrix
 from core.domain.arrays import Mask
 from core.domain.base import fingerprint
 from core.domain.filters import DialogFilter
-from core.domain.monitoring import AlertKind, Finding, Monitor
+from core.domain.monitoring import AlertKind, Monitor, MonitorProblem
 from core.domain.runs import UNFINISHED, Halt, Run, RunOrigin, RunRequest, Sample
 from core.domain.verdicts import Fault
-from core.rights import OWNER
+from core.rights import OWNER, Viewer, for_members
 from core.runs.control import start_run
 from core.runs.plans import plan_run
 from core.runs.status import fault_lines, halt_cause
@@ -26,6 +26,7 @@ _LASTING_FAULTS = (Fault.REFUSED, Fault.TOO_LONG, Fault.UNREADABLE_REPLY)
 _JUDGES_FAULTS = (Fault.RATE_LIMITED, Fault.PROVIDER_ERROR, Fault.NO_ANSWER, Fault.UNREADABLE_REPLY)
 
 
+@for_members
 def spent_today(monitor: Monitor, now: datetime) -> float:
     return scheduled_spend_since(monitor.checklist_id or 0, monitor.source_id or 0, _midnight(now))
 
@@ -36,23 +37,23 @@ def judge_recent(monitor: Monitor, recent: Sequence[int], now: datetime) -> Run 
     if last and last.state in UNFINISHED:
         return last
     plan = monitor.plan
-    request = _request(monitor, _drawn(monitor, recent), RunOrigin.SCHEDULE)
+    request = _request(monitor, _sampled(monitor, recent), RunOrigin.SCHEDULE)
     to_do = plan_run(OWNER, request)
     numbers = _worth_asking(to_do.matrix, to_do.missing)
     if not numbers:
         return None if last and last.halt else last
-    left = plan.daily_budget and max(plan.daily_budget - spent_today(monitor, now), 0)
-    if last and left is not None and last.created_at >= _midnight(now) and _fell_short(last, left):
+    left = plan.daily_budget and max(plan.daily_budget - spent_today(OWNER, monitor, now), 0)
+    if last and left is not None and last.created_at >= _midnight(now) and _no_budget(last, left):
         return last
     return start_run(
-        request.model_copy(update={"dialogs": _only(monitor, numbers), "budget": left})
+        OWNER, request.model_copy(update={"dialogs": _only(monitor, numbers), "budget": left})
     )
 
 
 def list_missed(monitor: Monitor, recent: Sequence[int], before: datetime) -> list[int]:
-    """Brings up to date, and returns, the dialogs that arrived before then and are not judged."""
+    """Updates and returns the list of dialogs that arrived before then and are still not judged."""
     since = monitor.expired_until or monitor.created_at
-    expired = _drawn(monitor, monitors.arrivals(monitor.source_id or 0, since, before))
+    expired = _sampled(monitor, monitors.arrivals(monitor.source_id or 0, since, before))
     listed = set(monitors.missed_dialogs(monitor.id))
     missed = _unjudged(monitor, sorted((listed | set(expired)) - set(recent)))
     monitors.forget_missed(monitor.id, listed - set(missed))
@@ -60,21 +61,22 @@ def list_missed(monitor: Monitor, recent: Sequence[int], before: datetime) -> li
     return missed
 
 
-def request_for_missed(monitor: Monitor) -> RunRequest | None:
+def request_for_missed(viewer: Viewer, monitor: Monitor) -> RunRequest | None:
     """For a person to start; the monitor's daily budget does not apply to it."""
+    viewer.require_member()
     numbers = _unjudged(monitor, monitors.missed_dialogs(monitor.id))
     return _request(monitor, numbers, RunOrigin.APP) if numbers else None
 
 
-def trouble_with(run: Run | None) -> list[Finding]:
+def problems_of_run(run: Run | None) -> list[MonitorProblem]:
     if run is None:
         return []
     if run.halt is Halt.BUDGET:
-        return [Finding(kind=AlertKind.BUDGET_SPENT)]
+        return [MonitorProblem(kind=AlertKind.BUDGET_SPENT)]
     if run.halt in (Halt.JUDGE, Halt.UNEXPECTED) or (run.halt and run.state in UNFINISHED):
-        return [Finding(kind=AlertKind.NOT_JUDGING, cause=halt_cause(run))]
+        return [MonitorProblem(kind=AlertKind.NOT_JUDGING, cause=halt_cause(run))]
     if 2 * sum(run.faults.get(fault, 0) for fault in _JUDGES_FAULTS) > run.done:
-        return [Finding(kind=AlertKind.NOT_JUDGING, cause=" ".join(fault_lines(run)))]
+        return [MonitorProblem(kind=AlertKind.NOT_JUDGING, cause=" ".join(fault_lines(run)))]
     return []
 
 
@@ -83,14 +85,14 @@ def _request(monitor: Monitor, numbers: Sequence[int], origin: RunOrigin) -> Run
         checklist_id=monitor.checklist_id or 0,
         judge=monitor.plan.judge,
         dialogs=_only(monitor, numbers),
-        # The dialogs are drawn already; this makes screens say that the results are a sample.
+        # The dialogs are sampled already; this makes screens say that the results are a sample.
         sample=Sample(share=1) if monitor.plan.share < 1 else None,
         origin=origin,
     )
 
 
-def _drawn(monitor: Monitor, numbers: Sequence[int]) -> list[int]:
-    """A dialog's lot is fixed, so the sample does not grow from round to round."""
+def _sampled(monitor: Monitor, numbers: Sequence[int]) -> list[int]:
+    """A dialog's number decides, so the sample does not grow from round to round."""
     limit = monitor.plan.share * 16**8
     return [number for number in numbers if int(fingerprint(monitor.id, number)[:8], 16) < limit]
 
@@ -116,7 +118,7 @@ def _worth_asking(matrix: Matrix, missing: Mask) -> list[int]:
     return [*matrix.dialogs.numbers[unasked].tolist(), *again]
 
 
-def _fell_short(last: Run, left: float) -> bool:
+def _no_budget(last: Run, left: float) -> bool:
     """Whether the last run stopped for want of money, and no more has been allowed since."""
     unspent = max((last.request.budget or 0) - last.most_spent, 0)
     return last.halt is Halt.BUDGET and left <= unspent + 1e-9

@@ -1,63 +1,79 @@
-"""Saving and deleting a monitor. What cannot work is refused while a person is there to hear."""
+"""What people read and change of monitors and their alerts."""
 
-from datetime import UTC, datetime, timedelta
+from collections.abc import Mapping
 
-from core.domain.base import RefusedError
-from core.domain.monitoring import Feed, Monitor, MonitorPlan
-from core.feeds.addresses import langfuse_address
-from core.feeds.inbox import checked_folder
-from core.feeds.langfuse.client import Keys, Langfuse, save_keys, saved_keys
+from core.domain.monitoring import FileState, Monitor, MonitorPlan
+from core.feeds.registry import feed_of
 from core.judges.connections import open_judge
+from core.monitoring.schedule import ask_for_round
+from core.rights import for_administrators, for_members
 from core.runs.estimates import require_price
-from core.store import monitors
-from core.translations import _
+from core.settings.secrets import save_secret
+from core.store import alerts, monitors
+
+list_monitors = for_members(monitors.list_monitors)
+load_monitor = for_members(monitors.load_monitor)
+inbox_files = for_members(monitors.inbox_files)
+file_reports = for_members(monitors.file_reports)
+check_now = for_administrators(ask_for_round)
+
+current_alerts = for_members(alerts.current_alerts)
+ongoing_alerts = for_members(alerts.ongoing_alerts)
+latest_alerts = for_members(alerts.latest_alerts)
+dismiss_alert = for_members(alerts.dismiss_alert)
 
 
+@for_administrators
 def save_monitor(
     source_name: str,
     checklist_id: int,
     plan: MonitorPlan,
-    *,
-    public_key: str = "",
-    secret_key: str = "",
+    credentials: Mapping[str, str],
     replacing: Monitor | None = None,
 ) -> Monitor:
-    """With no Langfuse keys given, the saved ones are kept as long as the address is."""
+    """Refuses what cannot work, while a person is there to correct it."""
     judge = open_judge(plan.judge)
     if plan.daily_budget is not None:
         require_price(judge)
-    folder = checked_folder(plan.folder) if plan.feed is Feed.INBOX else ""
-    address = langfuse_address(plan.langfuse_address) if plan.feed is Feed.LANGFUSE else ""
-    keys = _working_keys(address, public_key, secret_key, replacing) if address else None
-    plan = plan.model_copy(update={"folder": folder, "langfuse_address": address})
-    saved = monitors.put_monitor(
-        source_name, checklist_id, plan, replacing=replacing.id if replacing else None
-    )
+    replaced_id = replacing.id if replacing else None
+    feed, secret = feed_of(plan).checked(credentials, replaced_id)
+    plan = plan.model_copy(update={"feed": feed})
+    saved = monitors.put_monitor(source_name, checklist_id, plan, replacing=replaced_id)
     if replacing:
-        save_keys(replacing.id, replacing.plan.langfuse_address, None)
-        if (replacing.plan.folder, replacing.source_id) != (folder, saved.source_id):
+        _keep_secret(replacing, None)
+        before = feed_of(replacing.plan).location(), replacing.source_id
+        if before != (feed.location(), saved.source_id):
             monitors.forget_files(saved.id, [file.name for file in monitors.inbox_files(saved.id)])
-    if keys:
-        save_keys(saved.id, address, keys)
+    _keep_secret(saved, secret)
     return saved
 
 
+@for_administrators
 def delete_monitor(monitor: Monitor) -> None:
     monitors.delete_monitor(monitor.id)
-    save_keys(monitor.id, monitor.plan.langfuse_address, None)
+    _keep_secret(monitor, None)
 
 
-def _working_keys(address: str, public: str, secret: str, replacing: Monitor | None) -> Keys:
-    public, secret = (key.strip().strip('"') for key in (public, secret))
-    keys = Keys(public, secret) if public and secret else None
-    if replacing and not (public or secret):
-        keys = saved_keys(replacing.id, address)
-    if keys is None:
-        raise RefusedError(_("Enter both Langfuse keys; saved ones never go to a new address."))
-    # The prefixes say which is which, so keys pasted into each other's boxes still work.
-    if keys.public.startswith("sk-") and keys.secret.startswith("pk-"):
-        keys = Keys(keys.secret, keys.public)
-    lately = (datetime.now(UTC) - timedelta(hours=1)).isoformat()
-    with Langfuse(address, keys, keeps_retrying=False) as langfuse:
-        next(langfuse.root_observations(limit=1, fromStartTime=lately))
-    return keys
+@for_administrators
+def set_paused(monitor_id: int, paused: bool) -> None:
+    monitors.set_paused(monitor_id, paused)
+    if not paused:
+        ask_for_round(monitor_id)
+
+
+@for_administrators
+def retry_files_set_aside(monitor_id: int) -> None:
+    files = monitors.inbox_files(monitor_id)
+    monitors.forget_files(monitor_id, [f.name for f in files if f.state is FileState.SET_ASIDE])
+    ask_for_round(monitor_id)
+
+
+@for_administrators
+def leave_missed_dialogs(monitor_id: int) -> None:
+    monitors.forget_missed(monitor_id, monitors.missed_dialogs(monitor_id))
+    ask_for_round(monitor_id)
+
+
+def _keep_secret(monitor: Monitor, secret: str | None) -> None:
+    if name := feed_of(monitor.plan).secret_name(monitor.id):
+        save_secret(name, secret)

@@ -13,25 +13,21 @@ from core.analysis.matrix import Matrix
 from core.domain.base import RefusedError
 from core.domain.dialogs import Source
 from core.domain.filters import DialogFilter
-from core.domain.monitoring import AlertKind, Feed, FileState, Finding, Monitor
+from core.domain.monitoring import AlertKind, FileState, Monitor, MonitorProblem
 from core.domain.runs import Run
-from core.feeds.inbox import take_files, trouble_with_files
-from core.feeds.langfuse.client import Langfuse, WaitAskedError, saved_keys
-from core.feeds.langfuse.scores import changed_scores, push_scores
-from core.feeds.langfuse.traces import pull_traces
+from core.feeds.registry import feed_of
 from core.judges.connections import open_judge
 from core.monitoring.alerts.results import review_results
 from core.monitoring.alerts.sending import send_new_alerts
-from core.monitoring.judging import judge_recent, list_missed, trouble_with
+from core.monitoring.judging import judge_recent, list_missed, problems_of_run
 from core.results.loader import load_matrix
 from core.rights import OWNER
 from core.store import monitors
-from core.store.alerts import note_findings
+from core.store.alerts import note_problems
 from core.store.checklists import load_version
-from core.store.preferences import time_zone
 from core.store.runs import load_run
 from core.store.sources import list_sources
-from core.translations import _, formats, using_language
+from core.translations import _, using_language
 
 # How long a dialog that has arrived stays in line to be judged.
 RECENT = timedelta(days=7)
@@ -39,6 +35,12 @@ RECENT = timedelta(days=7)
 _EARLY = timedelta(seconds=30)
 _LOOK_AT_RUN_SECONDS = 0.25
 _REVIEW_EVERY_SECONDS = 60
+_UNREAD = (
+    AlertKind.UNREADABLE_FILE,
+    AlertKind.UNREAD_SHEETS,
+    AlertKind.UNREAD_ROWS,
+    AlertKind.UNREAD_TRACES,
+)
 
 _log = logging.getLogger(__name__)
 
@@ -70,26 +72,19 @@ def do_round(
             return
         _report_missed(monitor, recent, began)
         send_new_alerts(clock())
-        with _watched(monitor, clock, AlertKind.SCORES_NOT_SENT):
-            _send_scores(monitor, recent, clock())
+        _send_results(monitor, recent, clock)
         send_new_alerts(clock())
     monitors.note_checked(monitor_id, began)
 
 
 def _collect(monitor: Monitor, now: datetime) -> None:
-    kinds = [AlertKind.NOT_COLLECTING, AlertKind.UNREADABLE_FILE, AlertKind.SILENCE]
-    kinds += [AlertKind.UNREAD_SHEETS, AlertKind.UNREAD_ROWS]
-    with _watched(monitor, lambda: now, *kinds) as found:
+    others = (*_UNREAD, AlertKind.SILENCE)
+    with _alerting(monitor, lambda: now, AlertKind.NOT_COLLECTING, *others) as found:
         source = _source_of(monitor)
-        if monitor.plan.feed is Feed.LANGFUSE:
-            with _langfuse_of(monitor, now) as langfuse:
-                pull_traces(langfuse, monitor, source.name, now)
-        if monitor.plan.feed is Feed.INBOX:
-            take_files(monitor, source.name, now)
-            found += trouble_with_files(monitor, now)
+        found += feed_of(monitor.plan).collect(monitor, source.name, now)
         arrived = max(monitors.last_arrival(source.id) or monitor.created_at, monitor.created_at)
         if (days := (now - arrived).days) >= (monitor.plan.silence_days or float("inf")):
-            found.append(Finding(kind=AlertKind.SILENCE, count=days))
+            found.append(MonitorProblem(kind=AlertKind.SILENCE, count=days))
 
 
 def _judge(
@@ -99,7 +94,7 @@ def _judge(
     closing: threading.Event,
     clock: Callable[[], datetime],
 ) -> None:
-    with _watched(monitor, clock, AlertKind.NOT_JUDGING, AlertKind.BUDGET_SPENT) as found:
+    with _alerting(monitor, clock, AlertKind.NOT_JUDGING, AlertKind.BUDGET_SPENT) as found:
         run: Run | None = judge_recent(monitor, recent, clock())
         reviewed_at = time.monotonic()
         while run and run.is_active and not closing.wait(_LOOK_AT_RUN_SECONDS):
@@ -109,7 +104,7 @@ def _judge(
                 review_results(monitor.id, _matrix_of(monitor), watched, clock())
                 send_new_alerts(clock())
                 reviewed_at = time.monotonic()
-        found += trouble_with(run)
+        found += problems_of_run(run)
         review_results(monitor.id, _matrix_of(monitor), watched, clock())
 
 
@@ -117,36 +112,38 @@ def _report_missed(monitor: Monitor, recent: list[int], now: datetime) -> None:
     # With no checklist or judge nothing can be counted, and judging has said so already.
     with suppress(RefusedError):
         count = len(list_missed(monitor, recent, now - RECENT))
-        found = [Finding(kind=AlertKind.MISSED_DIALOGS, count=count)] if count else []
-        note_findings(monitor.id, [AlertKind.MISSED_DIALOGS], found, now)
+        found = [MonitorProblem(kind=AlertKind.MISSED_DIALOGS, count=count)] if count else []
+        note_problems(monitor.id, [AlertKind.MISSED_DIALOGS], found, now)
 
 
-def _send_scores(monitor: Monitor, recent: list[int], now: datetime) -> None:
-    plan = monitor.plan
-    if plan.feed is Feed.LANGFUSE and plan.sends_scores and monitor.checklist_id:
-        matrix = _matrix_of(monitor)
-        own = monitors.arrivals(monitor.source_id or 0, monitor.created_at)
-        matrix = matrix[np.isin(matrix.dialogs.numbers, own)]
-        if changes := changed_scores(monitor, matrix, set(recent)):
-            with _langfuse_of(monitor, now) as langfuse:
-                push_scores(langfuse, monitor, matrix, changes)
+def _send_results(monitor: Monitor, recent: list[int], clock: Callable[[], datetime]) -> None:
+    with _alerting(monitor, clock, AlertKind.SCORES_NOT_SENT):
+        feed = feed_of(monitor.plan)
+        if feed.wants_results() and monitor.checklist_id:
+            matrix = _matrix_of(monitor)
+            arrived = monitors.arrivals(monitor.source_id or 0, monitor.created_at)
+            own = matrix[np.isin(matrix.dialogs.numbers, arrived)]
+            feed.send_results(monitor, own, set(recent), clock())
 
 
 @contextmanager
-def _watched(
-    monitor: Monitor, clock: Callable[[], datetime], *kinds: AlertKind
-) -> Iterator[list[Finding]]:
-    """What the block finds, or its own failure as the first kind, is all that is wrong of these."""
-    found: list[Finding] = []
+def _alerting(
+    monitor: Monitor, clock: Callable[[], datetime], on_failure: AlertKind, *others: AlertKind
+) -> Iterator[list[MonitorProblem]]:
+    """Raises an alert for each problem that the block adds to the list, and one if it fails.
+
+    Open alerts of the given kinds that it does not find again are closed.
+    """
+    found: list[MonitorProblem] = []
     try:
         yield found
     except RefusedError as refusal:
-        found.append(Finding(kind=kinds[0], cause=str(refusal)))
+        found.append(MonitorProblem(kind=on_failure, cause=str(refusal)))
     except Exception:
         _log.exception("Monitor %s failed", monitor.id)
         cause = _("Something went wrong; the details are in the app's log.")
-        found.append(Finding(kind=kinds[0], cause=cause))
-    note_findings(monitor.id, kinds, found, clock())
+        found.append(MonitorProblem(kind=on_failure, cause=cause))
+    note_problems(monitor.id, (on_failure, *others), found, clock())
 
 
 def _source_of(monitor: Monitor) -> Source:
@@ -160,31 +157,4 @@ def _matrix_of(monitor: Monitor) -> Matrix:
     version, judge = load_version(monitor.checklist_id or 0), open_judge(monitor.plan.judge)
     return load_matrix(
         OWNER, version, judge.name, DialogFilter(source_ids=(monitor.source_id or 0,))
-    )
-
-
-@contextmanager
-def _langfuse_of(monitor: Monitor, now: datetime) -> Iterator[Langfuse]:
-    """A long wait that Langfuse asks for holds for later rounds too, and over a restart."""
-    until = (monitors.load_monitor(monitor.id) or monitor).langfuse_waits_until
-    if until and now < until:
-        raise _waiting(until)
-    keys = saved_keys(monitor.id, monitor.plan.langfuse_address)
-    if keys is None:
-        raise RefusedError(_("No Langfuse keys are saved here; edit the monitor to enter them."))
-    began = time.monotonic()
-    try:
-        with Langfuse(monitor.plan.langfuse_address, keys) as langfuse:
-            yield langfuse
-    except WaitAskedError as asked:
-        until = now + timedelta(seconds=time.monotonic() - began + asked.seconds)
-        monitors.note_langfuse_wait(monitor.id, until)
-        raise _waiting(until) from None
-
-
-def _waiting(until: datetime) -> RefusedError:
-    return RefusedError(
-        _("Langfuse has asked for a pause until {when}; the monitor goes on after that.").format(
-            when=formats.moment(until, time_zone())
-        )
     )

@@ -10,7 +10,7 @@ from dbos import DBOS, ScheduleInput, SetEnqueueOptions, error
 from core.monitoring.alerts.sending import send_new_alerts
 from core.monitoring.rounds import do_round, is_due
 from core.store.alerts import list_recipients
-from core.store.monitors import list_monitors, make_due
+from core.store.monitors import list_monitors, load_monitor, make_due
 
 EVERY_MINUTE = "* * * * *"
 FINISHED_KEPT = timedelta(hours=1)
@@ -40,7 +40,7 @@ def scheduled_monitoring() -> Iterator[None]:
         _closing.set()
 
 
-def check_now(monitor_id: int) -> None:
+def ask_for_round(monitor_id: int) -> None:
     make_due(monitor_id)
     if _serving.is_set():
         _queue_round(monitor_id)
@@ -67,6 +67,16 @@ def _tick(scheduled_at: datetime, context: None) -> None:
 @DBOS.workflow(name=_ROUND)
 def _round(monitor_id: int) -> None:
     _do_round(monitor_id)
+    # No round can be queued while this one exists, so it serves a request made meanwhile. The
+    # check is not a step: after a crash DBOS would replay a step's old answer.
+    while _is_asked_for(monitor_id):
+        _do_round(monitor_id)
+
+
+def _is_asked_for(monitor_id: int) -> bool:
+    monitor = None if _closing.is_set() else load_monitor(monitor_id)
+    # If the clock was put back, the request would stay newer than every round.
+    return bool(monitor and monitor.is_asked_for and monitor.asked_at <= datetime.now(UTC))
 
 
 @DBOS.step(name="do_round")

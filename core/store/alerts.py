@@ -7,7 +7,7 @@ from sqlalchemy import update
 from sqlmodel import Session, col, delete, exists, or_, select
 
 from core.domain.checklists import Language
-from core.domain.monitoring import Alert, AlertKind, Finding, Recipient, Service
+from core.domain.monitoring import Alert, AlertKind, MonitorProblem, Recipient, Service
 from core.store.database import in_batches, put, reading, writing
 from core.store.tables.dialogs import DialogRow
 from core.store.tables.monitoring import (
@@ -27,20 +27,20 @@ def current_alerts() -> list[Alert]:
     """Neither over nor dismissed; oldest first."""
     query = select(AlertRow).where(col(AlertRow.closed_at).is_(None), ~col(AlertRow.dismissed))
     with reading() as session:
-        return [as_alert(row) for row in session.exec(query.order_by("id"))]
+        return [_as_alert(row) for row in session.exec(query.order_by("id"))]
 
 
 def latest_alerts(limit: int = 200) -> list[Alert]:
     """Of every state; newest first."""
     query = select(AlertRow).order_by(col(AlertRow.id).desc()).limit(limit)
     with reading() as session:
-        return [as_alert(row) for row in session.exec(query)]
+        return [_as_alert(row) for row in session.exec(query)]
 
 
 def ongoing_alerts(monitor_id: int) -> list[Alert]:
     """Dismissed or not."""
     with reading() as session:
-        return [as_alert(row) for row in _ongoing(session, monitor_id)]
+        return [_as_alert(row) for row in _ongoing(session, monitor_id)]
 
 
 def dismiss_alert(alert_id: int) -> None:
@@ -48,35 +48,35 @@ def dismiss_alert(alert_id: int) -> None:
         session.exec(update(AlertRow).where(col(AlertRow.id) == alert_id).values(dismissed=True))
 
 
-def note_findings(
-    monitor_id: int, kinds: Collection[AlertKind], findings: Sequence[Finding], now: datetime
+def note_problems(
+    monitor_id: int, kinds: Collection[AlertKind], problems: Sequence[MonitorProblem], now: datetime
 ) -> None:
-    """`findings` is all that is wrong among `kinds`; their other incidents are over."""
+    """Opens or updates an alert for each problem, and closes the other alerts of these kinds."""
     with writing() as session:
-        if not _take_turn(session, monitor_id):
+        if not _lock_monitor(session, monitor_id):
             return
-        found = {(finding.kind.value, finding.criterion) for finding in findings}
+        found = {(problem.kind.value, problem.criterion) for problem in problems}
         for ongoing in _ongoing(session, monitor_id):
             if ongoing.kind in kinds and (ongoing.kind, ongoing.criterion) not in found:
                 ongoing.closed_at = now
-        for finding in findings:
-            row = _latest(session, monitor_id, finding)
+        for problem in problems:
+            row = _latest(session, monitor_id, problem)
             if row is None or (row.closed_at and now - row.closed_at > SAME_INCIDENT):
-                row = _open(session, monitor_id, finding, now)
-            row.finding, row.seen_at, row.closed_at = finding.model_dump_json(), now, None
+                row = _open(session, monitor_id, problem, now)
+            row.finding, row.seen_at, row.closed_at = problem.model_dump_json(), now, None
 
 
 def note_critical_failures(
-    monitor_id: int, finding: Finding, dialog_numbers: Collection[int], now: datetime
+    monitor_id: int, problem: MonitorProblem, dialog_numbers: Collection[int], now: datetime
 ) -> None:
-    """Failures not yet told of join the incident, or begin one after a dismissal or a calm day."""
+    """New failures join the open alert, or begin one after a dismissal or a day with none."""
     told = (
         select(AlertDialogRow.dialog_id)
         .join(AlertRow)
-        .where(AlertRow.monitor_id == monitor_id, AlertRow.criterion == finding.criterion)
+        .where(AlertRow.monitor_id == monitor_id, AlertRow.criterion == problem.criterion)
     )
     with writing() as session:
-        if not _take_turn(session, monitor_id):
+        if not _lock_monitor(session, monitor_id):
             return
         new = [
             number
@@ -85,13 +85,13 @@ def note_critical_failures(
         ]
         if not new:
             return
-        row = _latest(session, monitor_id, finding)
+        row = _latest(session, monitor_id, problem)
         if row is None or row.dismissed or row.closed_at or now - row.seen_at > SAME_INCIDENT:
             if row:
                 row.closed_at = row.closed_at or now
-            row = _open(session, monitor_id, finding.model_copy(update={"count": 0}), now)
-        count = as_alert(row).finding.count + len(new)
-        row.finding = finding.model_copy(update={"count": count}).model_dump_json()
+            row = _open(session, monitor_id, problem.model_copy(update={"count": 0}), now)
+        count = _as_alert(row).problem.count + len(new)
+        row.finding = problem.model_copy(update={"count": count}).model_dump_json()
         row.seen_at = now
         put(session, AlertDialogRow, [{"alert_id": row.id, "dialog_id": n} for n in new])
 
@@ -107,10 +107,10 @@ def close_alert(alert_id: int, now: datetime) -> None:
         session.exec(update(AlertRow).where(col(AlertRow.id) == alert_id).values(closed_at=now))
 
 
-def as_alert(row: AlertRow) -> Alert:
+def _as_alert(row: AlertRow) -> Alert:
     return Alert(
         **row.model_dump(exclude={"kind", "criterion", "finding", "seen_at"}),
-        finding=Finding.model_validate_json(row.finding),
+        problem=MonitorProblem.model_validate_json(row.finding),
     )
 
 
@@ -146,7 +146,7 @@ def claim_unsent(recipient: Recipient, now: datetime) -> list[Alert]:
     with writing() as session:
         if session.get(RecipientRow, recipient.id, with_for_update={"key_share": True}) is None:
             return []
-        alerts = [as_alert(row) for row in session.exec(unsent.order_by("id"))]
+        alerts = [_as_alert(row) for row in session.exec(unsent.order_by("id"))]
         put(session, DeliveryRow, _deliveries(recipient, [a.id for a in alerts], now, sent=False))
         return alerts
 
@@ -160,7 +160,7 @@ def note_delivery(recipient: Recipient, alerts: list[Alert], sent: bool, now: da
             put(session, DeliveryRow, _deliveries(recipient, ids, now, sent=sent))
 
 
-def _take_turn(session: Session, monitor_id: int) -> bool:
+def _lock_monitor(session: Session, monitor_id: int) -> bool:
     """False once the monitor is deleted. The lock keeps two workers from opening twin alerts."""
     return session.get(MonitorRow, monitor_id, with_for_update={"key_share": True}) is not None
 
@@ -170,21 +170,21 @@ def _ongoing(session: Session, monitor_id: int) -> Sequence[AlertRow]:
     return session.exec(query.where(col(AlertRow.closed_at).is_(None)).order_by("id")).all()
 
 
-def _latest(session: Session, monitor_id: int, finding: Finding) -> AlertRow | None:
+def _latest(session: Session, monitor_id: int, problem: MonitorProblem) -> AlertRow | None:
     query = select(AlertRow).where(
         AlertRow.monitor_id == monitor_id,
-        AlertRow.kind == finding.kind.value,
-        AlertRow.criterion == finding.criterion,
+        AlertRow.kind == problem.kind.value,
+        AlertRow.criterion == problem.criterion,
     )
     return session.exec(query.order_by(col(AlertRow.id).desc()).limit(1)).first()
 
 
-def _open(session: Session, monitor_id: int, finding: Finding, now: datetime) -> AlertRow:
+def _open(session: Session, monitor_id: int, problem: MonitorProblem, now: datetime) -> AlertRow:
     row = AlertRow(
         monitor_id=monitor_id,
-        kind=finding.kind.value,
-        criterion=finding.criterion,
-        finding=finding.model_dump_json(),
+        kind=problem.kind.value,
+        criterion=problem.criterion,
+        finding=problem.model_dump_json(),
         opened_at=now,
         seen_at=now,
     )

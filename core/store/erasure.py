@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 from sqlalchemy.exc import DatabaseError
-from sqlmodel import Session, col, delete, exists, select
+from sqlmodel import Session, col, delete, exists, select, update
 
 from core.domain.base import RefusedError
 from core.domain.dialogs import Dialog
@@ -36,6 +36,7 @@ from core.store.tables.dialogs import (
     UploadDialogRow,
     UploadRow,
 )
+from core.store.tables.monitoring import InboxFileRow
 from core.store.tables.results import ResultRow, VerdictRow
 from core.store.tables.runs import RunRow
 from core.store.tables.settings import PreferenceRow
@@ -248,6 +249,9 @@ def _clear_uploads(session: Session, upload_ids: set[int]) -> None:
         session.exec(delete(UploadRow).where(chosen, ~has_dialogs))
         for upload in session.exec(select(UploadRow).where(chosen)):
             blank_upload(upload, holds_dialogs=True)
+        # The importer's warnings may name a speaker or quote a cell.
+        of_uploads = col(InboxFileRow.upload_id).in_(batch)
+        session.exec(update(InboxFileRow).where(of_uploads).values(warnings="[]"))
 
 
 def _forget_searches(session: Session) -> None:

@@ -9,7 +9,7 @@ from sqlmodel import col, delete, func, select
 
 from core.domain.base import RefusedError
 from core.domain.dialogs import SourceKind
-from core.domain.monitoring import InboxFile, LeftOut, Monitor, MonitorPlan, SentScores
+from core.domain.monitoring import FileReport, InboxFile, Monitor, MonitorPlan, SentScores
 from core.store.database import in_batches, put, reading, writing
 from core.store.sources import ensure_source
 from core.store.tables import now
@@ -119,17 +119,18 @@ def forget_missed(monitor_id: int, numbers: Collection[int]) -> None:
             session.exec(of_monitor.where(col(MissedDialogRow.dialog_id).in_(batch)))
 
 
-def left_out_of_files(monitor_id: int) -> list[LeftOut]:
-    """For the inbox files that were not stored whole; the latest first."""
+def file_reports(monitor_id: int) -> list[FileReport]:
+    """The latest first."""
+    is_partial = (col(UploadRow.skipped) != "[]") | (col(UploadRow.kept_out) > 0)
     query = (
         select(InboxFileRow, UploadRow.skipped, UploadRow.kept_out)
         .join(UploadRow, col(UploadRow.id) == InboxFileRow.upload_id)
         .where(InboxFileRow.monitor_id == monitor_id)
-        .where((col(UploadRow.skipped) != "[]") | (col(UploadRow.kept_out) > 0))
+        .where(is_partial | (col(InboxFileRow.warnings) != "[]"))
     )
     with reading() as session:
         return [
-            LeftOut(file=_as_file(row), skipped=json.loads(skipped), kept_out=kept_out)
+            FileReport(file=_as_file(row), skipped=json.loads(skipped), kept_out=kept_out)
             for row, skipped, kept_out in session.exec(query.order_by(col(UploadRow.id).desc()))
         ]
 
@@ -145,7 +146,7 @@ def inbox_files(monitor_id: int) -> list[InboxFile]:
 def note_file(monitor_id: int, file: InboxFile) -> None:
     row = {**file.model_dump(), "state": file.state.value, "monitor_id": monitor_id}
     with writing() as session:
-        put(session, InboxFileRow, [row])
+        put(session, InboxFileRow, [row | {"warnings": json.dumps(file.warnings)}])
 
 
 def forget_files(monitor_id: int, names: Collection[str]) -> None:
@@ -155,14 +156,18 @@ def forget_files(monitor_id: int, names: Collection[str]) -> None:
             session.exec(of_monitor.where(col(InboxFileRow.name).in_(batch)))
 
 
-def pulled_traces(monitor_id: int) -> set[str]:
-    query = select(PulledTraceRow.trace_id).where(PulledTraceRow.monitor_id == monitor_id)
+def pulled_traces(monitor_id: int) -> dict[str, bool]:
+    """By id, whether the trace was unreadable."""
+    query = select(PulledTraceRow.trace_id, PulledTraceRow.is_unreadable)
     with reading() as session:
-        return set(session.exec(query))
+        return dict(session.exec(query.where(PulledTraceRow.monitor_id == monitor_id)).all())
 
 
-def note_traces(monitor_id: int, starts: Mapping[str, datetime]) -> None:
-    rows = [{"monitor_id": monitor_id, "trace_id": t, "started_at": at} for t, at in starts.items()]
+def note_traces(monitor_id: int, starts: Mapping[str, datetime], unread: Collection[str]) -> None:
+    rows = [
+        {"monitor_id": monitor_id, "trace_id": t, "started_at": at, "is_unreadable": t in unread}
+        for t, at in starts.items()
+    ]
     with writing() as session:
         put(session, PulledTraceRow, rows)
 
@@ -214,7 +219,9 @@ def _change(monitor_id: int, **values: object) -> None:
 
 
 def _as_file(row: InboxFileRow) -> InboxFile:
-    return InboxFile(**row.model_dump(exclude={"monitor_id"}))
+    return InboxFile(
+        **row.model_dump(exclude={"monitor_id", "warnings"}), warnings=json.loads(row.warnings)
+    )
 
 
 def _as_monitor(row: MonitorRow) -> Monitor:

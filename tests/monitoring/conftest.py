@@ -3,6 +3,7 @@ import pytest
 from core.domain.monitoring import Service
 from core.monitoring.alerts.addresses import webhook_address
 from core.monitoring.alerts.sending import add_recipient
+from core.rights import OWNER
 from core.runs.background import background_runs
 from tests.support.receiver import Receiver
 
@@ -11,7 +12,7 @@ from tests.support.receiver import Receiver
 def receiver():
     """A loopback webhook that is told of alerts."""
     with Receiver() as server:
-        add_recipient("Leads", Service.WEBHOOK, webhook_address(f"{server.address}/hook"))
+        add_recipient(OWNER, "Leads", Service.WEBHOOK, webhook_address(f"{server.address}/hook"))
         yield server
 
 

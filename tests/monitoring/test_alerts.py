@@ -88,7 +88,7 @@ def test_critical_failures_join_one_incident_until_it_is_dismissed_or_a_day_is_c
     watch.sees(5, 1)
     watch.sees(5, 2, hours=20)
     [alert] = current_alerts()
-    assert (alert.finding.count, len(receiver.requests)) == (3, 1)
+    assert (alert.problem.count, len(receiver.requests)) == (3, 1)
     dismiss_alert(alert.id)
     watch.sees(5, hours=21)
     assert open_kinds() == []
@@ -106,9 +106,9 @@ def test_a_false_alarm_ends_its_alert():
 
 
 def test_a_failed_delivery_is_tried_again_for_that_recipient_alone(receiver):
-    save_app_address("chatcheck.example.com/")
+    save_app_address(OWNER, "chatcheck.example.com/")
     with Receiver() as flaky, using_language("ru"):
-        add_recipient("Flaky", Service.WEBHOOK, addresses.webhook_address(flaky.address))
+        add_recipient(OWNER, "Flaky", Service.WEBHOOK, addresses.webhook_address(flaky.address))
         flaky.script.append((500, {}))
         watch = Watch(critical=True)
         watch.sees(0, 1)
@@ -124,11 +124,11 @@ def test_a_failed_delivery_is_tried_again_for_that_recipient_alone(receiver):
 def test_a_webhook_keeps_its_path_and_parameters_out_of_the_database(home):
     with Receiver() as server:
         address = addresses.webhook_address(f"{server.address}/hook/s3cret/?method=a&key=b%2Bc")
-        recipient = add_recipient("Hook", Service.WEBHOOK, address)
-        send_test(recipient)
+        recipient = add_recipient(OWNER, "Hook", Service.WEBHOOK, address)
+        send_test(OWNER, recipient)
         server.script.append((404, {}))
         with pytest.raises(RefusedError, match="did not take the message"):
-            send_test(recipient)
+            send_test(OWNER, recipient)
     first = server.requests[0]
     assert (first.method, first.path) == ("POST", "/hook/s3cret/?method=a&key=b%2Bc")
     assert not any(b"s3cret" in path.read_bytes() for path in home.glob("*.db*"))
@@ -157,7 +157,7 @@ def test_an_e_mail_reaches_each_person():
             user="",
             password="",
         )
-        send_test(add_recipient("Mail", Service.EMAIL, address))
+        send_test(OWNER, add_recipient(OWNER, "Mail", Service.EMAIL, address))
         server.shutdown()
     assert {letter["To"] for letter in server.letters} == {
         "anna+qa@example.com",
@@ -186,4 +186,4 @@ def test_addresses_read_as_apprise_expects_them():
     )
     assert (mail.user, mail.password, mail.secure_mode) == ("b@example.com", password, "starttls")
     with pytest.raises(RefusedError, match="cannot be used"):
-        add_recipient("Nonsense", Service.OTHER, "not an address")
+        add_recipient(OWNER, "Nonsense", Service.OTHER, "not an address")

@@ -4,8 +4,8 @@ import pytest
 
 from core.domain.base import RefusedError
 from core.domain.filters import DialogFilter
-from core.domain.monitoring import Feed
-from core.feeds.inbox import take_files
+from core.feeds.inbox import InboxFeed
+from core.feeds.registry import feed_of
 from core.monitoring.rounds import is_due
 from core.store.dialogs import find_dialogs
 from core.store.monitors import inbox_files, load_monitor
@@ -16,11 +16,13 @@ from tests.support.stored import criterion, store_checklist
 
 @pytest.fixture
 def monitor(inbox):
-    return monitor_for(store_checklist(criterion("polite")), Feed.INBOX, folder=f' "{inbox}" ')
+    return monitor_for(store_checklist(criterion("polite")), InboxFeed(folder=f' "{inbox}" '))
 
 
 def take(monitor, seconds=0):
-    take_files(monitor, "Support bot", datetime.now(UTC) + timedelta(seconds=seconds))
+    feed_of(monitor.plan).collect(
+        monitor, "Support bot", datetime.now(UTC) + timedelta(seconds=seconds)
+    )
     return len(find_dialogs(DialogFilter()))
 
 
@@ -79,4 +81,4 @@ def test_a_folder_that_cannot_serve_is_refused(monitor, home, tmp_path):
     version = store_checklist(criterion("polite"), name="Other")
     for folder, cause in [("", "full path"), (home, "own data"), (tmp_path / "a/b", "be read")]:
         with pytest.raises(RefusedError, match=cause):
-            monitor_for(version, Feed.INBOX, folder=str(folder))
+            monitor_for(version, InboxFeed(folder=str(folder)))

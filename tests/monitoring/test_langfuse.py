@@ -7,11 +7,12 @@ import pytest
 from core.domain.base import RefusedError
 from core.domain.checklists import Answer
 from core.domain.filters import DialogFilter
-from core.domain.monitoring import Feed
 from core.domain.verdicts import Label, LabelOrigin
 from core.feeds.langfuse import client
-from core.feeds.langfuse.traces import pull_traces
+from core.feeds.langfuse.feed import LangfuseFeed
+from core.feeds.registry import feed_of
 from core.monitoring.monitors import delete_monitor
+from core.rights import OWNER
 from core.store.alerts import current_alerts
 from core.store.dialogs import find_dialogs, load_dialogs
 from core.store.labels import save_labels
@@ -39,7 +40,7 @@ def version():
 @pytest.fixture
 def monitor(langfuse, version):
     pasted = f"{langfuse.address}/project/shop/traces?page=2"
-    return monitor_for(version, Feed.LANGFUSE, keys=KEYS, langfuse_address=pasted)
+    return monitor_for(version, LangfuseFeed(address=pasted), keys=KEYS)
 
 
 def ago(minutes):
@@ -47,8 +48,7 @@ def ago(minutes):
 
 
 def pull(monitor):
-    with client.Langfuse(monitor.plan.langfuse_address, client.Keys(*KEYS)) as opened:
-        pull_traces(opened, load_monitor(monitor.id), "Support bot", ago(0))
+    feed_of(monitor.plan).collect(load_monitor(monitor.id), "Support bot", ago(0))
     return {d.id: d for d in load_dialogs(find_dialogs(DialogFilter()).numbers)}
 
 
@@ -110,7 +110,7 @@ def test_an_outage_is_an_alert_and_loses_no_trace(langfuse, monitor):
     langfuse.script.extend([(500, {})] * 5)
     one_round(monitor)
     [alert] = current_alerts()
-    assert "error 500" in alert.finding.cause
+    assert "error 500" in alert.problem.cause
     assert list(pull(monitor)) == ["t1"]
 
 
@@ -151,17 +151,59 @@ def test_results_go_back_as_scores_that_are_replaced_and_never_doubled(
 
 
 def test_saved_keys_never_go_to_a_changed_address(langfuse, monitor, version, home):
-    edit = {"feed": Feed.LANGFUSE, "replacing": monitor}
-    monitor_for(version, **edit, langfuse_address=langfuse.address, share=0.5)
+    monitor_for(version, LangfuseFeed(address=langfuse.address), replacing=monitor, share=0.5)
     with Langfuse() as elsewhere:
         with pytest.raises(RefusedError, match="Enter both"):
-            monitor_for(version, **edit, langfuse_address=elsewhere.address)
+            monitor_for(version, LangfuseFeed(address=elsewhere.address), replacing=monitor)
         assert elsewhere.requests == []
         with pytest.raises(RefusedError, match="refused the keys"):
-            monitor_for(version, **edit, langfuse_address=elsewhere.address, keys=("pk", "sk"))
+            monitor_for(
+                version,
+                LangfuseFeed(address=elsewhere.address),
+                replacing=monitor,
+                keys=("pk", "sk"),
+            )
         with pytest.raises(RefusedError, match="is not Langfuse"):
-            monitor_for(version, **edit, langfuse_address=f"{elsewhere.address}/x", keys=KEYS)
+            monitor_for(
+                version,
+                LangfuseFeed(address=f"{elsewhere.address}/x"),
+                replacing=monitor,
+                keys=KEYS,
+            )
     assert not any(SECRET_KEY.encode() in path.read_bytes() for path in home.glob("*.db*"))
-    assert client.saved_keys(monitor.id, langfuse.address) == client.Keys(*KEYS)
-    delete_monitor(monitor)
+    langfuse.add_trace("t1", ago(1), "Hi", "Hello")
+    assert list(pull(monitor)) == ["t1"]
+    delete_monitor(OWNER, monitor)
     assert SECRET_KEY not in (home / "secrets.json").read_text()
+
+
+def test_unreadable_traces_are_counted_for_a_week_beside_those_that_are_read(
+    langfuse, monitor, receiver, runs
+):
+    odd = {"a": {"b": "Where is my order?"}}, {"c": {"d": "It ships today."}}
+    langfuse.add_trace("good", ago(9), "Hi", "Hello", sessionId="s")
+    langfuse.add_trace("empty job", ago(8), None, None)
+    langfuse.add_trace("counting job", ago(7), {"batch": 7}, {"ok": True})
+    one_round(monitor)
+    assert open_kinds() == []
+    langfuse.add_trace("alone", ago(4), *odd)
+    langfuse.add_trace("in a session", ago(3), *odd, sessionId="s")
+    langfuse.add_trace("half", ago(2), "Hi", odd[1])
+    langfuse.add_trace("broken", ago(1), [{"role": "user", "content": [{"type": ["x"]}]}], None)
+    for days in (0, 0, 6):
+        one_round(monitor, days=days)
+        assert [(a.problem.kind, a.problem.count) for a in current_alerts()] == [
+            ("unread_traces", 4)
+        ]
+    [sent] = receiver.requests
+    assert "4 Langfuse traces were not read" in sent.json["message"]
+    one_round(monitor, days=8)
+    one_round(monitor, days=8)
+    assert "unread_traces" not in open_kinds()
+
+
+def test_many_traces_with_no_input_or_output_and_no_chat_are_an_alert(langfuse, monitor):
+    for number in range(10):
+        langfuse.add_trace(f"t{number}", ago(1), None, None)
+    one_round(monitor)
+    assert "No trace holds a chat" in current_alerts()[0].problem.cause

@@ -6,8 +6,8 @@ import pytest
 
 from core.domain.checklists import Answer
 from core.domain.filters import DialogFilter
-from core.domain.monitoring import Feed
 from core.domain.verdicts import Label, LabelOrigin
+from core.feeds.langfuse.feed import LangfuseFeed
 from core.store.alerts import current_alerts
 from core.store.dialogs import find_dialogs
 from core.store.labels import save_labels, withdraw_label
@@ -32,7 +32,7 @@ def version(runs, provider):
 @pytest.fixture
 def monitor(langfuse, version):
     keys = (PUBLIC_KEY, SECRET_KEY)
-    return monitor_for(version, Feed.LANGFUSE, keys=keys, langfuse_address=langfuse.address)
+    return monitor_for(version, LangfuseFeed(address=langfuse.address), keys=keys)
 
 
 def ago(**span):
@@ -73,8 +73,7 @@ def test_a_new_judge_leaves_the_scores_of_old_dialogs_alone(langfuse, monitor, v
     langfuse.add_trace("t1", ago(minutes=1), "Hi", "Hello")
     one_round(monitor)
     one_round(monitor, days=8)
-    changes = {"judge": "openai:gpt-6.2-sol", "langfuse_address": langfuse.address}
-    monitor_for(version, Feed.LANGFUSE, replacing=monitor, **changes)
+    monitor_for(version, monitor.plan.feed, replacing=monitor, judge="openai:gpt-6.2-sol")
     one_round(monitor, days=9)
     assert (scores(langfuse), open_kinds()) == (ALL_PASSED, [])
 
@@ -98,6 +97,6 @@ def test_a_long_retry_after_holds_over_rounds_and_loses_nothing(langfuse, monito
     one_round(monitor)
     one_round(monitor, minutes=59)
     assert len(langfuse.requests) == before + 1
-    assert "asked for a pause until" in current_alerts()[0].finding.cause
+    assert "asked for a pause until" in current_alerts()[0].problem.cause
     one_round(monitor, minutes=61)
     assert (scores(langfuse), open_kinds()) == (ALL_PASSED, [])

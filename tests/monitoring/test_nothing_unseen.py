@@ -6,11 +6,12 @@ import time
 import pytest
 
 from core.domain.filters import DialogFilter
-from core.domain.monitoring import Feed
+from core.feeds.inbox import InboxFeed
+from core.importing.files import read_dialogs
 from core.store.alerts import current_alerts
 from core.store.dialogs import find_dialogs, load_dialogs
 from core.store.erasure import erase_dialogs
-from core.store.monitors import set_paused
+from core.store.monitors import inbox_files, set_paused
 from core.store.runs import list_runs
 from tests.support.exports import as_workbook
 from tests.support.monitors import chats_csv, drop, monitor_for, one_round, open_kinds
@@ -27,7 +28,7 @@ def version(runs, provider):
 
 @pytest.fixture
 def monitor(version, inbox):
-    return monitor_for(version, Feed.INBOX, folder=str(inbox))
+    return monitor_for(version, InboxFeed(folder=str(inbox)))
 
 
 def replies():
@@ -76,12 +77,32 @@ def test_erased_dialogs_that_a_file_brings_again_are_counted(monitor, inbox):
     assert (replies(), open_kinds()) == ([("b", "Hi")], [])
 
 
-def test_files_in_subfolders_are_read_unless_the_folder_is_hidden(monitor, inbox):
-    for folder in ("2026/march", "2026/april", ".old"):
+def test_subfolders_are_not_read_and_those_with_files_are_named(monitor, inbox, provider):
+    for folder in ("archive/march", "sent", ".old", "empty/inner"):
         (inbox / folder).mkdir(parents=True)
-        drop(inbox / folder, "chats.csv", chats_csv(**{folder[-3:]: "Hello"}))
+    for folder in ("archive/march", "sent", ".old"):
+        drop(inbox / folder, "chats.csv", chats_csv(old="Hello"))
     one_round(monitor)
-    assert replies() == [("rch", "Hello"), ("ril", "Hello")]
+    assert (replies(), provider.requests, open_kinds()) == ([], [], [])
+    assert "Files in subfolders are not read: “archive”, “sent”. " in captions()
+    (inbox / "sent/chats.csv").rename(inbox / "chats.csv")
+    one_round(monitor)
+    assert replies() == [("old", "Hello")]
+    assert "Files in subfolders are not read: “archive”. " in captions()
+
+
+def test_the_importers_warnings_are_shown_with_the_file_until_its_dialog_is_erased(monitor, inbox):
+    chat = "dialog_id,author,text\na,Zhanna,Where is my order?\na,Oleg,It ships today.\n"
+    drop(inbox, "monday.csv", chat)
+    [warning] = read_dialogs(inbox / "monday.csv").warnings
+    assert "Zhanna" in warning
+    one_round(monitor)
+    assert warning in captions()
+    erase_dialogs(find_dialogs(DialogFilter()).numbers.tolist())
+    assert "Zhanna" not in str(inbox_files(monitor.id))
+    drop(inbox, "tuesday.csv", chat)
+    one_round(monitor)
+    assert "Zhanna" not in str(inbox_files(monitor.id))
 
 
 def test_a_message_that_was_read_half_written_gives_way_to_the_whole_one(monitor, inbox):
@@ -127,7 +148,7 @@ def test_dialogs_missed_in_a_pause_can_be_left_and_judged_ones_are_never_missed(
     one_round(monitor, days=1)
     set_paused(monitor.id, False)
     one_round(monitor, days=8)
-    assert [alert.finding.count for alert in current_alerts()] == [1]
+    assert [alert.problem.count for alert in current_alerts()] == [1]
     button(open_screen("settings", tab="monitoring"), "Leave them").click().run()
     monitor_for(version, judge="openai:gpt-6.2-sol", replacing=monitor)
     one_round(monitor, days=9)

@@ -5,8 +5,9 @@ from dbos import DBOS
 
 from core.domain.base import RefusedError
 from core.domain.filters import DialogFilter
-from core.domain.monitoring import Feed
+from core.feeds.inbox import InboxFeed
 from core.monitoring import schedule
+from core.monitoring.monitors import check_now
 from core.results.loader import load_matrix
 from core.rights import OWNER
 from core.runs.sampling import sample_note
@@ -33,10 +34,11 @@ def test_a_dropped_file_leads_to_exactly_one_alert_across_restarts(
 ):
     provider.rule = lambda question, dialog: "password" not in dialog
     provider.fault_for = lambda request: "hang"
-    monitor = monitor_for(version, Feed.INBOX, folder=str(inbox))
+    monitor = monitor_for(version, InboxFeed(folder=str(inbox)))
     drop(inbox, "tuesday.csv", chats_csv(a="Hello", b="The password is 1234", c="A password"))
     with running_app():
-        wait_until(lambda: provider.requests)
+        # A request still on its way when the app is killed would be answered later.
+        wait_until(lambda: len(provider.requests) == 3)
     assert receiver.requests == []
 
     provider.fault_for = lambda request: None
@@ -47,11 +49,26 @@ def test_a_dropped_file_leads_to_exactly_one_alert_across_restarts(
     assert f"/results?checklist={version.checklist_id}" in alert.json["message"]
     assert "password" not in str(alert.json)
 
-    schedule.check_now(monitor.id)
+    check_now(OWNER, monitor.id)
     with running_app():
         wait_until(lambda: not load_monitor(monitor.id).is_asked_for)
     assert len(receiver.requests) == 1
     assert len(provider.answered) == 3
+
+
+def test_check_now_during_a_round_does_not_wait_for_the_next_tick(
+    version, runs, provider, monkeypatch
+):
+    monkeypatch.setattr(schedule, "EVERY_MINUTE", "0 0 29 2 *")
+    monitor = monitor_for(version)
+    arrive(1)
+    provider.gate = lambda: False
+    with schedule.scheduled_monitoring():
+        wait_until(lambda: provider.requests)
+        check_now(OWNER, monitor.id)
+        provider.gate = lambda: True
+        wait_until(lambda: not load_monitor(monitor.id).is_asked_for)
+    assert len(provider.answered) == 1
 
 
 def test_the_schedule_does_what_is_due_and_not_paused_then_tidies_up(

@@ -5,9 +5,11 @@ import threading
 import time
 from datetime import UTC, datetime, timedelta
 
-from core.domain.monitoring import Feed, MonitorPlan
+from core.domain.monitoring import MonitorPlan
+from core.feeds.registry import UploadsFeed
 from core.monitoring.monitors import save_monitor
 from core.monitoring.rounds import do_round
+from core.rights import OWNER
 from core.store.alerts import current_alerts
 from tests.support.stored import JUDGE
 
@@ -25,15 +27,10 @@ def drop(folder, name, text, age=120):
     draft.replace(folder / name)
 
 
-def monitor_for(version, feed=Feed.API, *, keys=("", ""), replacing=None, **plan):
-    return save_monitor(
-        "Support bot",
-        version.checklist_id,
-        MonitorPlan(**{"feed": feed, "judge": JUDGE, **plan}),
-        public_key=keys[0],
-        secret_key=keys[1],
-        replacing=replacing,
-    )
+def monitor_for(version, feed=None, *, keys=("", ""), replacing=None, **settings):
+    plan = MonitorPlan(**{"feed": feed or UploadsFeed(), "judge": JUDGE, **settings})
+    credentials = {"public_key": keys[0], "secret_key": keys[1]}
+    return save_monitor(OWNER, "Support bot", version.checklist_id, plan, credentials, replacing)
 
 
 def one_round(monitor, **later):
@@ -41,4 +38,4 @@ def one_round(monitor, **later):
 
 
 def open_kinds():
-    return [alert.finding.kind.value for alert in current_alerts()]
+    return [alert.problem.kind.value for alert in current_alerts()]

@@ -1,18 +1,17 @@
 """The few calls of Langfuse's public API that monitoring needs."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
 from time import sleep
 from typing import Any, Self
 
 import httpx2
+from tenacity import RetryCallState, Retrying, retry_if_result, stop_after_attempt
 
-from core.domain.base import RefusedError, fingerprint
+from core.domain.base import RefusedError
 from core.judges.retry_after import seconds_asked
-from core.settings.secrets import read_secret, save_secret
 from core.translations import _
 
-CLOUD = "https://cloud.langfuse.com"
 FIRST_WAIT_SECONDS = 1.0
 _ATTEMPTS = 5
 # Most rate limits are counted by the minute. A longer wait is left to a later round.
@@ -21,26 +20,6 @@ _LONGEST_WAIT_SECONDS = 65
 _PAGE = 100
 
 Record = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Keys:
-    public: str
-    secret: str = field(repr=False)
-
-
-def saved_keys(monitor_id: int, address: str) -> Keys | None:
-    pair = read_secret(_secret_name(monitor_id, address))
-    return Keys(*pair.split(":", 1)) if pair else None
-
-
-def save_keys(monitor_id: int, address: str, keys: Keys | None) -> None:
-    save_secret(_secret_name(monitor_id, address), f"{keys.public}:{keys.secret}" if keys else None)
-
-
-def _secret_name(monitor_id: int, address: str) -> str:
-    """The address is part of it, so keys cannot be read for any address but their own."""
-    return f"langfuse-keys:{fingerprint(monitor_id, address)}"
 
 
 class WaitAskedError(RefusedError):
@@ -52,14 +31,21 @@ class WaitAskedError(RefusedError):
 
 
 class Langfuse:
-    """Every failure is a RefusedError. `patient=False` is for when a person is waiting."""
+    """Every failure is a RefusedError. `keys` are written as `public:secret`."""
 
-    def __init__(self, address: str, keys: Keys, *, keeps_retrying: bool = True) -> None:
-        self._address = address
-        self._attempts = _ATTEMPTS if keeps_retrying else 1
+    def __init__(self, address: str, keys: str, *, keeps_retrying: bool = True) -> None:
+        self.address = address
+        self._retrying = Retrying(
+            sleep=sleep,
+            retry=retry_if_result(_is_worth_retrying),
+            stop=stop_after_attempt(_ATTEMPTS if keeps_retrying else 1),
+            wait=_seconds_to_wait,
+            retry_error_callback=_last_response,
+        )
+        public, _colon, secret = keys.partition(":")
         self._http = httpx2.Client(
             base_url=f"{address}/api/public",
-            auth=(keys.public, keys.secret),
+            auth=(public, secret),
             timeout=60 if keeps_retrying else 15,
         )
 
@@ -100,23 +86,18 @@ class Langfuse:
         self._send("DELETE", f"/scores/{score_id}")
 
     def _send(self, method: str, path: str, **options: Any) -> httpx2.Response:
-        response, asked = None, 0.0
-        for attempt in range(self._attempts):
-            if attempt:
-                sleep(asked or FIRST_WAIT_SECONDS * 2 ** (attempt - 1))
-            try:
-                response = self._http.request(method, path, **options)
-            except httpx2.RequestError:
-                response, asked = None, 0.0
-                continue
-            if response.is_success or (method == "DELETE" and response.status_code == 404):
-                return response
-            if response.status_code != 429 and not response.is_server_error:
-                break
-            asked = seconds_asked(response.headers)
-            if asked and (asked > _LONGEST_WAIT_SECONDS or attempt == self._attempts - 1):
-                raise WaitAskedError(asked)
+        response = self._retrying(self._request, method, path, **options)
+        if response and (response.is_success or (method, response.status_code) == ("DELETE", 404)):
+            return response
+        if asked := _seconds_asked_by(response):
+            raise WaitAskedError(asked)
         raise self._refusal(response)
+
+    def _request(self, method: str, path: str, **options: Any) -> httpx2.Response | None:
+        """None if there is no answer."""
+        with suppress(httpx2.RequestError):
+            return self._http.request(method, path, **options)
+        return None
 
     def _refusal(self, response: httpx2.Response | None) -> RefusedError:
         if response is None:
@@ -132,11 +113,33 @@ class Langfuse:
         else:
             sentence = _("Langfuse reported error {status}; try again later.")
         status = response.status_code if response else None
-        return RefusedError(sentence.format(address=self._address, status=status))
+        return RefusedError(sentence.format(address=self.address, status=status))
 
     def _not_langfuse(self) -> RefusedError:
         return RefusedError(
             _("{address} is not Langfuse Cloud or Langfuse 4 or newer; check the address.").format(
-                address=self._address
+                address=self.address
             )
         )
+
+
+def _is_busy(response: httpx2.Response) -> bool:
+    return response.status_code == 429 or response.is_server_error
+
+
+def _seconds_asked_by(response: httpx2.Response | None) -> float:
+    return seconds_asked(response.headers) if response and _is_busy(response) else 0
+
+
+def _is_worth_retrying(response: httpx2.Response | None) -> bool:
+    is_short = _seconds_asked_by(response) <= _LONGEST_WAIT_SECONDS
+    return response is None or (_is_busy(response) and is_short)
+
+
+def _last_response(state: RetryCallState) -> httpx2.Response | None:
+    return state.outcome.result() if state.outcome else None
+
+
+def _seconds_to_wait(state: RetryCallState) -> float:
+    growing = FIRST_WAIT_SECONDS * 2.0 ** (state.attempt_number - 1)
+    return _seconds_asked_by(_last_response(state)) or growing

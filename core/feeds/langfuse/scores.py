@@ -23,12 +23,12 @@ OVERALL = "chatcheck"
 _SCORES_A_REQUEST = 100
 
 
-class Change(NamedTuple):
+class ScoreChange(NamedTuple):
     sent: SentScores
     wanted: SentScores
 
 
-def changed_scores(monitor: Monitor, matrix: Matrix, recent: Set[int]) -> dict[int, Change]:
+def changed_scores(monitor: Monitor, matrix: Matrix, recent: Set[int]) -> dict[int, ScoreChange]:
     """By dialog number: what is new or has changed, however long after the dialog came."""
     numbers = matrix.dialogs.numbers.tolist()
     known, nothing = sent_scores(monitor.id, numbers), SentScores()
@@ -37,12 +37,12 @@ def changed_scores(monitor: Monitor, matrix: Matrix, recent: Set[int]) -> dict[i
         sent = known.get(number, nothing)
         wanted = _wanted(matrix, row, sent, is_recent=number in recent)
         if (wanted.values, wanted.by_people) != (sent.values, sent.by_people):
-            changes[number] = Change(sent, wanted)
+            changes[number] = ScoreChange(sent, wanted)
     return changes
 
 
 def push_scores(
-    langfuse: Langfuse, monitor: Monitor, matrix: Matrix, changes: dict[int, Change]
+    langfuse: Langfuse, monitor: Monitor, matrix: Matrix, changes: dict[int, ScoreChange]
 ) -> None:
     rejected = 0
     for batch in in_batches(list(changes), max(1, _SCORES_A_REQUEST // (len(matrix.criteria) + 1))):
@@ -53,12 +53,12 @@ def push_scores(
             # Only the same id and timestamp replace a score, and a late trace can move a start.
             stamp = sent.stamped_at or dialog.started_or_arrived_at
             noted[dialog.number] = wanted.model_copy(update={"stamped_at": stamp})
-            if (dialog.link or "").startswith(f"{monitor.plan.langfuse_address}/project/"):
+            if (dialog.link or "").startswith(f"{langfuse.address}/project/"):
                 scores += [
                     _score(matrix, dialog, name, value, results[dialog.number])
                     | {"timestamp": stamp.isoformat()}
                     for name, value in wanted.values.items()
-                    if _is_known(name, results[dialog.number])
+                    if _has_result(name, results[dialog.number])
                 ]
                 for name in sent.values.keys() - wanted.values.keys():
                     langfuse.delete_score(_score_id(matrix, dialog, name))
@@ -94,8 +94,8 @@ def _wanted(matrix: Matrix, row: int, sent: SentScores, is_recent: bool) -> Sent
     return SentScores(values=values, by_people=by_people)
 
 
-def _is_known(name: str, results: dict[str, Result]) -> bool:
-    """A score that is only kept is not sent again, or it would lose its comment."""
+def _has_result(name: str, results: dict[str, Result]) -> bool:
+    """A score left from an earlier judge is not sent again, or it would lose its comment."""
     result = results.get(name.partition(".")[2])
     return name == OVERALL or bool(result and (result.label or result.verdict))
 

@@ -12,7 +12,7 @@ from core.analysis.periods import day_of, usual_step
 from core.analysis.rates import Rate
 from core.analysis.trends import dated_only
 from core.domain.arrays import start_of_day
-from core.domain.monitoring import AlertKind, Finding
+from core.domain.monitoring import AlertKind, MonitorProblem
 from core.results.critical import OPEN, to_do_list
 from core.store import alerts
 from core.store.preferences import time_zone
@@ -29,7 +29,7 @@ def review_results(monitor_id: int, matrix: Matrix, recent: Sequence[int], now: 
     past = matrix[matrix.dialogs.started_at <= (now + timedelta(days=1)).timestamp()]
     judged = past[~np.isnan(past.scores)]
     found = [*_below_target(judged), *_drops(judged)] if len(judged) else []
-    alerts.note_findings(monitor_id, (AlertKind.BELOW_TARGET, AlertKind.DROP), found, now)
+    alerts.note_problems(monitor_id, (AlertKind.BELOW_TARGET, AlertKind.DROP), found, now)
 
 
 def _review_critical_failures(
@@ -41,22 +41,22 @@ def _review_critical_failures(
         for column, criterion in enumerate(matrix.criteria)
     }
     for alert in alerts.ongoing_alerts(monitor_id):
-        still_failing = failing.get(alert.finding.criterion, set())
-        is_critical = alert.finding.kind is AlertKind.CRITICAL_FAILURE
+        still_failing = failing.get(alert.problem.criterion, set())
+        is_critical = alert.problem.kind is AlertKind.CRITICAL_FAILURE
         if is_critical and still_failing.isdisjoint(alerts.dialogs_of_alert(alert.id)):
             alerts.close_alert(alert.id, now)
     for criterion in matrix.criteria:
         if numbers := failing[criterion.key].intersection(recent):
-            finding = Finding(
+            problem = MonitorProblem(
                 kind=AlertKind.CRITICAL_FAILURE,
                 criterion=criterion.key,
                 criterion_name=criterion.short_name,
                 judge=matrix.judge,
             )
-            alerts.note_critical_failures(monitor_id, finding, numbers, now)
+            alerts.note_critical_failures(monitor_id, problem, numbers, now)
 
 
-def _below_target(matrix: Matrix) -> list[Finding]:
+def _below_target(matrix: Matrix) -> list[MonitorProblem]:
     zone = time_zone()
     since = day_of(matrix.dialogs.started_at.max(), zone) - timedelta(days=TARGET_DAYS - 1)
     latest = matrix[matrix.dialogs.started_at >= start_of_day(since, zone)]
@@ -69,12 +69,12 @@ def _below_target(matrix: Matrix) -> list[Finding]:
             continue
         at_best = rate.value if rate.count >= ENOUGH_DIALOGS else rate.interval.high
         if round(at_best, 9) < measure.target:
-            finding = _about(AlertKind.BELOW_TARGET, measure, rate, matrix)
-            found.append(finding.model_copy(update={"expected": measure.target, "since": linked}))
+            problem = _about(AlertKind.BELOW_TARGET, measure, rate, matrix)
+            found.append(problem.model_copy(update={"expected": measure.target, "since": linked}))
     return found
 
 
-def _drops(matrix: Matrix) -> list[Finding]:
+def _drops(matrix: Matrix) -> list[MonitorProblem]:
     dated = dated_only(matrix)
     overview = overview_of(dated, usual_step(dated.dialogs.started_at)) if len(dated) else None
     return [
@@ -86,8 +86,8 @@ def _drops(matrix: Matrix) -> list[Finding]:
     ]
 
 
-def _about(kind: AlertKind, measure: Measure, rate: Rate, matrix: Matrix) -> Finding:
-    return Finding(
+def _about(kind: AlertKind, measure: Measure, rate: Rate, matrix: Matrix) -> MonitorProblem:
+    return MonitorProblem(
         kind=kind,
         criterion=measure.key,
         criterion_name=measure.name if measure.criterion else "",

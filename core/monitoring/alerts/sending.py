@@ -7,6 +7,7 @@ from uuid import uuid4
 from core.domain.base import RefusedError
 from core.domain.monitoring import Recipient, Service
 from core.monitoring.alerts.wording import app_address, message_about
+from core.rights import Viewer, for_administrators, for_members
 from core.settings.secrets import read_secret, save_secret
 from core.store import alerts as recipients
 from core.translations import _, current_language, using_language
@@ -16,7 +17,10 @@ if TYPE_CHECKING:
 
 _TIMEOUT_SECONDS = 30
 
+list_recipients = for_members(recipients.list_recipients)
 
+
+@for_administrators
 def add_recipient(name: str, service: Service, address: str) -> Recipient:
     """It is written to in the language of whoever adds it."""
     _notifier(address)
@@ -26,15 +30,19 @@ def add_recipient(name: str, service: Service, address: str) -> Recipient:
     return recipients.save_recipient(name.strip(), service, current_language(), secret_name)
 
 
+@for_administrators
 def remove_recipient(recipient: Recipient) -> None:
     recipients.delete_recipient(recipient.id)
     save_secret(recipient.secret_name, None)
 
 
-def send_test(recipient: Recipient) -> None:
+def send_test(viewer: Viewer, recipient: Recipient) -> None:
+    viewer.require_administrator()
     with using_language(recipient.language):
         title = _("Chatcheck: a test alert")
-        body = _("Alerts will arrive here, with a link such as this one:") + f"\n{app_address()}"
+        body = (
+            _("Alerts will arrive here, with a link such as this one:") + f"\n{app_address(viewer)}"
+        )
     _send(recipient, title, body)
     recipients.note_delivery(recipient, [], True, datetime.now().astimezone())
 

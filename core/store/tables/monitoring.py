@@ -53,6 +53,7 @@ class InboxFileRow(SQLModel, table=True):
     seen_at: datetime
     upload_id: int | None = None
     open_end: str | None = None
+    warnings: str = Field(default="[]", description="The importer's sentences as JSON")
 
 
 class MissedDialogRow(SQLModel, table=True):
@@ -72,6 +73,7 @@ class PulledTraceRow(SQLModel, table=True):
     monitor_id: int = Field(foreign_key="monitor.id", ondelete="CASCADE", primary_key=True)
     trace_id: str = Field(primary_key=True)
     started_at: datetime
+    is_unreadable: bool = False
 
 
 class SentScoresRow(SQLModel, table=True):
@@ -92,7 +94,7 @@ class AlertRow(SQLModel, table=True):
     monitor_id: int = Field(foreign_key="monitor.id", ondelete="CASCADE", index=True)
     kind: str
     criterion: str
-    finding: str = Field(description="The latest Finding as JSON")
+    finding: str = Field(description="The latest MonitorProblem as JSON")
     opened_at: datetime
     seen_at: datetime
     closed_at: datetime | None = None

@@ -7,23 +7,25 @@ import streamlit as st
 
 from core.domain.monitoring import Recipient, Service
 from core.monitoring.alerts import addresses
-from core.monitoring.alerts.sending import add_recipient, remove_recipient, send_test
+from core.monitoring.alerts.sending import (
+    add_recipient,
+    list_recipients,
+    remove_recipient,
+    send_test,
+)
 from core.monitoring.alerts.wording import (
-    APP_ADDRESS,
     app_address,
     monitor_title,
     save_app_address,
     sentence_about,
 )
-from core.store.alerts import latest_alerts, list_recipients
-from core.store.monitors import list_monitors
-from core.store.preferences import preference, time_zone
+from core.monitoring.monitors import latest_alerts, list_monitors
 from core.translations import LANGUAGES, _, formats, pgettext
 from pages.parts.feedback import announce, confirm, refusals_shown
 from pages.parts.navigation import screen
 from pages.parts.settings.api import browser_address
 from pages.parts.text import plain
-from pages.parts.viewer import current_viewer
+from pages.parts.viewer import current_viewer, time_zone
 
 
 def alerts_section() -> None:
@@ -37,14 +39,14 @@ def alerts_section() -> None:
                 "is sent once, with a link and no chat text."
             )
         )
-        if not list_monitors():
+        if not list_monitors(current_viewer()):
             st.page_link(
                 screen("settings"),
                 label=_("Alerts come from monitoring; set it up first"),
                 icon=":material/arrow_forward:",
                 query_params={"tab": "monitoring"},
             )
-        for recipient in list_recipients():
+        for recipient in list_recipients(current_viewer()):
             _recipient_card(recipient)
         if current_viewer().is_administrator:
             _link_address()
@@ -87,12 +89,12 @@ def _recipient_card(recipient: Recipient) -> None:
                     _("Stop sending alerts to “{name}”?").format(name=recipient.name),
                     _("Its address is forgotten. Alerts still appear on Overview."),
                     _("Delete"),
-                    partial(remove_recipient, recipient),
+                    lambda: remove_recipient(current_viewer(), recipient),
                 )
         if tested:
             with refusals_shown():
                 with st.spinner(_("Sending…")):
-                    send_test(recipient)
+                    send_test(current_viewer(), recipient)
                 st.success(_("The test message is sent; check that it arrived."))
 
 
@@ -112,9 +114,10 @@ def _new_recipient() -> None:
         name = st.text_input(_("Name (optional)"), placeholder=_("Support leads"), max_chars=100)
         if st.form_submit_button(_("Add the recipient"), type="primary"):
             with refusals_shown():
-                add_recipient(name.strip() or _service_name(service), service, address())
-                if preference(APP_ADDRESS) is None:
-                    save_app_address(browser_address())
+                viewer = current_viewer()
+                add_recipient(viewer, name.strip() or _service_name(service), service, address())
+                if not app_address(viewer, ""):
+                    save_app_address(viewer, browser_address())
                 st.session_state.recipients_added = st.session_state.get("recipients_added", 0) + 1
                 announce(_("The recipient is added. Send it a test."))
                 st.rerun()
@@ -157,28 +160,28 @@ def _link_address() -> None:
     with st.expander(_("Advanced")), st.form("app_address", border=False):
         typed = st.text_input(
             _("Links in alerts begin with"),
-            app_address() if preference(APP_ADDRESS) else browser_address(),
+            app_address(current_viewer(), browser_address()),
             help=_("The address at which your colleagues open Chatcheck."),
         )
         if st.form_submit_button(_("Save")):
             with refusals_shown():
-                save_app_address(typed)
+                save_app_address(current_viewer(), typed)
                 st.success(_("Saved."))
 
 
 def _history() -> None:
-    titles = {monitor.id: monitor_title(monitor) for monitor in list_monitors()}
+    titles = {monitor.id: monitor_title(monitor) for monitor in list_monitors(current_viewer())}
     zone = time_zone()
     rows = [
         {
             pgettext("alert", "Raised"): formats.moment(alert.opened_at, zone),
-            _("Alert"): sentence_about(alert.finding),
+            _("Alert"): sentence_about(alert.problem),
             _("Monitor"): titles.get(alert.monitor_id, ""),
             pgettext("alert", "Ended"): (
                 formats.moment(alert.closed_at, zone) if alert.closed_at else formats.UNKNOWN
             ),
         }
-        for alert in latest_alerts()
+        for alert in latest_alerts(current_viewer())
     ]
     if rows:
         st.subheader(_("Latest alerts"))

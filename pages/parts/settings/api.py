@@ -61,7 +61,7 @@ def api_section() -> None:
 def browser_address() -> str:
     """Where the viewer has the app open."""
     parts = urlsplit(st.context.url or "")
-    return f"{parts.scheme}://{parts.netloc}" if parts.netloc else app_address()
+    return f"{parts.scheme}://{parts.netloc}" if parts.netloc else app_address(current_viewer())
 
 
 def _tokens() -> None:

@@ -1,42 +1,31 @@
 """The Monitoring tab of Settings."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import partial
 
 import streamlit as st
 
+from core.authoring.saved import list_checklists
 from core.domain.base import RefusedError
-from core.domain.monitoring import AlertKind, Feed, FileState, Finding, LeftOut, Monitor
-from core.feeds.inbox import retry_set_aside
+from core.domain.monitoring import AlertKind, FileReport, FileState, Monitor, MonitorProblem
+from core.feeds.registry import feed_of
 from core.importing.printing import skip_lines
+from core.monitoring import monitors
 from core.monitoring.alerts.wording import monitor_title, sentence_about
 from core.monitoring.judging import request_for_missed, spent_today
-from core.monitoring.monitors import delete_monitor
-from core.monitoring.schedule import check_now
 from core.runs.control import is_under_way
 from core.runs.plans import plan_run
 from core.runs.status import price_words
-from core.store.alerts import ongoing_alerts
-from core.store.checklists import list_checklists
-from core.store.monitors import (
-    forget_missed,
-    inbox_files,
-    left_out_of_files,
-    list_monitors,
-    load_monitor,
-    missed_dialogs,
-    set_paused,
-)
-from core.store.preferences import time_zone
 from core.translations import _, formats, ngettext, pgettext
 from core.translations.stored import retranslated
 from core.translations.vocabulary import judge_name
 from pages.parts.feedback import confirm, empty_state, refusals_shown
 from pages.parts.navigation import screen
 from pages.parts.run.start import start_and_show
-from pages.parts.settings.monitoring_form import EDITED, feed_name, interval_name, monitor_form
+from pages.parts.settings.monitoring_form import EDITED, interval_name, monitor_form
 from pages.parts.text import plain
-from pages.parts.viewer import current_viewer
+from pages.parts.viewer import current_viewer, time_zone
 
 _REFRESH_SECONDS = 3
 _FILES_LISTED = 20
@@ -45,7 +34,8 @@ _LINES_LISTED = 10
 
 
 def monitoring_section() -> None:
-    monitors = list_monitors()
+    viewer = current_viewer()
+    listed = monitors.list_monitors(viewer)
     listing, form = st.columns([2, 3], gap="large")
     with listing:
         st.subheader(_("Your monitors"))
@@ -55,71 +45,66 @@ def monitoring_section() -> None:
                 "It works while Chatcheck is running, even with the browser closed."
             )
         )
-        for monitor in monitors:
+        for monitor in listed:
             with st.container(border=True):
                 _status(monitor.id)
                 _missed(monitor)
-                if current_viewer().is_administrator:
+                if viewer.is_administrator:
                     _buttons(monitor)
     with form:
-        if not current_viewer().is_administrator:
+        if not viewer.is_administrator:
             st.info(_("Only an administrator can set up monitoring."))
-        elif not list_checklists():
+        elif not list_checklists(viewer):
             empty_state(
                 _("A monitor needs a checklist; make one first."),
                 screen("checklists"),
                 _("Go to Checklists"),
             )
         else:
-            monitor_form(next((m for m in monitors if m.id == st.session_state.get(EDITED)), None))
+            monitor_form(next((m for m in listed if m.id == st.session_state.get(EDITED)), None))
 
 
 @st.fragment(run_every=_REFRESH_SECONDS)
 def _status(monitor_id: int) -> None:
-    monitor = load_monitor(monitor_id)
+    viewer = current_viewer()
+    monitor = monitors.load_monitor(viewer, monitor_id)
     if monitor is None:
         return
-    plan = monitor.plan
+    plan, feed = monitor.plan, feed_of(monitor.plan)
     st.markdown(f"**{plain(monitor_title(monitor))}**  \n{_state(monitor)}")
-    facts = [
-        plan.folder or plan.langfuse_address or feed_name(plan.feed),
-        interval_name(plan.every_minutes),
-        judge_name(plan.judge),
-    ]
+    facts = [feed.location(), interval_name(plan.every_minutes), judge_name(plan.judge)]
     if plan.share < 1:
         facts.append(_("A sample of {share}").format(share=formats.percent(plan.share)))
     if plan.daily_budget:
         facts.append(
             _("{spent} of {budget} spent today").format(
-                spent=formats.money(spent_today(monitor, datetime.now(UTC))),
+                spent=formats.money(spent_today(viewer, monitor, datetime.now(UTC))),
                 budget=formats.money(plan.daily_budget),
             )
         )
     st.caption(plain(" · ".join(facts)))
-    for alert in ongoing_alerts(monitor.id):
-        if (
-            not alert.finding.is_about_results
-            and alert.finding.kind is not AlertKind.MISSED_DIALOGS
-        ):
+    for problem in (alert.problem for alert in monitors.ongoing_alerts(viewer, monitor.id)):
+        if not problem.is_about_results and problem.kind is not AlertKind.MISSED_DIALOGS:
             # A file's cause is with the files, below.
-            cause = "" if alert.finding.kind is AlertKind.UNREADABLE_FILE else alert.finding.cause
-            st.warning(plain(f"{sentence_about(alert.finding)} {cause}"))
-    if plan.feed is Feed.INBOX:
-        _files(monitor)
-        _left_out(monitor)
+            cause = "" if problem.kind is AlertKind.UNREADABLE_FILE else problem.cause
+            st.warning(plain(f"{sentence_about(problem)} {cause}"))
+    for note in feed.notes(monitor):
+        st.caption(plain(note))
+    _files(monitor)
+    _file_reports(monitor)
 
 
 def _missed(monitor: Monitor) -> None:
     try:
-        request = request_for_missed(monitor)
+        request = request_for_missed(current_viewer(), monitor)
     except RefusedError:
         # The checklist or the judge is gone, which the monitor's own alert says.
         return
     if request is None:
         return
     plan = plan_run(current_viewer(), request)
-    finding = Finding(kind=AlertKind.MISSED_DIALOGS, count=plan.dialogs)
-    st.warning(plain(sentence_about(finding)))
+    problem = MonitorProblem(kind=AlertKind.MISSED_DIALOGS, count=plan.dialogs)
+    st.warning(plain(sentence_about(problem)))
     if is_under_way(plan):
         st.caption(_("They are being judged."))
     elif current_viewer().is_administrator:
@@ -132,16 +117,13 @@ def _missed(monitor: Monitor) -> None:
                 help=_("The daily budget does not apply to this run."),
             )
             st.button(
-                _("Leave them"), key=f"leave_missed_{monitor.id}", on_click=_leave, args=(monitor,)
+                _("Leave them"),
+                key=f"leave_missed_{monitor.id}",
+                on_click=_on_click(monitors.leave_missed_dialogs, monitor.id),
             )
         if is_pressed:
             with refusals_shown():
                 start_and_show(request)
-
-
-def _leave(monitor: Monitor) -> None:
-    forget_missed(monitor.id, missed_dialogs(monitor.id))
-    check_now(monitor.id)
 
 
 def _state(monitor: Monitor) -> str:
@@ -154,9 +136,9 @@ def _state(monitor: Monitor) -> str:
 
 
 def _files(monitor: Monitor) -> None:
-    files = inbox_files(monitor.id)
+    listed = monitors.inbox_files(current_viewer(), monitor.id)
+    files = [file for file in listed if file.state is not FileState.SUBFOLDER]
     if not files:
-        st.caption(_("No files yet. Save your exports into this folder."))
         return
     states = {
         FileState.WAITING: _("Waiting: it may still be being written"),
@@ -176,58 +158,57 @@ def _files(monitor: Monitor) -> None:
             st.caption(
                 _("Upload such a file once in Dialogs to show how it reads, then try it again.")
             )
-            st.button(_("Try again"), key=f"retry_{monitor.id}", on_click=_retry, args=(monitor,))
+            st.button(
+                _("Try again"),
+                key=f"retry_{monitor.id}",
+                on_click=_on_click(monitors.retry_files_set_aside, monitor.id),
+            )
         rows = [{_("File"): f.name, _("Status"): states[f.state]} for f in files[:200]]
         st.dataframe(rows, hide_index=True)
 
 
-def _left_out(monitor: Monitor) -> None:
-    files = left_out_of_files(monitor.id)
+def _file_reports(monitor: Monitor) -> None:
+    files = monitors.file_reports(current_viewer(), monitor.id)
     if not files:
         return
-    title = _("Files that were read in part: {count}").format(count=formats.number(len(files)))
+    title = _("Files read in part or with warnings: {count}").format(
+        count=formats.number(len(files))
+    )
     with st.expander(title, expanded=True, key=f"left_out_{monitor.id}"):
         is_long = len(files) > _FILES_IN_VIEW
         with st.container(height=320 if is_long else "content", border=False, gap="xsmall"):
-            for left in files[:_FILES_LISTED]:
-                st.markdown(f"**{plain(left.file.name)}**")
-                for line in _lines_about(left):
+            for report in files[:_FILES_LISTED]:
+                st.markdown(f"**{plain(report.file.name)}**")
+                for line in _lines_about(report):
                     st.caption(plain(line))
             if files[_FILES_LISTED:]:
                 st.caption(_("The rest are under Dialogs → Past uploads."))
 
 
-def _lines_about(left: LeftOut) -> list[str]:
-    causes = {cause: retranslated(cause) for cause in {skip.cause for skip in left.skipped}}
-    lines = skip_lines([s.model_copy(update={"cause": causes[s.cause]}) for s in left.skipped])
+def _lines_about(report: FileReport) -> list[str]:
+    causes = {cause: retranslated(cause) for cause in {skip.cause for skip in report.skipped}}
+    lines = skip_lines([s.model_copy(update={"cause": causes[s.cause]}) for s in report.skipped])
     if lines[_LINES_LISTED:]:
         lines[_LINES_LISTED:] = [_("The rest are under Dialogs → Past uploads.")]
-    if left.kept_out:
+    if report.kept_out:
         erased = ngettext(
             "{count} erased dialog was kept out.",
             "{count} erased dialogs were kept out.",
-            left.kept_out,
+            report.kept_out,
         )
-        lines.append(erased.format(count=formats.number(left.kept_out)))
-    return lines
-
-
-def _retry(monitor: Monitor) -> None:
-    retry_set_aside(monitor.id)
-    check_now(monitor.id)
+        lines.append(erased.format(count=formats.number(report.kept_out)))
+    return [*map(retranslated, report.file.warnings), *lines]
 
 
 def _buttons(monitor: Monitor) -> None:
+    toggle = _on_click(monitors.set_paused, monitor.id, not monitor.paused)
     with st.container(horizontal=True, gap="xsmall"):
         if monitor.paused:
-            st.button(_("Resume"), key=f"resume_{monitor.id}", on_click=_resume, args=(monitor,))
+            st.button(_("Resume"), key=f"resume_{monitor.id}", on_click=toggle)
         else:
-            st.button(
-                _("Check now"), key=f"check_{monitor.id}", on_click=check_now, args=(monitor.id,)
-            )
-            st.button(
-                _("Pause"), key=f"pause_{monitor.id}", on_click=set_paused, args=(monitor.id, True)
-            )
+            check = _on_click(monitors.check_now, monitor.id)
+            st.button(_("Check now"), key=f"check_{monitor.id}", on_click=check)
+            st.button(_("Pause"), key=f"pause_{monitor.id}", on_click=toggle)
         st.button(
             _("Edit"),
             key=f"edit_monitor_{monitor.id}",
@@ -238,10 +219,10 @@ def _buttons(monitor: Monitor) -> None:
                 _("Delete the monitor “{name}”?").format(name=monitor_title(monitor)),
                 _("Its alerts are deleted too. Dialogs, results and files stay."),
                 _("Delete"),
-                partial(delete_monitor, monitor),
+                _on_click(monitors.delete_monitor, monitor),
             )
 
 
-def _resume(monitor: Monitor) -> None:
-    set_paused(monitor.id, False)
-    check_now(monitor.id)
+def _on_click(action: Callable[..., None], *arguments: object) -> Callable[[], None]:
+    """The viewer is looked up at the click, since a role may have changed meanwhile."""
+    return lambda: action(current_viewer(), *arguments)

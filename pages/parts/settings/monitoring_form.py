@@ -1,40 +1,23 @@
 """The form that adds a monitor or changes one."""
 
-from dataclasses import dataclass
-
 import streamlit as st
 
+from core.authoring.saved import list_checklists, load_version
 from core.domain.connections import BUILTIN
 from core.domain.dialogs import SourceKind
-from core.domain.monitoring import Feed, Monitor, MonitorPlan
-from core.feeds.langfuse.client import CLOUD
-from core.monitoring.monitors import save_monitor
-from core.monitoring.schedule import check_now
-from core.settings.environment import data_folder
-from core.store.checklists import list_checklists, load_version
-from core.store.sources import list_sources
+from core.domain.monitoring import Monitor, MonitorPlan
+from core.feeds.protocol import Feed
+from core.feeds.registry import feed_of, feeds_by_kind
+from core.monitoring.monitors import check_now, save_monitor
+from core.results.dialogs import list_sources
 from core.translations import _, current_language, ngettext
 from pages.parts.feedback import announce, refusals_shown
 from pages.parts.judges import ensure_model, pick_judge, warn_of_declined
+from pages.parts.viewer import current_viewer
 
 EDITED = "edited_monitor"
 _SAVES = "monitors_saved"
 _INTERVALS = (1, 5, 15, 60, 360, 1440)
-
-
-@dataclass(frozen=True)
-class _Origin:
-    plan: dict[str, object]
-    public_key: str = ""
-    secret_key: str = ""
-
-
-def feed_name(feed: Feed) -> str:
-    return {
-        Feed.INBOX: _("A folder"),
-        Feed.API: _("Uploads and the API"),
-        Feed.LANGFUSE: "Langfuse",
-    }[feed]
 
 
 def interval_name(minutes: int) -> str:
@@ -49,15 +32,16 @@ def interval_name(minutes: int) -> str:
 
 def monitor_form(edited: Monitor | None) -> None:
     st.subheader(_("Change the monitor") if edited else _("Add a monitor"))
-    usual = MonitorPlan(feed=Feed.INBOX, judge="", daily_budget=5, silence_days=3)
+    viewer, first_feed = current_viewer(), next(iter(feeds_by_kind().values()))
+    usual = MonitorPlan(feed=first_feed, judge="", daily_budget=5, silence_days=3)
     plan = edited.plan if edited else usual
     key = f"monitor_{edited.id if edited else 'new'}_{st.session_state.get(_SAVES, 0)}"
     with st.container(border=True):
-        origin = _origin_fields(plan, key)
+        feed, credentials = _feed_fields(edited, key)
         source_column, checklist_column, judge_column = st.columns(3)
         with source_column:
             source = _pick_source(edited, key)
-        entries = {entry.id: entry for entry in list_checklists()}
+        entries = {entry.id: entry for entry in list_checklists(viewer)}
         listed = sorted(entries, key=lambda number: entries[number].is_sample)
         checklist_id = checklist_column.selectbox(
             _("Checklist"),
@@ -71,8 +55,8 @@ def monitor_form(edited: Monitor | None) -> None:
             last_used = plan.judge or entries[checklist_id].judge
             judge = pick_judge(f"{key}_judge", last_used, note_place=below)
         with below:
-            warn_of_declined(judge, load_version(checklist_id).checklist.criteria)
-        chosen = origin.plan | _pace_fields(plan, key)
+            warn_of_declined(judge, load_version(viewer, checklist_id).checklist.criteria)
+        chosen = _pace_fields(plan, key) | {"feed": feed, "judge": judge}
         with st.container(horizontal=True):
             saved = st.button(_("Save") if edited else _("Start monitoring"), type="primary")
             if edited:
@@ -82,15 +66,9 @@ def monitor_form(edited: Monitor | None) -> None:
         with refusals_shown():
             if judge == BUILTIN:
                 ensure_model()
-            monitor = save_monitor(
-                source or "",
-                checklist_id,
-                plan.model_copy(update=chosen | {"judge": judge, "language": current_language()}),
-                public_key=origin.public_key,
-                secret_key=origin.secret_key,
-                replacing=edited,
-            )
-            check_now(monitor.id)
+            plan = plan.model_copy(update=chosen | {"language": current_language()})
+            monitor = save_monitor(viewer, source or "", checklist_id, plan, credentials, edited)
+            check_now(viewer, monitor.id)
             announce(_("The monitor is saved. Choose who is told in Alerts."))
             _start_afresh()
             st.rerun()
@@ -100,58 +78,45 @@ def _start_afresh() -> None:
     st.session_state.update({EDITED: None, _SAVES: st.session_state.get(_SAVES, 0) + 1})
 
 
-def _origin_fields(plan: MonitorPlan, key: str) -> _Origin:
-    feed = st.radio(
+def _feed_fields(edited: Monitor | None, key: str) -> tuple[Feed, dict[str, str]]:
+    """The chosen feed with its settings as typed, and the credentials typed for it."""
+    feeds = feeds_by_kind()
+    saved_kind = edited.plan.feed.kind if edited else None
+    kind = st.radio(
         _("New dialogs come from"),
-        list(Feed),
-        list(Feed).index(plan.feed),
-        feed_name,
+        list(feeds),
+        list(feeds).index(saved_kind) if saved_kind else 0,
+        lambda kind: feeds[kind].title(),
         key=f"{key}_feed",
         horizontal=True,
     )
-    if feed is Feed.INBOX:
-        folder = st.text_input(
-            _("Folder, on the computer where Chatcheck runs"),
-            plan.folder or str(data_folder() / "inbox"),
-            key=f"{key}_folder",
-            help=_("Any file that you could upload. Files are never moved or deleted."),
-        )
-        return _Origin({"feed": feed, "folder": folder})
-    if feed is Feed.API:
-        st.caption(_("Whatever arrives in the source is judged, uploaded or sent by a program."))
-        return _Origin({"feed": feed})
-    return _langfuse_fields(plan, key)
-
-
-def _langfuse_fields(plan: MonitorPlan, key: str) -> _Origin:
-    kept = _("Saved; leave empty to keep it") if plan.langfuse_address else None
-    first, second, third = st.columns(3)
-    address = first.text_input(_("Address"), plan.langfuse_address or CLOUD, key=f"{key}_address")
-    public = second.text_input(
-        _("Public key"), key=f"{key}_public", placeholder=kept or "pk-lf-…", autocomplete="off"
-    )
-    secret = third.text_input(
-        _("Secret key"), key=f"{key}_secret", placeholder=kept or "sk-lf-…", type="password"
-    )
-    narrow, wide = st.columns([1, 2], vertical_alignment="bottom")
-    environment = narrow.text_input(
-        _("Only this environment"),
-        plan.langfuse_environment,
-        key=f"{key}_environment",
-        placeholder=_("All"),
-    )
-    sends = wide.checkbox(_("Send results back as scores"), plan.sends_scores, key=f"{key}_sends")
-    chosen = {
-        "feed": Feed.LANGFUSE,
-        "langfuse_address": address,
-        "langfuse_environment": environment.strip().lower(),
-        "sends_scores": sends,
-    }
-    return _Origin(chosen, public, secret)
+    feed = feed_of(edited.plan) if edited and kind == saved_kind else feeds[kind]
+    kept = _("Saved; leave empty to keep it") if kind == saved_kind else None
+    settings = feed.model_dump()
+    credentials: dict[str, str] = {}
+    for row in feed.form_rows():
+        for column, box in zip(st.columns(len(row), vertical_alignment="bottom"), row, strict=True):
+            value, box_key = settings.get(box.name, ""), f"{key}_{kind}_{box.name}"
+            if isinstance(value, bool):
+                settings[box.name] = column.checkbox(box.label, value, box_key, box.help)
+                continue
+            is_setting = box.name in settings
+            (settings if is_setting else credentials)[box.name] = column.text_input(
+                box.label,
+                value,
+                key=box_key,
+                type="password" if box.is_password else "default",
+                help=box.help,
+                placeholder=box.placeholder if is_setting else kept or box.placeholder,
+                autocomplete=None if box.is_password else "off",
+            )
+    if hint := feed.hint():
+        st.caption(hint)
+    return feed.model_validate(settings), credentials
 
 
 def _pick_source(edited: Monitor | None, key: str) -> str | None:
-    sources = [source for source in list_sources() if not source.is_sample]
+    sources = [source for source in list_sources(current_viewer()) if not source.is_sample]
     names = [s.name for s in sorted(sources, key=lambda s: s.kind is not SourceKind.LIVE)]
     own = next((s.name for s in sources if edited and s.id == edited.source_id), None)
     has_live = any(source.kind is SourceKind.LIVE for source in sources)

@@ -1,0 +1,35 @@
+"""The list of feeds."""
+
+from core.domain.monitoring import MonitorPlan
+from core.feeds.inbox import InboxFeed
+from core.feeds.langfuse.feed import LangfuseFeed
+from core.feeds.protocol import Feed
+from core.translations import _
+
+
+class UploadsFeed(Feed):
+    """Fetches nothing: people and programs bring the dialogs."""
+
+    kind: str = "api"
+
+    def title(self) -> str:
+        return _("Uploads and the API")
+
+    def hint(self) -> str:
+        return _("Whatever arrives in the source is judged, uploaded or sent by a program.")
+
+
+FEEDS: tuple[type[Feed], ...] = (
+    InboxFeed,
+    UploadsFeed,
+    LangfuseFeed,
+)
+
+
+def feeds_by_kind() -> dict[str, Feed]:
+    """Each with its default settings."""
+    return {feed.kind: feed for feed in (model.model_validate({}) for model in FEEDS)}
+
+
+def feed_of(plan: MonitorPlan) -> Feed:
+    return feeds_by_kind()[plan.feed.kind].model_validate(plan.feed.model_dump())
