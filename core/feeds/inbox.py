@@ -21,8 +21,9 @@ from core.domain.monitoring import (
     MonitorProblem,
 )
 from core.feeds.protocol import Feed, FormField
-from core.importing.files import import_files, refusals_prefixed_with
-from core.importing.inputs import SYSTEM_FILES, InputFile, open_file
+from core.importing.formats.files import SYSTEM_FILES, InputFile, open_file
+from core.importing.upload import import_files
+from core.rights import OWNER
 from core.settings.environment import data_folder
 from core.store.monitors import file_reports, forget_files, inbox_files, note_file
 from core.store.uploads import undo_upload
@@ -159,11 +160,12 @@ def _may_hold_dialogs(name: str) -> bool:
 def _imported(file: InboxFile, path: Path, source_name: str) -> InboxFile:
     warnings: list[str] = []
     try:
-        with refusals_prefixed_with(file.name):
-            data = open_file(path).data
+        data = open_file(path).data
         if _signature(path) != file.signature:
             return file
-        upload = import_files([InputFile(file.name, data)], source_name, on_warning=warnings.append)
+        upload = import_files(
+            OWNER, [InputFile(file.name, data)], source_name, on_warning=warnings.append
+        )
     except RefusedError as refusal:
         cause = str(refusal)
     except Exception:

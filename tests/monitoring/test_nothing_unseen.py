@@ -7,7 +7,7 @@ import pytest
 
 from core.domain.filters import DialogFilter
 from core.feeds.inbox import InboxFeed
-from core.importing.files import read_dialogs
+from core.importing.upload import read_dialogs
 from core.store.alerts import current_alerts
 from core.store.dialogs import find_dialogs, load_dialogs
 from core.store.erasure import erase_dialogs
@@ -92,7 +92,7 @@ def test_subfolders_are_not_read_and_those_with_files_are_named(monitor, inbox, 
 
 
 def test_the_importers_warnings_are_shown_with_the_file_until_its_dialog_is_erased(monitor, inbox):
-    chat = "dialog_id,author,text\na,Zhanna,Where is my order?\na,Oleg,It ships today.\n"
+    chat = "dialog_id,author,text\na,Customer,Where is my order?\na,Zhanna,It ships today.\n"
     drop(inbox, "monday.csv", chat)
     [warning] = read_dialogs(inbox / "monday.csv").warnings
     assert "Zhanna" in warning

@@ -13,7 +13,7 @@ from urllib.parse import quote
 from core.domain.dialogs import Dialog
 from core.domain.monitoring import AlertKind, Monitor, MonitorProblem
 from core.feeds.langfuse.client import Langfuse, Record
-from core.importing.files import ReadDialogs, read_records
+from core.importing.upload import ReadDialogs, read_records
 from core.store.database import in_batches
 from core.store.monitors import note_pulled, note_traces, pulled_traces
 from core.store.uploads import save_upload
@@ -139,7 +139,7 @@ def _read(roots: Sequence[Record]) -> ReadDialogs:
         )
     except Exception:
         # It is counted as unread. One odd trace must not hold back every later one.
-        return ReadDialogs()
+        return ReadDialogs([], [], [])
 
 
 def _has_words(value: Any) -> bool:
