@@ -35,22 +35,21 @@ class Guard:
             return
         del MutableHeaders(scope=scope)[SESSION_TOKEN_HEADER]
         visit = HTTPConnection(scope)
-        needs_sign_in = self._serves_team or _comes_from_afar(scope)
+        needs_sign_in = self._serves_team or _is_remote(scope)
         with using_language(language_of(visit)):
-            answer = await self._own_answer(visit, receive, needs_sign_in)
+            answer = await self._answer_before_app(visit, receive, needs_sign_in)
         if answer is None:
             if needs_sign_in and scope["type"] == "websocket":
-                session_token = MutableHeaders(scope=scope)[SESSION_TOKEN_HEADER] = visit.cookies[
-                    SESSION_COOKIE
-                ]
+                session_token = visit.cookies[SESSION_COOKIE]
+                MutableHeaders(scope=scope)[SESSION_TOKEN_HEADER] = session_token
                 receive = _while_signed_in(session_token, receive, send)
-            await self._app(scope, receive, _protected(scope, send))
+            await self._app(scope, receive, _with_safety_headers(scope, send))
         elif scope["type"] == "websocket":
             await send({"type": "websocket.close", "code": _POLICY_VIOLATION})
         else:
-            await answer(scope, receive, _protected(scope, send))
+            await answer(scope, receive, _with_safety_headers(scope, send))
 
-    async def _own_answer(
+    async def _answer_before_app(
         self, visit: HTTPConnection, receive: Receive, needs_sign_in: bool
     ) -> Response | None:
         """None lets the visit through to the app."""
@@ -74,7 +73,7 @@ class Guard:
         return _ask_to_sign_in(visit)
 
 
-def _comes_from_afar(scope: Scope) -> bool:
+def _is_remote(scope: Scope) -> bool:
     """True under a server that listens more widely than we were told, or behind a proxy."""
     return not all(end and is_loopback(end[0]) for end in (scope["server"], scope["client"]))
 
@@ -121,7 +120,7 @@ def _while_signed_in(session_token: str, receive: Receive, send: Send) -> Receiv
     return checked
 
 
-def _protected(scope: Scope, send: Send) -> Send:
+def _with_safety_headers(scope: Scope, send: Send) -> Send:
     """Keeps pages out of other sites' frames, and cookies set over HTTPS off plain HTTP."""
 
     async def with_headers(message: Message) -> None:

@@ -19,7 +19,7 @@ from starlette.requests import ClientDisconnect
 
 from core.domain.base import RefusedError
 from core.rights import Viewer
-from core.server.api.bodies import RequestBody
+from core.server.api.bodies import Body
 from core.server.settings import ApiSettings, api_settings
 from core.store.accounts import find_token, note_use
 from core.team.accounts import viewer_of_token
@@ -87,7 +87,7 @@ class TokenRoute(APIRoute):
                 try:
                     request.state.caller = await request.app.state.token_check.admit(request)
                     if self.body_field:
-                        model = cast(type[RequestBody], self.body_field.field_info.annotation)
+                        model = cast(type[Body], self.body_field.field_info.annotation)
                         request = _RequestWithBody(request, await _read_body(request, model))
                     return await run_route(request)
                 except HTTPException as error:
@@ -103,7 +103,7 @@ class TokenRoute(APIRoute):
 class _RequestWithBody(Request):
     """Gives FastAPI the parsed body, whichever content type it was sent under."""
 
-    def __init__(self, request: Request, parsed: RequestBody) -> None:
+    def __init__(self, request: Request, parsed: Body) -> None:
         super().__init__(request.scope, request.receive)
         self._parsed = parsed
 
@@ -113,7 +113,7 @@ class _RequestWithBody(Request):
     json = body
 
 
-async def _read_body(request: Request, model: type[RequestBody]) -> RequestBody:
+async def _read_body(request: Request, model: type[Body]) -> Body:
     """FastAPI's own size limit answers in plain text, and its parsing holds up the event loop."""
     body = bytearray()
     async for chunk in request.stream():

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validat
 
 from core.domain.dialogs import Dialog, Message, Role
 from core.domain.verdicts import Outcome
-from core.importing.message_lists import text_of, unfold
+from core.importing.formats.json_messages import text_of, unfold
 from core.server.settings import Decision
 from core.translations import _
 
@@ -32,9 +32,6 @@ Moment = Annotated[datetime, AfterValidator(_plausible)]
 
 class Body(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
-
-
-class RequestBody(Body):
     largest_megabytes: ClassVar[int] = 1
 
 
@@ -92,7 +89,7 @@ class Conversation(Body):
         )
 
 
-class CheckRequest(Conversation, RequestBody):
+class CheckRequest(Conversation):
     checklist: str = Field(description="The name of a saved checklist.")
 
 
@@ -126,7 +123,7 @@ class DialogBody(Conversation):
         )
 
 
-class DialogsRequest(RequestBody):
+class DialogsRequest(Body):
     largest_megabytes = 10
 
     source: str = Field(max_length=200, description="Made if it does not exist.")

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from datetime import UTC, datetime
-from typing import Annotated, Any
+from typing import Any
 
 from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Response
 from starlette.routing import Route
@@ -59,10 +59,6 @@ def api_routes() -> list[Route]:
     return [Route("/api/{rest:path}", api)]
 
 
-async def _caller(request: Request) -> Any:
-    return request.state.caller
-
-
 @public.head("/health", include_in_schema=False)
 @public.get(
     "/health",
@@ -86,7 +82,8 @@ async def health(response: Response) -> HealthResponse:
     summary="Judge a conversation now, and allow or block its reply. Stores nothing.",
     responses={404: {"model": ErrorResponse, "description": "No checklist has this name."}},
 )
-async def check(asked: CheckRequest, caller: Annotated[Caller, Depends(_caller)]) -> CheckResponse:
+async def check(asked: CheckRequest, request: Request) -> CheckResponse:
+    caller: Caller = request.state.caller
     try:
         return await decide(asked.checklist, asked.dialog(), caller.settings, caller.arrived)
     except UnknownChecklistError as refusal:
@@ -101,9 +98,8 @@ async def check(asked: CheckRequest, caller: Annotated[Caller, Depends(_caller)]
     summary="Store dialogs for later judging. Sending one again is harmless.",
     response_model_exclude_defaults=True,
 )
-def store_dialogs(
-    sent: DialogsRequest, caller: Annotated[Caller, Depends(_caller)]
-) -> DialogsResponse:
+def store_dialogs(sent: DialogsRequest, request: Request) -> DialogsResponse:
+    caller: Caller = request.state.caller
     caller.viewer.require_member()
     files = [("API", (body.dialog() for body in sent.dialogs))]
     # A dialog that is sent live with no time has just taken place.

@@ -12,7 +12,7 @@ from core.server.addresses import is_loopback, parse_host
 from core.settings.environment import environment
 from core.translations import _
 
-# They take 10 MB, which a personal install need not spend.
+# Importing these takes 10 MB, which a personal install need not spend.
 if TYPE_CHECKING:
     from core.server.https.company_certificate import CompanyCertificate
     from core.server.https.made_certificate import MadeCertificate
@@ -63,7 +63,7 @@ def note_in_use(encryption: Encryption, port: int) -> None:
 
 
 def require_encryption(listening: str | None) -> None:
-    """Under a server that the listener could not take over, it is better not to start."""
+    """Stops an app that would serve the network unencrypted, as under another web server."""
     if _in_use is None and not is_loopback(listening):
         raise RuntimeError("Beyond loopback, start the app with `chatcheck` or `streamlit run`.")
 

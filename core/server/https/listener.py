@@ -28,7 +28,7 @@ from core.translations import _, using_language
 
 _TLS_HANDSHAKE = b"\x16"
 _SILENCE_SECONDS = 60
-_REFUSED = 2
+_EXIT_REFUSED = 2
 
 _usual_startup = uvicorn.Server.startup
 
@@ -47,15 +47,15 @@ async def _start_encrypted(
             encryption = choose_encryption(config.host, config.ssl_certfile, config.ssl_keyfile)
     except RefusedError as refusal:
         print(refusal, file=sys.stderr)
-        sys.exit(_REFUSED)
+        sys.exit(_EXIT_REFUSED)
     if encryption:
         note_in_use(encryption, config.port)
-        turning_away = copy.copy(config)
-        turning_away.loaded_app = partial(_turn_away, encryption)
+        refusing = copy.copy(config)
+        refusing.loaded_app = partial(_refuse_plain_http, encryption)
         http: Callable[..., asyncio.Protocol] = config.http_protocol_class
 
         def accept(**arguments: Any) -> asyncio.Protocol:
-            refuse = partial(http, **arguments | {"config": turning_away})
+            refuse = partial(http, **arguments | {"config": refusing})
             serve = partial(http, **arguments)
             return _NewConnection(encryption, serve, refuse, server.server_state.connections)
 
@@ -116,9 +116,11 @@ class _NewConnection(asyncio.Protocol):
         protocol.connection_made(self._transport)
 
 
-async def _turn_away(encryption: Encryption, scope: Scope, receive: Receive, send: Send) -> None:
+async def _refuse_plain_http(
+    encryption: Encryption, scope: Scope, receive: Receive, send: Send
+) -> None:
     visit = HTTPConnection(scope)
-    # A cookie from the days of plain HTTP has just crossed the network for anyone to copy.
+    # A cookie that was set over plain HTTP has just been sent unencrypted, so its sign-in ends.
     session_token = visit.cookies.get(SESSION_COOKIE, "")
     if await asyncio.to_thread(signed_in_account, session_token):
         await asyncio.to_thread(sign_out, session_token)
@@ -126,12 +128,12 @@ async def _turn_away(encryption: Encryption, scope: Scope, receive: Receive, sen
         await send({"type": "websocket.close"})
         return
     with using_language(language_of(visit)):
-        answer = _way_to_https(encryption, visit)
+        answer = _advice_to_use_https(encryption, visit)
     answer.headers["Cache-Control"] = "no-store"
     await answer(scope, receive, send)
 
 
-def _way_to_https(encryption: Encryption, visit: HTTPConnection) -> Response:
+def _advice_to_use_https(encryption: Encryption, visit: HTTPConnection) -> Response:
     scope, status = visit.scope, 403
     # A redirect would send an undeclared proxy round in circles.
     if "x-forwarded-for" in visit.headers:

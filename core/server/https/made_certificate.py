@@ -63,9 +63,9 @@ class MadeCertificate:
         self._by_name = lru_cache(64)(self._site_context)
         try:
             self.file.parent.mkdir(OWNER_ONLY_FOLDER, exist_ok=True)
-            self._authority_key = _kept_key(self.file.with_name("authority.key"))
-            self._site_key = _kept_key(self.file.with_name("site.key"))
-            self._authority = self._kept_authority()
+            self._authority_key = _load_or_make_key(self.file.with_name("authority.key"))
+            self._site_key = _load_or_make_key(self.file.with_name("site.key"))
+            self._authority = self._load_or_make_authority()
         except OSError as error:
             sentence = _("{name} cannot be written; check the folder and its free space.")
             raise RefusedError(sentence.format(name=self.file)) from error
@@ -96,7 +96,7 @@ class MadeCertificate:
         return self._by_address(local_address, _period_start())
 
     def _address_context(self, local_address: str, since: datetime) -> ssl.SSLContext:
-        if (authority := self._kept_authority()) != self._authority:
+        if (authority := self._load_or_make_authority()) != self._authority:
             self._authority = authority
             _log.warning("%s is renewed: %s", self.file, ", ".join(self.fingerprints))
         # A visitor who came by address names no host, and may have come through a router.
@@ -118,7 +118,7 @@ class MadeCertificate:
         )
         serial = _digest(repr((hosts, since)).encode(), self._site_key)[:32]
         site = self._signed(
-            _begin("Chatcheck server", self._site_key, since, SITE_LASTS, is_authority=False)
+            _draft("Chatcheck server", self._site_key, since, SITE_LASTS, is_authority=False)
             .serial_number(int(serial, 16))
             .add_extension(x509.SubjectAlternativeName(map(_as_name, hosts)), critical=False)
             .add_extension(issuer, critical=False)
@@ -131,9 +131,9 @@ class MadeCertificate:
             context.load_cert_chain(path)
         return context
 
-    def _kept_authority(self) -> x509.Certificate:
+    def _load_or_make_authority(self) -> x509.Certificate:
         """Written anew under the same name and key, so that earlier copies of it stay good."""
-        limits = _limits(self.hosts())
+        limits = _name_constraints(self.hosts())
         with suppress(FileNotFoundError, ValueError, x509.ExtensionNotFound):
             kept = x509.load_pem_x509_certificate(self.file.read_bytes())
             allowed = kept.extensions.get_extension_for_class(x509.NameConstraints).value
@@ -144,7 +144,7 @@ class MadeCertificate:
             ):
                 return kept
         made = self._signed(
-            _begin(self._title(), self._authority_key, now(), AUTHORITY_LASTS, is_authority=True)
+            _draft(self._title(), self._authority_key, now(), AUTHORITY_LASTS, is_authority=True)
             .serial_number(x509.random_serial_number())
             .add_extension(limits, critical=True)
         )
@@ -165,7 +165,7 @@ def _period_start() -> datetime:
     return moment - (moment - _EPOCH) % RENEWED_EVERY
 
 
-def _begin(
+def _draft(
     title: str, key: _Key, since: datetime, lasts: timedelta, *, is_authority: bool
 ) -> x509.CertificateBuilder:
     usage = x509.KeyUsage(
@@ -193,7 +193,7 @@ def _begin(
     )
 
 
-def _limits(hosts: Sequence[Host]) -> x509.NameConstraints:
+def _name_constraints(hosts: Sequence[Host]) -> x509.NameConstraints:
     """A name allows all that lie under it, and a computer may be called “shop” or “dev”."""
     names = [host for host in hosts if isinstance(host, str)]
     # With no address listed, every address would be allowed.
@@ -221,7 +221,7 @@ def _digest(text: bytes, key: _Key) -> str:
     return hashlib.sha256(text + public).hexdigest()
 
 
-def _kept_key(path: Path) -> _Key:
+def _load_or_make_key(path: Path) -> _Key:
     with suppress(FileNotFoundError, ValueError, TypeError):
         if isinstance(kept := serialization.load_pem_private_key(path.read_bytes(), None), _Key):
             return kept

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import date
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -64,16 +65,13 @@ def retention_form() -> None:
         else _("Off. Dialogs are kept until you erase them.")
     )
     if saving:
-
-        def turn_on(quotations: list[Quotation]) -> int:
-            return housekeeping.set_retention(current_viewer(), days, quotations)
-
+        turn_on = partial(housekeeping.set_retention, current_viewer(), days)
         question = ngettext(
             "Keep dialogs for {count} day?", "Keep dialogs for {count} days?", days
         ).format(count=formats.number(days))
         older = housekeeping.dialogs_older_than(current_viewer(), days).tolist()
         due = _("Dialogs that are already older, and will be erased now: {count}.")
-        _ask(question, due.format(count=formats.number(len(older))), older, turn_on)
+        _confirm_erasing(question, due.format(count=formats.number(len(older))), older, turn_on)
 
 
 def _by_id(sources: Sources) -> None:
@@ -86,7 +84,7 @@ def _by_id(sources: Sources) -> None:
         sentence = _("Several sources have a dialog with the id {ids}; choose the source above.")
         st.warning(plain(sentence.format(ids=shortened(", ".join(named.ambiguous), 200))))
     elif named.numbers:
-        _ask_to_erase(named.numbers, ErasureWay.ID, unknown if named.unknown else "")
+        _offer_to_erase(named.numbers, ErasureWay.ID, unknown if named.unknown else "")
     elif named.unknown:
         _nothing_found(unknown)
     else:
@@ -117,11 +115,9 @@ def _by_person(sources: Sources) -> None:
         ticks = st.data_editor(rows, hide_index=True, disabled=list(rows)[1:])[_("Erase")]
         chosen[:] = [number for number, ticked in zip(found, ticks, strict=True) if ticked]
 
-    def erase(quotations: list[Quotation]) -> int:
-        return housekeeping.erase_dialogs(current_viewer(), chosen, ErasureWay.PERSON, quotations)
-
+    erase = partial(housekeeping.erase_dialogs, current_viewer(), chosen, ErasureWay.PERSON)
     question = _("Erase the dialogs that mention “{person}”?").format(person=shortened(typed, 40))
-    _ask(question, "", chosen, erase, person=typed, pick=pick)
+    _confirm_erasing(question, "", chosen, erase, person=typed, pick=pick)
 
 
 def _by_period(sources: Sources) -> None:
@@ -140,7 +136,7 @@ def _by_period(sources: Sources) -> None:
         undated = _("Among them are dialogs with no date that arrived in this period: {count}.")
         remark = undated.format(count=formats.number(dialogs.undated_count))
         numbers = dialogs.numbers.tolist()
-        _ask_to_erase(numbers, ErasureWay.PERIOD, remark if dialogs.undated_count else "")
+        _offer_to_erase(numbers, ErasureWay.PERIOD, remark if dialogs.undated_count else "")
     else:
         st.warning(_("No dialog began in this period."))
 
@@ -166,15 +162,13 @@ def _nothing_found(sentence: str) -> None:
     st.button(_("Erase such leftovers"), on_click=ask)
 
 
-def _ask_to_erase(numbers: list[int], way: ErasureWay, remark: str) -> None:
-    def erase(quotations: list[Quotation]) -> int:
-        return housekeeping.erase_dialogs(current_viewer(), numbers, way, quotations)
-
+def _offer_to_erase(numbers: list[int], way: ErasureWay, remark: str) -> None:
+    erase = partial(housekeeping.erase_dialogs, current_viewer(), numbers, way)
     question = ngettext("Erase {count} dialog?", "Erase {count} dialogs?", len(numbers))
-    _ask(question.format(count=formats.number(len(numbers))), remark, numbers, erase)
+    _confirm_erasing(question.format(count=formats.number(len(numbers))), remark, numbers, erase)
 
 
-def _ask(
+def _confirm_erasing(
     question: str,
     remark: str,
     numbers: list[int],
