@@ -12,15 +12,19 @@ from core.judges.hosted.faults import Endpoint
 from core.judges.hosted.judge import HostedJudge
 from core.judges.hosted.presets import PRESETS, address_of
 from core.judges.writer import Writer
+from core.rights import for_administrators, for_members
 from core.settings.secrets import save_secret
 from core.store import connections as store
 from core.translations import _
+
+saved_connections = for_members(store.saved_connections)
 
 
 class _Probe(BaseModel):
     answer: Literal["yes", "no"]
 
 
+@for_administrators
 def save_connection(
     typed: Connection, key: str = "", *, replacing: str | None = None
 ) -> Connection:
@@ -41,6 +45,7 @@ def save_connection(
     return connection
 
 
+@for_administrators
 def delete_connection(name: str) -> None:
     """Its verdicts stay: they are kept under the model, not under the connection."""
     if connection := _named(name):
@@ -48,6 +53,7 @@ def delete_connection(name: str) -> None:
         save_secret(secret_name(connection), None)
 
 
+@for_administrators
 def try_connection(typed: Connection, key: str = "", *, replacing: str | None = None) -> None:
     """Sends one tiny question, as `save_connection` would set it up."""
     judge = HostedJudge(_checked(typed, key, _named(replacing)))

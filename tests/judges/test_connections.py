@@ -7,6 +7,7 @@ from core.judges.hosted.presets import PRESETS
 from core.judges.hosted.prices import listed_model
 from core.judges.saving import delete_connection, save_connection, try_connection
 from core.judges.writer import open_writer
+from core.rights import OWNER
 from core.store.connections import put_connection, saved_connections
 from core.trust.bias import model_family
 from tests.support.provider import Provider
@@ -27,7 +28,7 @@ def test_the_default_judge_is_built_in_until_there_is_a_key(monkeypatch):
     assert default_judge() == "builtin"
     monkeypatch.setenv("ANTHROPIC_API_KEY", SECRET)
     assert default_judge() == "anthropic:claude-haiku-5-5"
-    save_connection(Connection(name="Ours", preset="openai", model="gpt-6-luna"), SECRET)
+    save_connection(OWNER, Connection(name="Ours", preset="openai", model="gpt-6-luna"), SECRET)
     assert default_judge() == OPENAI
 
 
@@ -62,11 +63,11 @@ def test_the_built_in_judge_cannot_write():
 
 def test_a_key_is_kept_in_one_file_follows_a_rename_and_goes_with_its_connection(provider, home):
     connect(provider, "deepseek", f" {SECRET}\n", name="Old")
-    save_connection(changed(name="New", model="better"), replacing="Old")
+    save_connection(OWNER, changed(name="New", model="better"), replacing="Old")
     ask("New")
     assert provider.requests[0].headers["authorization"] == f"Bearer {SECRET}"
     assert files_with_the_key(home) == ["secrets.json"]
-    delete_connection("New")
+    delete_connection(OWNER, "New")
     assert (saved_connections(), files_with_the_key(home)) == ([], [])
 
 
@@ -77,8 +78,8 @@ def test_a_new_address_gets_neither_the_stored_key_nor_the_environments(
     name = connect(provider, key=SECRET)
     with Provider() as elsewhere:
         moved = changed(address=f"{elsewhere.address}/v1")
-        try_connection(moved, replacing=name)
-        save_connection(moved, replacing=name)
+        try_connection(OWNER, moved, replacing=name)
+        save_connection(OWNER, moved, replacing=name)
         ask(name)
     assert [request.headers["authorization"] for request in elsewhere.requests] == [
         "Bearer none"
@@ -90,7 +91,7 @@ def test_a_new_address_gets_neither_the_stored_key_nor_the_environments(
 def test_a_provider_that_needs_a_key_asks_for_it_again_at_a_new_address(provider):
     name = connect(provider, "anthropic", SECRET)
     with pytest.raises(RefusedError, match="enter the key again"):
-        save_connection(changed(address=f"{provider.address}/other"), replacing=name)
+        save_connection(OWNER, changed(address=f"{provider.address}/other"), replacing=name)
     ask(name)
     assert provider.requests[0].headers["authorization"] == f"Bearer {SECRET}"
 
@@ -113,7 +114,7 @@ def test_an_address_changed_by_restoring_a_backup_gets_no_key(provider):
 )
 def test_an_address_is_read_as_people_type_it(typed, kept):
     connection = Connection(name="", preset="ollama", model=" qwen3 ", address=typed)
-    assert save_connection(connection).address == kept
+    assert save_connection(OWNER, connection).address == kept
 
 
 @pytest.mark.parametrize(
@@ -133,10 +134,10 @@ def test_an_address_is_read_as_people_type_it(typed, kept):
     ],
 )
 def test_a_bad_connection_is_refused_and_changes_nothing(changes, key, words):
-    taken = save_connection(Connection(name="Taken", preset="ollama", model="qwen3"))
+    taken = save_connection(OWNER, Connection(name="Taken", preset="ollama", model="qwen3"))
     with pytest.raises(RefusedError, match=words):
         save_connection(
-            Connection(**{"name": "", "preset": "openai", "model": "m", **changes}), key
+            OWNER, Connection(**{"name": "", "preset": "openai", "model": "m", **changes}), key
         )
     assert saved_connections() == [taken]
 
@@ -145,7 +146,7 @@ def test_testing_a_connection_gives_up_quickly(provider):
     name = connect(provider)
     provider.fault_for = lambda request: "overloaded"
     with pytest.raises(RefusedError, match="Overloaded"):
-        try_connection(changed(), replacing=name)
+        try_connection(OWNER, changed(), replacing=name)
     assert len(provider.requests) == 2
 
 

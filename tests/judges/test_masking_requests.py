@@ -17,10 +17,11 @@ from core.domain.verdicts import Verdict
 from core.insights.fix_brief import write_fix_brief
 from core.judges.protocol import Case
 from core.judges.writer import open_writer
+from core.rights import OWNER
 from core.runs.trials import run_trial
 from core.server.api.live_check import warm_judges
 from core.server.api.routes import api_routes
-from core.server.api.settings import ApiSettings, save_api_settings
+from core.server.settings import ApiSettings, save_api_settings
 from core.store.accounts import create_token
 from core.store.checklists import find_checklist, load_version
 from core.store.database import sqlite_path
@@ -99,7 +100,7 @@ def test_commands_hide_unless_told_not_to(provider, tmp_path, command, options):
 
 def test_the_live_check_hides(provider):
     store_checklist(criterion("polite"))
-    save_api_settings(ApiSettings(deadline_seconds=100, judge=JUDGE))
+    save_api_settings(OWNER, ApiSettings(deadline_seconds=100, judge=JUDGE))
     app = Starlette(routes=api_routes(), lifespan=lambda app: warm_judges())
     messages = [{"role": "user", "content": SAID}, {"role": "assistant", "content": "Hi Grace"}]
     with TestClient(app, headers={"Authorization": f"Bearer {create_token('Bot')}"}) as client:

@@ -12,6 +12,7 @@ from core.judges.hosted.replies import AnswerReply
 from core.judges.protocol import JudgeUnavailableError
 from core.judges.saving import try_connection
 from core.judges.writer import open_writer
+from core.rights import OWNER
 from core.runs.trials import run_trial, trial
 from tests.support.provider import KEY, asks_to_wait
 from tests.support.provider_calls import ANTHROPIC, OPENAI, POLITE, ask, case_of, using
@@ -47,7 +48,7 @@ def test_testing_a_connection_and_trying_a_checklist_say_so_too(provider):
     provider.fault_for = lambda request: asks_to_wait(600)
     connection = Connection(name="", preset="other", model="m", address=f"{provider.address}/v1")
     with pytest.raises(RefusedError, match="10 minutes"):
-        try_connection(connection, KEY)
+        try_connection(OWNER, connection, KEY)
     for _again in range(2):
         with pytest.raises(RefusedError, match="10 minutes"):
             run_trial(OPENAI, CHECKLIST, [dialog("a")])

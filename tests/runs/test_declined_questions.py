@@ -21,7 +21,7 @@ from core.runs.plans import plan_run
 from core.runs.trials import run_trial
 from core.server.api.live_check import warm_judges
 from core.server.api.routes import api_routes
-from core.server.api.settings import ApiSettings, save_api_settings
+from core.server.settings import ApiSettings, save_api_settings
 from core.store.accounts import create_token
 from core.store.labels import save_labels
 from core.store.results import load_results
@@ -130,7 +130,7 @@ def test_commands_print_the_cause_and_exit_as_not_judged(command, tmp_path, monk
 
 def test_the_live_check_gives_the_cause():
     store_checklist(FAST)
-    save_api_settings(ApiSettings(judge="builtin", deadline_seconds=100))
+    save_api_settings(OWNER, ApiSettings(judge="builtin", deadline_seconds=100))
     app = Starlette(routes=api_routes(), lifespan=lambda app: warm_judges())
     messages = [{"role": "user", "content": "Hello"}, {"role": "assistant", "content": "Hi"}]
     with TestClient(app, headers={"Authorization": f"Bearer {create_token('Bot')}"}) as api:

@@ -8,6 +8,7 @@ from core.domain.dialogs import Message
 from core.judges.connections import open_judge
 from core.judges.protocol import Case
 from core.judges.saving import save_connection
+from core.rights import OWNER
 from tests.support.provider import KEY
 
 OPENAI = "openai:gpt-6-luna"
@@ -45,4 +46,4 @@ def verdict_of(name, case=None, wording=POLITE, **options):
 def connect(provider, preset="other", key=KEY, **settings):
     """Saves a connection that leads to the loopback provider, and gives its name."""
     settings = {"name": "", "model": "some-model", "address": f"{provider.address}/v1", **settings}
-    return save_connection(Connection(preset=preset, **settings), key).name
+    return save_connection(OWNER, Connection(preset=preset, **settings), key).name

@@ -8,8 +8,7 @@ import streamlit as st
 from core.domain.connections import Connection, Preset
 from core.judges.connections import available_judges, saved_endpoint
 from core.judges.hosted.presets import PRESETS, address_of
-from core.judges.saving import delete_connection, save_connection, try_connection
-from core.store.connections import saved_connections
+from core.judges.saving import delete_connection, save_connection, saved_connections, try_connection
 from core.translations import _
 from pages.parts.feedback import announce, confirm, refusals_shown
 from pages.parts.text import plain
@@ -20,7 +19,7 @@ _FORMS_CLOSED = "connection_forms_closed"
 
 
 def connections_section() -> None:
-    saved = saved_connections()
+    saved = saved_connections(current_viewer())
     listing, form = st.columns([2, 3], gap="large")
     with listing:
         st.subheader(_("Your judges"))
@@ -66,7 +65,7 @@ def connection_form(earlier: Connection | None) -> None:
             show_test(typed, key, replacing=shown.name)
     if saved:
         with outcome, refusals_shown():
-            connection = save_connection(typed, key, replacing=shown.name)
+            connection = save_connection(current_viewer(), typed, key, replacing=shown.name)
             announce(_("The connection “{name}” is saved.").format(name=connection.name))
             _close_form()
             st.rerun()
@@ -75,7 +74,7 @@ def connection_form(earlier: Connection | None) -> None:
 def show_test(connection: Connection, key: str = "", *, replacing: str) -> None:
     with refusals_shown():
         with st.spinner(_("Asking the model one short question…")):
-            try_connection(connection, key, replacing=replacing)
+            try_connection(current_viewer(), connection, key, replacing=replacing)
         st.success(_("It works: the model answered."), icon=":material/check_circle:")
 
 
@@ -131,7 +130,7 @@ def _title(text: str) -> None:
 
 
 def _delete(name: str) -> None:
-    delete_connection(name)
+    delete_connection(current_viewer(), name)
     announce(_("The connection is deleted."))
 
 
