@@ -1,6 +1,8 @@
 """Start-up and navigation."""
 
+import ctypes
 import gc
+import platform
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
 
@@ -17,7 +19,6 @@ from core.server.guard import Guard
 from core.server.housekeeping import housekeeping
 from core.server.https.encryption import require_encryption
 from core.server.https.listener import encrypt_when_served
-from core.settings.memory import share_one_heap
 from pages.parts.feedback import show_notices, show_script_error
 from pages.parts.file_pickers import translate_file_pickers
 from pages.parts.navigation import TAB_ICON, screens, show_logo
@@ -56,8 +57,11 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
         await run_in_threadpool(services.close)
 
 
-# Before the server starts any thread.
-share_one_heap()
+# glibc keeps a heap for each thread at its peak, and every click runs in a new thread. With one
+# heap, set before any thread starts, the screens benchmark peaks at 412 MB instead of 587 MB.
+if platform.libc_ver()[0] == "glibc":
+    M_ARENA_MAX = -8
+    ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 encrypt_when_served()
 # With plain st.navigation, a first visit to /results would run pages/results.py without main().
 app = st.App(

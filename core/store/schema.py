@@ -65,7 +65,10 @@ def _migrate(engine: Engine) -> None:
 
 
 def _create(connection: Connection) -> None:
-    """A new database is built from the tables, which spares a first command Alembic's 14 MB."""
+    """Builds a new database without Alembic, which would add 10 MB and 0.2 s to a first `judge`.
+
+    That command has no memory to spare under its target of 200 MB.
+    """
     all_tables().create_all(connection, checkfirst=False)
     connection.execute(text("CREATE TABLE alembic_version (version_num VARCHAR(32) PRIMARY KEY)"))
     latest = {"latest": known_revisions()[-1]}
