@@ -33,7 +33,7 @@ def test_a_monitor_is_set_up_and_a_refusal_loses_nothing_typed(version, tmp_path
     labelled(screen.text_input, "Folder").set_value(str(tmp_path / "exports"))
     press(screen, "Start monitoring")
     [monitor] = list_monitors()
-    assert (monitor.plan.share, monitor.plan.folder) == (0.2, str(tmp_path / "exports"))
+    assert (monitor.plan.share, monitor.plan.feed.folder) == (0.2, str(tmp_path / "exports"))
     assert (tmp_path / "exports").is_dir()
     press(screen, "Pause")
     assert list_monitors()[0].paused

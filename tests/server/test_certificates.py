@@ -9,7 +9,9 @@ import pytest
 from cryptography import x509
 
 from core.domain.base import RefusedError
-from core.server.https import encryption, made_certificate
+from core.monitoring.alerts import wording
+from core.rights import OWNER
+from core.server.https import made_certificate
 from core.server.https.company_certificate import CompanyCertificate
 from core.server.https.encryption import choose_encryption
 from core.server.https.made_certificate import MadeCertificate
@@ -141,9 +143,13 @@ def test_a_proxy_is_declared_by_its_address_and_loopback_needs_none(proxy, monke
         choose_encryption("0.0.0.0")
 
 
-def test_a_saved_link_to_this_server_follows_it_to_https(monkeypatch):
+def test_a_saved_link_to_this_server_follows_it_to_https(request):
+    def as_sent(link):
+        wording.save_app_address(OWNER, link)
+        return wording.app_address(OWNER)
+
     links = ["http://shop:8501", "http://proxy.test", "https://proxy.test"]
-    assert list(map(encryption.with_served_scheme, links)) == links
-    monkeypatch.setattr(encryption, "_in_use", None)
-    encryption.note_in_use(choose_encryption("0.0.0.0"), 8501)
-    assert list(map(encryption.with_served_scheme, links)) == ["https://shop:8501", *links[1:]]
+    assert list(map(as_sent, links)) == links
+    request.addfinalizer(lambda: wording.note_https_port(None))
+    wording.note_https_port(8501)
+    assert list(map(as_sent, links)) == ["https://shop:8501", *links[1:]]

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
 from core.domain.base import RefusedError
 from core.server.addresses import is_loopback, parse_host
@@ -32,7 +31,7 @@ class Encryption:
         return bool(host) and not isinstance(host, str) and any(host in n for n in self.proxies)
 
 
-_in_use: tuple[Encryption, int] | None = None
+_in_use: Encryption | None = None
 
 
 def choose_encryption(
@@ -57,9 +56,9 @@ def choose_encryption(
     return Encryption(None if proxies else MadeCertificate(listening), proxies)
 
 
-def note_in_use(encryption: Encryption, port: int) -> None:
+def note_in_use(encryption: Encryption) -> None:
     global _in_use
-    _in_use = encryption, port
+    _in_use = encryption
 
 
 def require_encryption(listening: str | None) -> None:
@@ -69,7 +68,7 @@ def require_encryption(listening: str | None) -> None:
 
 
 def encryption_in_use() -> Encryption | None:
-    return _in_use[0] if _in_use else None
+    return _in_use
 
 
 def made_certificate() -> "MadeCertificate | None":
@@ -78,16 +77,8 @@ def made_certificate() -> "MadeCertificate | None":
         return None
     from core.server.https.made_certificate import MadeCertificate
 
-    certificate = _in_use[0].certificate
+    certificate = _in_use.certificate
     return certificate if isinstance(certificate, MadeCertificate) else None
-
-
-def with_served_scheme(address: str) -> str:
-    """A link to this app that was saved while it spoke plain HTTP."""
-    parts = urlsplit(address)
-    if _in_use and _in_use[0].certificate and (parts.scheme, parts.port) == ("http", _in_use[1]):
-        return parts._replace(scheme="https").geturl()
-    return address
 
 
 def _declared_proxies() -> tuple[IPv4Network | IPv6Network, ...]:

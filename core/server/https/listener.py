@@ -20,6 +20,7 @@ from starlette.responses import JSONResponse, PlainTextResponse, RedirectRespons
 from starlette.types import Receive, Scope, Send
 
 from core.domain.base import RefusedError
+from core.monitoring.alerts.wording import note_https_port
 from core.server.https.encryption import Encryption, choose_encryption, note_in_use
 from core.server.sign_in import SESSION_COOKIE, language_of
 from core.settings.environment import command_language
@@ -49,7 +50,8 @@ async def _start_encrypted(
         print(refusal, file=sys.stderr)
         sys.exit(_EXIT_REFUSED)
     if encryption:
-        note_in_use(encryption, config.port)
+        note_in_use(encryption)
+        note_https_port(config.port if encryption.certificate else None)
         refusing = copy.copy(config)
         refusing.loaded_app = partial(_refuse_plain_http, encryption)
         http: Callable[..., asyncio.Protocol] = config.http_protocol_class
