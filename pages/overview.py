@@ -1,6 +1,6 @@
 import streamlit as st
 
-from core.analysis.overview import overview_of
+from core.results.trends import overview_of
 from core.translations import _
 from pages.parts.navigation import heading, screen
 from pages.parts.reminders import (

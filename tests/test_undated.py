@@ -6,11 +6,10 @@ from io import BytesIO
 import pytest
 from openpyxl import load_workbook
 
-from core.analysis.overview import overview_of
-from core.analysis.trends import trend_of
 from core.domain.checklists import EarlierReference
 from core.domain.filters import DialogFilter
 from core.reports.workbook import report_workbook
+from core.results.trends import overview_of, trend_of
 from core.store import uploads
 from core.store.dialogs import load_dialog
 from core.store.retention import apply_retention, save_retention_days

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from zoneinfo import ZoneInfo
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,7 @@ from core.analysis import figures
 from core.analysis.figures import OUTCOMES, Outcomes, Scores, Tally
 from core.domain.arrays import DialogIndex, Mask, Numbers
 from core.domain.checklists import ChecklistVersion, Criterion
+from core.domain.records import Records
 from core.domain.verdicts import JudgedUnder, Outcome
 from core.rights import Viewer
 
@@ -18,8 +20,10 @@ from core.rights import Viewer
 class Matrix:
     """Each array has a row per dialog and a column per criterion. Index it to keep some rows."""
 
-    # Whatever is read for these rows is read as this viewer.
+    # Whatever else is wanted of these rows is read from `records`, as this viewer.
     viewer: Viewer
+    records: Records
+    zone: ZoneInfo
     version: ChecklistVersion
     judge: str
     dialogs: DialogIndex
@@ -38,16 +42,9 @@ class Matrix:
         return len(self.dialogs)
 
     def __getitem__(self, rows: Mask | Numbers | slice) -> "Matrix":
-        names = [
-            "dialogs",
-            "outcomes",
-            "by_judge",
-            "labelled",
-            "errors",
-            "outdated",
-            "judged_under_ids",
-        ]
-        return replace(self, **{name: getattr(self, name)[rows] for name in names})
+        names = ("outcomes", "by_judge", "labelled", "errors", "outdated", "judged_under_ids")
+        arrays = {name: getattr(self, name)[rows] for name in names}
+        return replace(self, dialogs=self.dialogs[rows], **arrays)
 
     @property
     def criteria(self) -> tuple[Criterion, ...]:

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 from core.analysis.matrix import Matrix
 from core.analysis.measures import Measure
-from core.analysis.periods import Period, Step, day_of, usual_step
+from core.analysis.periods import Period, day_of
 from core.analysis.rates import Change, Rate, compare_rates
-from core.analysis.trends import Point, Series, Trend, dated_only, trend_of
-from core.store.preferences import time_zone
+from core.analysis.trends import Point, Series, Trend
 
 # With fewer dialogs than this in the latest period, the weakest criteria are found over all time.
 _ENOUGH_TO_RANK = 30
@@ -76,17 +75,10 @@ class Overview:
         return sorted(failing, key=lambda pair: pair[1].value or 0)
 
 
-def overview_of(matrix: Matrix, step: Step | None = None) -> Overview | None:
-    """None until some dialog has a score."""
-    if matrix.score is None:
-        return None
-    dated = dated_only(matrix)
-    if step is None:
-        step = Step.MONTH if usual_step(dated.dialogs.started_at) is Step.MONTH else Step.WEEK
-    trend = trend_of(dated, step)
+def overview_from(matrix: Matrix, trend: Trend) -> Overview:
     judged = [place for place, point in enumerate(trend.overall.points) if point.rate.count]
     newest = judged[-1:]
-    if len(judged) > 1 and _only_just_begun(dated, trend, judged[-1], judged[-2]):
+    if len(judged) > 1 and _only_just_begun(matrix, trend, judged[-1], judged[-2]):
         judged.pop()
     latest_rates = [_latest_rates(matrix, s, judged, len(trend.series)) for s in trend.series]
     drops = [(s.measure, drop) for s in trend.series if (drop := _drop(s, {*judged[-1:], *newest}))]
@@ -112,7 +104,7 @@ def _comparable(before: Point | None, now: Point | None) -> bool:
 def _only_just_begun(matrix: Matrix, trend: Trend, newest: int, before: int) -> bool:
     """On Monday morning the week worth reading is the last one."""
     points = trend.overall.points
-    last_day = day_of(int(matrix.dialogs.started_at.max()), time_zone())
+    last_day = day_of(int(matrix.dialogs.started_at[matrix.dialogs.dated].max()), matrix.zone)
     return (
         last_day < trend.periods[newest].last
         and trend.periods[before].following == trend.periods[newest]
@@ -123,3 +115,10 @@ def _only_just_begun(matrix: Matrix, trend: Trend, newest: int, before: int) -> 
 def _drop(series: Series, places: set[int]) -> Point | None:
     points = (series.points[place] for place in sorted(places))
     return next((point for point in points if point.flag is Change.WORSE), None)
+
+
+def overview_of(matrix: Matrix, step: object = None) -> Overview | None:  # MOVED
+    found: Overview | None = __import__("core.results.trends").results.trends.overview_of(
+        matrix, step
+    )
+    return found

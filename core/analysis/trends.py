@@ -8,12 +8,9 @@ from numpy.typing import NDArray
 from core.analysis.figures import NOT_JUDGED, Scores
 from core.analysis.matrix import Matrix
 from core.analysis.measures import Kind, Measure, measures_of
-from core.analysis.periods import Period, Step, split_by_period, usual_step
+from core.analysis.periods import Period, Step
 from core.analysis.rates import Change, Difference, Rate, compare_rates, rates_by
 from core.domain.arrays import Numbers
-from core.results.comparison import is_retest_of_failures
-from core.results.retests import FEW_CLEAN, has_failure
-from core.store.preferences import time_zone
 
 BASELINE_PERIODS = 4
 
@@ -69,14 +66,13 @@ class Trend:
         return {s.measure.key: s for s in self.series if s.measure.kind is Kind.CRITERION}
 
 
-def trend_of(matrix: Matrix, step: Step | None = None) -> Trend:
-    matrix = dated_only(matrix)
-    step = step or usual_step(matrix.dialogs.started_at)
-    periods, places = split_by_period(matrix.dialogs.started_at, step, time_zone())
+def trend_over(
+    matrix: Matrix, step: Step, periods: list[Period], places: Numbers, retests: set[int]
+) -> Trend:
+    """`places` gives each row's period, and `retests` the periods that only retest failures."""
     measures = measures_of(matrix.version.checklist)
     wordings = wording_codes(matrix)
     unasked = (matrix.outcomes == NOT_JUDGED) & ~matrix.errors
-    retests = _retests(matrix, places)
     series = []
     for measure in measures:
         columns = list(measure.columns)
@@ -109,17 +105,6 @@ def wording_codes(matrix: Matrix) -> NDArray[np.int32]:
         code_of[1, number] = known.setdefault(older, len(known) + 1)
     codes = code_of[matrix.outdated.view(np.int8), matrix.judged_under_ids]
     return np.where(matrix.by_judge == NOT_JUDGED, np.int32(0), codes)
-
-
-def _retests(matrix: Matrix, places: Numbers) -> set[int]:
-    """The periods that repeat the questions of a period of failures just before."""
-    clean = np.bincount(places, ~has_failure(matrix)) / np.maximum(np.bincount(places), 1)
-    rises = np.flatnonzero((clean[:-1] < FEW_CLEAN) & (clean[1:] >= FEW_CLEAN)) + 1
-    return {
-        place
-        for place in rises.tolist()
-        if is_retest_of_failures(matrix[places == place - 1], matrix[places == place])
-    }
 
 
 def _row_codes(table: NDArray[np.integer]) -> Numbers:

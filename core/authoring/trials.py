@@ -1,7 +1,8 @@
 """Trying unsaved criteria on a few dialogs, and finding the verdicts that an edit flipped."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -12,12 +13,13 @@ from core.domain.filters import DialogFilter
 from core.domain.runs import Sample
 from core.domain.verdicts import Outcome, Result, Usage
 from core.judges.connections import open_judge
+from core.results.dialogs import find_dialogs
+from core.results.loader import trial_cutoffs, trial_results
+from core.rights import Viewer
 from core.runs.questions import Job, sort_questions
 from core.runs.sampling import draw_sample
 from core.runs.trials import run_trial
-from core.store.dialogs import find_dialogs
 from core.store.preferences import time_zone
-from core.store.results import current_cutoffs
 
 TRIAL_SIZE = 20
 
@@ -64,9 +66,11 @@ class EditorTrial:
         return _asked(checklist) != _asked(self.checklist)
 
 
-def pick_dialogs(source_ids: Sequence[int], checklist: Checklist, seed: int = 0) -> list[int]:
+def dialogs_to_try(
+    viewer: Viewer, source_ids: Sequence[int], checklist: Checklist, seed: int = 0
+) -> list[int]:
     """Spread over time, and where possible among those in which someone who is judged speaks."""
-    index = find_dialogs(DialogFilter(source_ids=tuple(source_ids)))
+    index = find_dialogs(viewer, DialogFilter(source_ids=tuple(source_ids)))
     roles = {criterion.about.role for criterion in checklist.criteria}
     if speaking := [index.speaks(role) for role in roles if role]:
         fitting = index[np.logical_or.reduce(speaking)]
@@ -75,7 +79,8 @@ def pick_dialogs(source_ids: Sequence[int], checklist: Checklist, seed: int = 0)
     return [int(number) for number in index.numbers[chosen]]
 
 
-def try_checklist(
+def try_criteria(
+    viewer: Viewer,
     judge: str,
     checklist: Checklist,
     dialogs: Sequence[Dialog],
@@ -85,14 +90,16 @@ def try_checklist(
     on_progress: Callable[[int, int], object] | None = None,
 ) -> EditorTrial:
     """Flips are counted from the previous trial of these dialogs, else from the saved version."""
+    viewer.require_member()
+    cutoffs = trial_cutoffs(viewer, saved, judge) if saved else {}
     if previous is None or list(map(_identity, previous.dialogs)) != list(map(_identity, dialogs)):
-        before = _with_cutoffs(_known_results(judge, saved, dialogs), saved, judge)
+        before = trial_results(_known_results(judge, saved, dialogs), judge, cutoffs)
     elif previous.is_out_of_date(checklist) or previous.judge != judge:
         before = previous.results
     else:
         before = previous.before
     trial = run_trial(judge, checklist, dialogs, on_progress=on_progress)
-    results = _with_cutoffs(trial.results, saved, judge)
+    results = trial_results(trial.results, judge, cutoffs)
     return EditorTrial(checklist, judge, dialogs, results, before, trial.usage)
 
 
@@ -112,22 +119,6 @@ def _known_results(
     return results
 
 
-def _with_cutoffs(results: Results, saved: ChecklistVersion | None, judge: str) -> Results:
-    """A trial reads a probability as Results would: a fitted cut-off holds until a rewording."""
-    if saved is None:
-        return results
-    cutoffs = {
-        (key, saved.checklist.criterion(key).fingerprint): cutoff
-        for key, cutoff in current_cutoffs(saved, judge).items()
-    }
-
-    def read(result: Result) -> Result:
-        cutoff = cutoffs.get((result.criterion.key, result.criterion.fingerprint))
-        return replace(result, verdict=result.verdict and result.verdict.with_cutoff(cutoff))
-
-    return [{key: read(result) for key, result in found.items()} for found in results]
-
-
 def _identity(dialog: Dialog) -> object:
     return dialog.number if isinstance(dialog, StoredDialog) else dialog
 
@@ -140,3 +131,13 @@ def _asked(checklist: Checklist) -> object:
     meanings = {criterion.key: _meaning(criterion) for criterion in checklist.criteria}
     seen = any(criterion.sees_reference for criterion in checklist.criteria)
     return meanings, seen and (checklist.reference, checklist.earlier_references)
+
+
+def pick_dialogs(
+    source_ids: Sequence[int], checklist: Checklist, seed: int = 0
+) -> list[int]:  # MOVED
+    return dialogs_to_try(__import__("core.rights").rights.OWNER, source_ids, checklist, seed)
+
+
+def try_checklist(*given: Any, **named: Any) -> EditorTrial:  # MOVED
+    return try_criteria(__import__("core.rights").rights.OWNER, *given, **named)

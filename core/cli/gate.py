@@ -6,25 +6,31 @@ from itertools import compress
 from pathlib import Path
 from typing import Annotated
 
+import numpy as np
 import typer
 
+from core.analysis.matrix import Matrix
+from core.authoring.saved import find_checklist, load_version
 from core.cli import exit_codes
 from core.cli import judging_options as options
 from core.cli import judging_output as output
 from core.cli.judging_output import say
 from core.domain.base import RefusedError
-from core.domain.checklists import ChecklistVersion
+from core.domain.checklists import Checklist
 from core.domain.dialogs import Dialog
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Outcome
-from core.importing.files import read_dialogs
 from core.importing.printing import skip_lines
+from core.importing.upload import read_dialogs
+from core.judges.protocol import Judge
+from core.results.loader import load_again, load_matrix, trial_cutoffs
+from core.results.unsaved import UnsavedRecords, unsaved_version
+from core.rights import OWNER
 from core.runs.findings import Findings
 from core.runs.gate.rules import Gate, Status, apply_rules, read_baseline, read_thresholds
-from core.runs.gate.staging import staged, staged_findings, wanted_cells
 from core.runs.gate.summaries import as_junit, as_markdown
-from core.runs.sampling import SampleNote
-from core.runs.trials import run_trial
+from core.runs.sampling import SampleNote, cells_to_try
+from core.runs.trials import Trial, run_trial
 from core.translations import _
 from core.translations.vocabulary import fault_cause
 
@@ -80,7 +86,7 @@ def gate(
             raise _unwritable(path)
 
     dialogs = _read(file, mapping)
-    wanted = wanted_cells(dialogs, checklist, drawn)
+    wanted = cells_to_try(dialogs, checklist, drawn)
     notes = [SampleNote(drawn.size(len(dialogs)), len(dialogs)).sentence] if drawn else []
     output.ensure_downloaded(judge)
     with output.progress_bar(_("Judging")) as show:
@@ -103,23 +109,22 @@ def gate(
     if trial.out_of_budget:
         say(_("The budget ran out before every result was judged."))
 
-    with staged(file.name, dialogs, checklist, judge, trial) as version:
-        _correct(version, judge.name, labels, calibrate)
-        findings = staged_findings(version, judge.name, wanted)
-        ruled = apply_rules(checklist.criteria, findings.tallies, thresholds, earlier)
-        markdown = as_markdown(ruled, checklist.name)
-        if summary:
-            _write(summary, markdown.encode())
-        if junit:
-            _write(junit, as_junit(ruled, checklist.name, _dialogs_to_look_at(findings)))
-        if report:
-            from core.reports.workbook import report_workbook
+    matrix = _corrected(_matrix_of(trial, file, dialogs, checklist, judge), labels, calibrate)
+    findings = Findings(matrix, wanted, np.zeros_like(wanted), matrix.outcomes)
+    ruled = apply_rules(checklist.criteria, findings.tallies, thresholds, earlier)
+    markdown = as_markdown(ruled, checklist.name)
+    if summary:
+        _write(summary, markdown.encode())
+    if junit:
+        _write(junit, as_junit(ruled, checklist.name, _dialogs_to_look_at(findings)))
+    if report:
+        from core.reports.workbook import report_workbook
 
-            _write(report, report_workbook(findings.matrix, DialogFilter(), narrowed_by=notes))
-        if as_json:
-            _print_json(findings, ruled)
-        else:
-            print(*map(output.printable, markdown.splitlines()), sep="\n")
+        _write(report, report_workbook(findings.matrix, DialogFilter(), narrowed_by=notes))
+    if as_json:
+        _print_json(findings, ruled)
+    else:
+        print(*map(output.printable, markdown.splitlines()), sep="\n")
     raise typer.Exit(_EXIT_CODES.get(ruled.status, 0))
 
 
@@ -132,18 +137,29 @@ def _read(file: Path, mapping: Path | None) -> list[Dialog]:
     return read.dialogs
 
 
-def _correct(version: ChecklistVersion, judge: str, labels: Path | None, calibrate: bool) -> None:
-    if labels:
-        from core.reports.labels import import_labels
+def _matrix_of(
+    trial: Trial, file: Path, dialogs: list[Dialog], checklist: Checklist, judge: Judge
+) -> Matrix:
+    """The saved checklist of the same name lends its fitted cut-offs."""
+    saved = find_checklist(OWNER, checklist.name)
+    cutoffs = trial_cutoffs(OWNER, load_version(OWNER, saved.id), judge.name) if saved else {}
+    records = UnsavedRecords(file.name, dialogs, trial.results, judge.prompt_version, cutoffs)
+    return load_matrix(OWNER, unsaved_version(checklist), judge.name, DialogFilter(), records)
 
-        imported = import_labels(labels, version)
+
+def _corrected(matrix: Matrix, labels: Path | None, calibrate: bool) -> Matrix:
+    if labels:
+        from core.reports.labels import import_label_file
+
+        imported = import_label_file(OWNER, labels, matrix.version, records=matrix.records)
         for line in (imported.sentence, *imported.warnings):
             say(line)
     if calibrate:
-        from core.trust import fitting
+        from core.trust.fitting import fit_judge
 
-        for fit in fitting.calibrate(version, judge):
+        for fit in fit_judge(matrix):
             say(fit.sentence)
+    return load_again(matrix, DialogFilter()) if labels or calibrate else matrix
 
 
 def _dialogs_to_look_at(findings: Findings) -> dict[str, list[str]]:

@@ -6,17 +6,17 @@ from typing import Annotated
 
 import typer
 
+from core.authoring.saved import find_checklist, load_version
 from core.domain.base import RefusedError
 from core.domain.checklists import ChecklistEntry
 from core.domain.dialogs import Source
 from core.domain.filters import DialogFilter
 from core.judges.connections import open_judge
 from core.reports.workbook import check_writable, write_report
-from core.results.loader import load_matrix
+from core.results.dialogs import default_sources, list_sources
+from core.results.loader import judges_with_results, load_matrix
 from core.rights import OWNER
-from core.store.checklists import find_checklist, load_version
-from core.store.results import judges_with_results
-from core.store.sources import default_sources, find_source, list_sources
+from core.store.sources import find_source
 from core.translations import _
 
 Day = Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="This day is included.")]
@@ -33,7 +33,7 @@ def report(
 ) -> None:
     """Write the Excel report from stored results."""
     check_writable(out)
-    entry = find_checklist(checklist)
+    entry = find_checklist(OWNER, checklist)
     if entry is None:
         raise RefusedError(
             _("No stored checklist is named “{name}”; check its spelling.").format(name=checklist)
@@ -43,7 +43,7 @@ def report(
         since=since and since.date(),
         until=until and until.date(),
     )
-    matrix = load_matrix(OWNER, load_version(entry.id), _judge(entry, judge), wanted)
+    matrix = load_matrix(OWNER, load_version(OWNER, entry.id), _judge(entry, judge), wanted)
     if not len(matrix):
         raise RefusedError(_("No dialogs fit; choose another source or period."))
     write_report(out, matrix, wanted, with_dialogs=dialogs)
@@ -51,7 +51,7 @@ def report(
 
 
 def _judge(entry: ChecklistEntry, named: str | None) -> str:
-    known = judges_with_results(entry.id)
+    known = judges_with_results(OWNER, entry.id)
     judge = entry.judge if named is None else named if named in known else open_judge(named).name
     if judge is None or judge not in known:
         raise RefusedError(
@@ -62,7 +62,7 @@ def _judge(entry: ChecklistEntry, named: str | None) -> str:
 
 def _sources(entry: ChecklistEntry, named: str | None) -> list[Source]:
     if named is None:
-        return default_sources([one for one in list_sources() if one.id in entry.source_ids])
+        return default_sources([one for one in list_sources(OWNER) if one.id in entry.source_ids])
     if (source := find_source(named)) is None:
         raise RefusedError(_("No source is named “{name}”; check its spelling.").format(name=named))
     return [source]

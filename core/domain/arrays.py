@@ -1,6 +1,6 @@
 """Dialogs as compact arrays, so that a hundred thousand are filtered in milliseconds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from datetime import date, datetime, time, timedelta, tzinfo
 
@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.domain.dialogs import Role
+from core.domain.fields import WAIT_BANDS, ComputedField
 
 Numbers = NDArray[np.int64]
 Mask = NDArray[np.bool_]
@@ -20,6 +21,13 @@ class FieldColumn:
 
     codes: Numbers
     values: list[str]
+
+    @classmethod
+    def of(cls, name: str, found: Sequence[str]) -> "FieldColumn":
+        is_wait = name in (ComputedField.FIRST_REPLY, ComputedField.LONGEST_WAIT)
+        values = ["", *(WAIT_BANDS if is_wait else sorted(set(found) - {""}, key=str.casefold))]
+        code_of = {value: code for code, value in enumerate(values)}
+        return cls(np.array([code_of[value] for value in found], dtype=np.int64), values)
 
     def is_one_of(self, wanted: Iterable[str]) -> Mask:
         chosen = set(wanted)
@@ -65,6 +73,11 @@ class DialogIndex:
 
     def speaks(self, role: Role) -> Mask:
         return np.asarray(self.speakers & SPEAKER_BITS[role], dtype=bool)
+
+
+def in_field_order(names: Iterable[str]) -> list[str]:
+    """The file's own fields come first."""
+    return sorted(names, key=lambda name: (name in set(ComputedField), name.casefold()))
 
 
 def positions_in(ordered: Numbers, wanted: Numbers) -> tuple[Numbers, Mask]:

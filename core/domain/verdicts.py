@@ -71,11 +71,11 @@ class Verdict(Frozen):
     remarks: tuple[Remark, ...] = ()
     model_version: str = ""
 
-    def with_cutoff(self, cutoff: float | None) -> "Verdict":
-        if cutoff is None or self.probability is None or self.answer is Answer.NOT_APPLICABLE:
-            return self
-        answer = Answer.YES if self.probability >= cutoff else Answer.NO
-        return self.model_copy(update={"answer": answer})
+    @property
+    def quotes(self) -> list[Quote]:
+        """Its own, and those of the claims that fail."""
+        of_claims = (claim.quote for claim in self.claims if claim.status.fails)
+        return [quote for quote in (self.quote, *of_claims) if quote]
 
     def outcome(self, criterion: Criterion) -> Outcome:
         """For a verdict on the criterion's present wording."""
@@ -160,8 +160,9 @@ class Result:
     label: Label | None = None
     # None for a dialog that is not stored.
     dialog_number: int | None = None
-    # Of a stored verdict, which may answer an older wording.
+    # Of a stored verdict, which may answer an older wording with another good answer.
     wording: Wording | None = None
+    passing_verdict: Answer | None = None
     judged_at: datetime | None = None
     # The verdict's id, if the judging loop found it in the cache.
     cached_id: int | None = None
@@ -175,8 +176,15 @@ class Result:
 
     @property
     def outcome(self) -> Outcome:
-        """The judge's own, for a verdict on the criterion's present wording."""
-        return self.verdict.outcome(self.criterion) if self.verdict else Outcome.NOT_JUDGED
+        """What counts: a person's answer if there is one, else the judge's."""
+        if self.label:
+            return outcome_of(self.label.answer, self.criterion.good_answer)
+        return self.by_judge
+
+    @property
+    def by_judge(self) -> Outcome:
+        passing = self.passing_verdict or self.criterion.passing_verdict
+        return outcome_of(self.verdict.answer, passing) if self.verdict else Outcome.NOT_JUDGED
 
 
 @dataclass(frozen=True)
@@ -184,8 +192,7 @@ class JudgedUnder:
     wording_fingerprint: str
     policy_fingerprint: str
     prompt_version: str
-    # The judge declines this wording, so what it once answered does not count.
-    is_declined: bool = False
+    wording: Wording | None = None
 
 
 def outcome_of(answer: Answer, passing: Answer) -> Outcome:

@@ -14,9 +14,7 @@ from core.reports import styles
 from core.reports.page import Page
 from core.reports.review_columns import review_headings
 from core.reports.styles import CellStyle
-from core.store.preferences import time_zone
-from core.store.sources import list_sources
-from core.store.uploads import list_uploads
+from core.results.dialogs import list_uploads
 from core.translations import _, formats
 from core.translations.vocabulary import (
     OUTCOME_SIGNS,
@@ -27,7 +25,7 @@ from core.translations.vocabulary import (
     outcome_name,
 )
 from core.trust.badges import Trust
-from core.trust.bias import family_warning
+from core.trust.bias import same_family_warning
 
 _LABEL, _VALUE = CellStyle(bold=True), CellStyle(align="left")
 
@@ -35,7 +33,7 @@ _LABEL, _VALUE = CellStyle(bold=True), CellStyle(align="left")
 def subtitle(matrix: Matrix, wanted: DialogFilter, narrowed_by: Sequence[str]) -> str:
     count = _("Dialogs: {count}").format(count=formats.number(len(matrix)))
     parts = [_sources(matrix), _span(matrix), count, judge_name(matrix.judge)]
-    return " · ".join(part for part in [*parts, *_filters(wanted), *narrowed_by] if part)
+    return " · ".join(part for part in [*parts, *_filters(matrix, wanted), *narrowed_by] if part)
 
 
 def about_sheet(
@@ -47,14 +45,14 @@ def about_sheet(
 ) -> None:
     page = Page(book, _("About"), (34, 84), one_page=False)
     page.title(_("About this report"))
-    zone, totals = time_zone(), tally(matrix.outcomes)
+    zone, totals = matrix.zone, tally(matrix.outcomes)
     facts = {
         _("Checklist"): matrix.version.checklist.name,
         _("Checklist version"): matrix.version.number,
         _("Judge"): judge_name(matrix.judge),
         _("Source"): _sources(matrix),
         _("Period"): _span(matrix) or formats.day(None),
-        _("Filters"): "\n".join([*_filters(wanted), *narrowed_by]) or _("No filters"),
+        _("Filters"): "\n".join([*_filters(matrix, wanted), *narrowed_by]) or _("No filters"),
         _("Dialogs"): len(matrix),
         _("Results not judged"): totals.not_judged,
         _("Of those, after an error"): int((matrix.errors & ~matrix.labelled).sum()),
@@ -76,7 +74,7 @@ def about_sheet(
             _("The built-in judge is the weaker one: good for a first look, best on fact checks."),
             styles.NOTE,
         )
-    if bias := family_warning(matrix.judge, sources_in(matrix)):
+    if bias := same_family_warning(matrix):
         page.paragraph(bias, styles.NOTE)
     page.heading(_("Criteria"))
     for criterion in matrix.criteria:
@@ -95,16 +93,16 @@ def about_sheet(
 
 def _sources(matrix: Matrix) -> str:
     present = sources_in(matrix)
-    return ", ".join(source.name for source in list_sources() if source.id in present)
+    return ", ".join(one.name for one in matrix.records.list_sources() if one.id in present)
 
 
 def _span(matrix: Matrix) -> str:
     times = matrix.dialogs.started_at[matrix.dialogs.dated]
     ends = (times.min(), times.max()) if len(times) else ()
-    return " – ".join(dict.fromkeys(formats.day(day_of(end, time_zone())) for end in ends))
+    return " – ".join(dict.fromkeys(formats.day(day_of(end, matrix.zone)) for end in ends))
 
 
-def _filters(wanted: DialogFilter) -> list[str]:
+def _filters(matrix: Matrix, wanted: DialogFilter) -> list[str]:
     lines = [
         f"{field_name(name)}: {', '.join(field_value(name, value) for value in values)}"
         for name, values in wanted.fields.items()
@@ -116,6 +114,7 @@ def _filters(wanted: DialogFilter) -> list[str]:
     if wanted.text:
         lines.append(_("Containing “{text}”").format(text=wanted.text))
     if wanted.upload_id is not None:
-        files = [", ".join(u.file_names) for u in list_uploads() if u.id == wanted.upload_id]
+        uploads = list_uploads(matrix.viewer)
+        files = [", ".join(u.file_names) for u in uploads if u.id == wanted.upload_id]
         lines += [f"{_('File')}: {names}" for names in files] or [_("One upload only")]
     return lines

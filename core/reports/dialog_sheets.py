@@ -20,10 +20,8 @@ from core.reports import styles
 from core.reports.review_columns import answer_choices, review_headings, row_reference
 from core.reports.styles import CellStyle
 from core.reports.table import Column, Table
-from core.store.dialogs import dialog_titles, load_dialogs
-from core.store.fields import field_column, field_names
-from core.store.preferences import time_zone
-from core.store.results import load_results
+from core.results.dialogs import titles_of
+from core.results.loader import results_in
 from core.translations import _
 from core.translations.vocabulary import (
     OUTCOME_SIGNS,
@@ -47,9 +45,7 @@ class Cell:
     @property
     def verdict(self) -> Verdict | None:
         """None where a person overruled the judge, since its words argue the other way."""
-        verdict, label = self.result.verdict, self.result.label
-        overruled = verdict and label and verdict.outcome(self.criterion) is not self.outcome
-        return None if overruled else verdict
+        return self.result.verdict if self.result.by_judge is self.result.outcome else None
 
     @property
     def reason(self) -> str:
@@ -72,23 +68,23 @@ class Judged:
 def judged_dialogs(matrix: Matrix) -> Iterator[Judged]:
     """Worst first, a batch in memory at a time."""
     order = np.lexsort((matrix.scores, ~matrix.critical_failures.any(axis=1)))
-    numbers, zone = matrix.dialogs.numbers, time_zone()
+    numbers, records = matrix.dialogs.numbers, matrix.records
     scores = [matrix.scores, *map(matrix.group_scores, matrix.version.checklist.groups)]
     fields = []
-    for name in field_names(numbers):
-        column = field_column(name, numbers)
+    for name in records.field_names(numbers):
+        column = records.field_column(name, numbers)
         fields.append((column.codes, [None, *(field_value(name, v) for v in column.values[1:])]))
     remarks = ["", _("Older wording"), _("A person's answer")]
     remark_codes = np.where(matrix.labelled, 2, matrix.outdated)
-    results = load_results(matrix.version, matrix.judge, numbers[order])
+    results = results_in(matrix, numbers[order])
     rows = iter(zip(order.tolist(), results, strict=True))
-    for dialog in load_dialogs(numbers[order]):
+    for dialog in records.load_dialogs(numbers[order]):
         # A dialog that was deleted meanwhile is passed over.
         row, found = next(pair for pair in rows if numbers[pair[0]] == dialog.number)
         codes = zip(matrix.criteria, matrix.outcomes[row], remark_codes[row], strict=True)
         yield Judged(
             dialog,
-            dialog.started_at and _local(dialog.started_at, zone),
+            dialog.started_at and _local(dialog.started_at, matrix.zone),
             [None if isnan(score := float(of_all[row])) else score for of_all in scores],
             [values[value_codes[row]] for value_codes, values in fields],
             [Cell(c, OUTCOMES[code], found[c.key], remarks[remark]) for c, code, remark in codes],
@@ -168,6 +164,7 @@ class DataSheet:
     """A row per dialog and criterion, for pivot tables: the mean of Passed is the pass rate."""
 
     def __init__(self, book: Workbook, matrix: Matrix, dialog: Column) -> None:
+        fields = matrix.records.field_names(matrix.dialogs.numbers)
         columns = [
             Column(dialog.title, dialog.width),
             _start_column(),
@@ -179,7 +176,7 @@ class DataSheet:
             Column(_("Remark"), 16),
             *_review_columns(),
             Column(_("Group"), 14),
-            *(Column(field_name(name), 18) for name in field_names(matrix.dialogs.numbers)),
+            *(Column(field_name(name), 18) for name in fields),
         ]
         self.table = Table(book, _("Data"), columns)
         self._outcomes = {outcome: outcome_name(outcome) for outcome in Outcome}
@@ -199,7 +196,7 @@ class DataSheet:
 
 
 class DialogsSheet:
-    def __init__(self, book: Workbook, dialog: Column) -> None:
+    def __init__(self, book: Workbook, matrix: Matrix, dialog: Column) -> None:
         columns = [
             dialog,
             Column(_("Time"), 18, CellStyle(styles.moment_format(), "left")),
@@ -208,7 +205,7 @@ class DialogsSheet:
             Column(_("Message"), 100, styles.WRAPPED),
         ]
         self.table = Table(book, _("Dialogs"), columns)
-        self._zone = time_zone()
+        self._zone = matrix.zone
 
     def add(self, one: Judged) -> str:
         """Returns the place of the dialog's first message."""
@@ -229,7 +226,7 @@ class DialogsSheet:
 
 def id_column(matrix: Matrix) -> Column:
     """As wide as the latest dialogs' ids."""
-    titles = dialog_titles(matrix.dialogs.numbers[-200:].tolist()).values()
+    titles = titles_of(matrix.records, matrix.dialogs.numbers[-200:].tolist()).values()
     longest = max(map(len, titles), default=0)
     return Column(_("Dialog"), min(max(longest + 4, 14), 44), styles.TEXT)
 

@@ -12,7 +12,8 @@ from core.reports import styles
 from core.reports.styles import CellStyle
 from core.reports.table import Column, Table
 from core.results.breakdown import Slice, break_down, breakdown_fields
-from core.store.checklists import ChartNote, chart_notes
+from core.results.trends import chart_notes
+from core.store.checklists import ChartNote
 from core.translations import _
 from core.translations.vocabulary import field_name, field_value
 
@@ -43,7 +44,7 @@ def trends_sheet(book: Workbook, matrix: Matrix, trend: Trend) -> Table:
         ),
     ]
     table = Table(book, _("Trends"), columns)
-    notes = chart_notes(matrix.version.checklist_id)
+    notes = chart_notes(matrix.viewer, matrix.version.checklist_id)
     for place, point in enumerate(trend.overall.points):
         table.append(
             [

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from core.domain.base import RefusedError
 from core.domain.checklists import Answer, Criterion
-from core.importing.sheets import Sheet
+from core.importing.formats.tables import Sheet
 from core.reports import review_columns
 from core.translations import _
 

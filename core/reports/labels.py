@@ -9,13 +9,15 @@ from pathlib import Path
 from core.domain.base import RefusedError
 from core.domain.checklists import ChecklistVersion, Criterion
 from core.domain.dialogs import dialog_title
+from core.domain.records import Identity, Records
 from core.domain.verdicts import Label, LabelOrigin
-from core.importing.sheets import read_sheets
+from core.importing.formats.spreadsheets import read_sheets
 from core.reports.label_rows import AnswerRow, answer_rows, criteria_named, read_answer
 from core.reports.review_columns import digest, messages_digest, read_reference, review_headings
+from core.results.dialogs import StoredRecords
+from core.rights import Viewer, for_members
 from core.store.checklists import list_checklists
-from core.store.dialogs import Identity, dialog_identities
-from core.store.labels import current_labels, save_labels
+from core.store.labels import delete_labels
 from core.translations import _, formats
 
 
@@ -30,7 +32,7 @@ class SkippedAnswer:
 
 @dataclass(frozen=True)
 class LabelImport:
-    """`label_ids` undo it, through `delete_labels`."""
+    """`label_ids` undo it, through `undo_label_import`."""
 
     label_ids: tuple[int, ...]
     unchanged: int
@@ -68,25 +70,33 @@ class _UnusableRowError(Exception):
     pass
 
 
-def import_labels(
+@for_members
+def undo_label_import(imported: LabelImport) -> None:
+    delete_labels(imported.label_ids)
+
+
+def import_label_file(
+    viewer: Viewer,
     file: Path | str | bytes,
     version: ChecklistVersion,
     numbers: Iterable[int] | None = None,
-    author: str | None = None,
     prefer: Sequence[int] | None = None,
+    records: Records | None = None,
 ) -> LabelImport:
     """Saves the usable answers, and refuses a file that has none.
 
     `numbers` are the dialogs that the file may speak of; without them it is any stored dialog.
     Of dialogs that share an id, the one in a `prefer` source is meant, or in the checklist's own.
     """
+    viewer.require_member()
+    records = records or StoredRecords(viewer)
     rows = read_label_rows(file, version.checklist.criteria)
-    finder = _DialogFinder(numbers, prefer or _sources_of(version))
+    finder = _DialogFinder(records, numbers, prefer or _sources_of(version))
     cells: dict[tuple[int, str], list[tuple[AnswerRow, Label]]] = defaultdict(list)
     skipped = []
     for row in rows:
         try:
-            label = _as_label(row, version.checklist.criteria, finder, author)
+            label = _as_label(row, version.checklist.criteria, finder, viewer.name)
             cells[label.dialog_number, label.criterion].append((row, label))
         except _UnusableRowError as cause:
             skipped.append(SkippedAnswer(row.sheet, row.number, str(cause)))
@@ -103,8 +113,9 @@ def import_labels(
                 "No answer in the file can be used; correct it, starting at row {row}: {cause}"
             ).format(row=skipped[0].row, cause=skipped[0].cause)
         )
-    new = _not_yet_stored(version, labels)
-    return LabelImport(tuple(save_labels(version, new)), len(labels) - len(new), tuple(skipped))
+    new = _not_yet_stored(records.current_labels(version, origin=LabelOrigin.FILE), labels)
+    label_ids = records.save_labels(version, new)
+    return LabelImport(tuple(label_ids), len(labels) - len(new), tuple(skipped))
 
 
 def read_label_rows(file: Path | str | bytes, criteria: Sequence[Criterion]) -> list[AnswerRow]:
@@ -126,9 +137,12 @@ def read_label_rows(file: Path | str | bytes, criteria: Sequence[Criterion]) -> 
 
 
 class _DialogFinder:
-    def __init__(self, numbers: Iterable[int] | None, usual_sources: Sequence[int]) -> None:
+    def __init__(
+        self, records: Records, numbers: Iterable[int] | None, usual_sources: Sequence[int]
+    ) -> None:
         wanted = None if numbers is None else {int(number) for number in numbers}
-        self._dialogs = [d for d in dialog_identities() if wanted is None or d.number in wanted]
+        known = records.dialog_identities()
+        self._dialogs = [d for d in known if wanted is None or d.number in wanted]
         self._numbers = {dialog.number for dialog in self._dialogs}
         self._usual_sources = usual_sources
         self._indexes: dict[Callable[[Identity], str], dict[str, list[Identity]]] = {}
@@ -224,9 +238,8 @@ def _named_criterion(name: str, criteria: Sequence[Criterion]) -> Criterion:
     return found[0]
 
 
-def _not_yet_stored(version: ChecklistVersion, labels: list[Label]) -> list[Label]:
+def _not_yet_stored(stored: dict[tuple[int, str], Label], labels: list[Label]) -> list[Label]:
     """Uploading a file again must not overrule a correction that was made in between."""
-    stored = current_labels(version, origin=LabelOrigin.FILE)
     return [
         label
         for label in labels
@@ -234,3 +247,15 @@ def _not_yet_stored(version: ChecklistVersion, labels: list[Label]) -> list[Labe
         or old.answer is not label.answer
         or label.note not in ("", old.note)
     ]
+
+
+def import_labels(
+    file: Path | bytes,
+    version: ChecklistVersion,
+    numbers: Iterable[int] | None = None,
+    author: str | None = None,
+    prefer: Sequence[int] | None = None,
+) -> LabelImport:  # MOVED
+    from core.rights import AccountRole
+
+    return import_label_file(Viewer(author, AccountRole.MEMBER), file, version, numbers, prefer)

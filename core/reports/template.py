@@ -11,7 +11,8 @@ from core.domain.dialogs import Role
 from core.reports import styles
 from core.reports.cells import as_bytes
 from core.reports.table import Column, Table
-from core.store.dialogs import load_dialogs
+from core.results.dialogs import load_dialogs
+from core.rights import Viewer
 from core.translations import _, pgettext
 from core.translations.vocabulary import role_name
 
@@ -63,7 +64,7 @@ def template_workbook() -> bytes:
     return saved.getvalue()
 
 
-def questions_workbook(numbers: Iterable[int]) -> bytes:
+def questions_workbook(viewer: Viewer, numbers: Iterable[int]) -> bytes:
     """A row per dialog. All the customer's words go in, as Compare pairs dialogs by them."""
     book = Workbook(write_only=True)
     columns = [
@@ -74,7 +75,7 @@ def questions_workbook(numbers: Iterable[int]) -> bytes:
         Column(_("Expected answer"), 40, styles.WRAPPED),
     ]
     table = Table(book, _("Questions"), columns)
-    for dialog in load_dialogs(numbers):
+    for dialog in load_dialogs(viewer, numbers):
         if asked := "\n".join(m.text for m in dialog.messages if m.role is Role.CUSTOMER):
             table.append([dialog.title, asked, None, dialog.context, dialog.expected_answer])
     table.close()

@@ -7,8 +7,6 @@ from pathlib import Path
 from openpyxl import Workbook
 
 from core.analysis.matrix import Matrix
-from core.analysis.overview import overview_of
-from core.analysis.trends import trend_of
 from core.domain.base import RefusedError
 from core.domain.filters import DialogFilter
 from core.reports.about_sheet import about_sheet, subtitle
@@ -23,7 +21,8 @@ from core.reports.dialog_sheets import (
 )
 from core.reports.figure_sheets import breakdown_sheet, trends_sheet
 from core.reports.summary_sheet import SummarySheet
-from core.results.loader import load_matrix
+from core.results.loader import load_again
+from core.results.trends import overview_of, trend_of
 from core.translations import _
 from core.trust.badges import criterion_trust
 
@@ -37,9 +36,7 @@ def report_workbook(
 ) -> bytes:
     """`narrowed_by` words the ways in which `matrix` holds fewer dialogs than `wanted` finds."""
     # An audit says nothing about rows that were picked for their outcome.
-    whole = (
-        load_matrix(matrix.viewer, matrix.version, matrix.judge, wanted) if narrowed_by else matrix
-    )
+    whole = load_again(matrix, wanted) if narrowed_by else matrix
     trust, overview = criterion_trust(whole), overview_of(matrix)
     book = Workbook(write_only=True)
     book.properties.creator = "Chatcheck"
@@ -49,7 +46,7 @@ def report_workbook(
     trends = trends_sheet(book, matrix, trend_of(matrix))
     breakdown_sheet(book, matrix)
     data = DataSheet(book, matrix, ids)
-    chats = DialogsSheet(book, ids) if with_dialogs else None
+    chats = DialogsSheet(book, matrix, ids) if with_dialogs else None
     for judged in judged_dialogs(matrix):
         link = chats.add(judged) if chats else None
         matrix_sheet.add(judged, link)

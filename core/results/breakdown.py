@@ -10,7 +10,6 @@ from core.analysis.rates import Change, Rate, compare_rates, rates_by
 from core.domain.arrays import FieldColumn
 from core.results.comparison import is_retest_of_failures
 from core.results.people import by_person, names_people
-from core.store.fields import field_column, field_names
 
 ENOUGH_TO_RANK = 10
 # Past this, a field is an id or free text.
@@ -51,20 +50,20 @@ def breakdown_fields(matrix: Matrix) -> list[str]:
     most = min(max(len(numbers) * 0.9, ENOUGH_TO_RANK), _MOST_VALUES)
     return [
         name
-        for name in field_names(numbers)
-        if np.count_nonzero(np.bincount(field_column(name, numbers).codes)) <= most
+        for name in matrix.records.field_names(numbers)
+        if np.count_nonzero(np.bincount(matrix.records.field_column(name, numbers).codes)) <= most
     ]
 
 
 def break_down(matrix: Matrix, field: str) -> Breakdown:
-    if names_people(field, matrix.dialogs.numbers):
+    if names_people(matrix, field):
         team = by_person(matrix, field)
         slices = _slices(team.matrix, team.people)
         if team.unattributed:
             at_worst = {s.value: s.against_the_rest for s in _slices(team.at_worst, team.people)}
             slices = [s if s.against_the_rest is at_worst[s.value] else _unclear(s) for s in slices]
         return Breakdown(field, True, slices, Rate.of_scores(team.matrix.scores), team.unattributed)
-    column = field_column(field, matrix.dialogs.numbers)
+    column = matrix.records.field_column(field, matrix.dialogs.numbers)
     slices = _slices(matrix, column)
     if _holds_a_retest(matrix, column, slices):
         slices = [_unclear(one) for one in slices]

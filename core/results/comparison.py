@@ -10,6 +10,7 @@ from core.analysis.matrix import Matrix
 from core.analysis.measures import Measure, measures_of
 from core.analysis.rates import Change, Difference, Rate, compare_pairs, compare_rates
 from core.domain.arrays import Numbers
+from core.results.dialogs import titles_of
 from core.results.people import by_person
 from core.results.retests import (
     SHARE_IN_COMMON,
@@ -19,7 +20,6 @@ from core.results.retests import (
     how_picked,
     is_test,
 )
-from core.store.dialogs import dialog_titles, question_keys
 
 # A few results that a re-judging missed do not make two sides incomparable.
 _SHARE_ASKED_ALIKE = 0.98
@@ -175,7 +175,7 @@ def _flips(before: Matrix, after: Matrix, was: int, became: int) -> list[Flip]:
 
 def _rows_by_question(side: Matrix) -> dict[int, list[int]]:
     rows = defaultdict(list)
-    for row, key in enumerate(question_keys(side.dialogs.numbers)):
+    for row, key in enumerate(side.records.question_keys(side.dialogs.numbers)):
         if key is not None:
             rows[key].append(row)
     return rows
@@ -205,4 +205,4 @@ def _pairs(
 
 def _titles(side: Matrix, rows: list[int]) -> dict[int, str]:
     row_of = dict(zip(side.dialogs.numbers[rows].tolist(), rows, strict=True))
-    return {row_of[number]: title for number, title in dialog_titles(row_of).items()}
+    return {row_of[number]: title for number, title in titles_of(side.records, row_of).items()}

@@ -1,19 +1,53 @@
-"""The dialogs that a viewer may see, with their fields."""
+"""The stored dialogs that a viewer may see, with their fields and writers."""
 
-from collections.abc import Iterable, Iterator
+import json
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from core.domain.arrays import DialogIndex, FieldColumn, Numbers
-from core.domain.dialogs import StoredDialog
+from core.domain.dialogs import StoredDialog, dialog_title
+from core.domain.fields import WRITERS, ComputedField
 from core.domain.filters import DialogFilter
+from core.domain.records import Records
 from core.rights import Viewer, for_members
-from core.store import dialogs, fields, sources, uploads
+from core.store import audits, dialogs, fields, labels, quoted, results, sources, uploads
 
 list_sources = for_members(sources.list_sources)
 list_uploads = for_members(uploads.list_uploads)
 spellings = for_members(fields.spellings)
 default_sources = sources.default_sources
+
+
+class StoredRecords:
+    """The store as `Records`, as far as this viewer may see and change it."""
+
+    def __init__(self, viewer: Viewer) -> None:
+        def as_member(action: Callable[..., Any]) -> Callable[..., Any]:
+            return partial(for_members(action), viewer)
+
+        self.list_sources = partial(list_sources, viewer)
+        self.find_dialogs = partial(find_dialogs, viewer)
+        self.load_dialogs = partial(load_dialogs, viewer)
+        self.field_names = partial(field_names, viewer)
+        self.field_column = partial(field_column, viewer)
+        self.spellings = partial(spellings, viewer)
+        # The loader takes from these two only the rows that `find_dialogs` gave it.
+        self.answer_columns = results.answer_columns
+        self.current_answers = labels.current_answers
+        self.file_ids = as_member(dialogs.file_ids)
+        self.dialog_identities = as_member(dialogs.dialog_identities)
+        self.question_keys = as_member(dialogs.question_keys)
+        self.results_as_given = as_member(results.results_as_given)
+        self.quoted_in_failures = as_member(quoted.quoted_in_failures)
+        self.fitted_cutoffs = as_member(results.fitted_cutoffs)
+        self.save_cutoff = as_member(results.save_cutoff)
+        self.held_out_answers = as_member(audits.held_out_answers)
+        self.save_held_out_answers = as_member(audits.save_held_out_answers)
+        self.current_labels = as_member(labels.current_labels)
+        self.save_labels = as_member(labels.save_labels)
 
 
 def find_dialogs(viewer: Viewer, wanted: DialogFilter) -> DialogIndex:
@@ -54,4 +88,26 @@ def field_column(viewer: Viewer, name: str, numbers: Numbers) -> FieldColumn:
 
 
 def agent_names(viewer: Viewer, numbers: Numbers) -> list[str]:
-    return fields.agent_names(visible(viewer, numbers))
+    return agents_of(StoredRecords(viewer), visible(viewer, numbers))
+
+
+def agents_of(records: Records, numbers: Numbers) -> list[str]:
+    """Everyone who wrote in these dialogs or is assigned one."""
+    codes, teams = writers_of(records, numbers)
+    names = {name for code in np.unique(codes) for name in teams[code] if name}
+    names.update(records.field_column(ComputedField.ASSIGNEE, numbers).present_values())
+    return sorted(names, key=str.casefold)
+
+
+def writers_of(records: Records, numbers: Numbers) -> tuple[Numbers, list[list[str]]]:
+    """Dialog i was written by `teams[codes[i]]`. The empty name is an agent who is not named.
+
+    Code 0 is the empty team of the dialogs in which no agent's message has an author.
+    """
+    column, merged = records.field_column(WRITERS, numbers), records.spellings()
+    teams = [{merged.get(name, name) for name in json.loads(v or "[]")} for v in column.values]
+    return column.codes, [sorted(team) for team in teams]
+
+
+def titles_of(records: Records, numbers: Iterable[int]) -> dict[int, str]:
+    return {n: dialog_title(file_id, n) for n, file_id in records.file_ids(numbers).items()}

@@ -1,79 +1,159 @@
-"""The one loader: results as a matrix, as far as a viewer may see them."""
+"""The one loader: what counts of the answers given, as a matrix or as whole results.
+
+Runs, trials, the gate and the live check all read through it.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import date, timedelta
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.analysis import figures
 from core.analysis.figures import OUTCOMES, Outcomes
 from core.analysis.matrix import Matrix
 from core.domain.arrays import DialogIndex, Mask, positions_in, start_of_day
-from core.domain.checklists import Answer, Checklist, ChecklistVersion, Criterion
+from core.domain.checklists import Answer, Checklist, ChecklistVersion, Criterion, Wording
 from core.domain.declining import why_declined
 from core.domain.filters import DialogFilter
-from core.domain.verdicts import Result, outcome_of
-from core.results.dialogs import find_dialogs
+from core.domain.records import AnswerColumn, Cutoffs, Records
+from core.domain.verdicts import JudgedUnder, Result, outcome_of
+from core.results.dialogs import StoredRecords
 from core.rights import Viewer, for_members
-from core.store import answer_codes, results
-from core.store.labels import current_answers
+from core.store import results as stored
+from core.store.answer_codes import CODES, DECLINED, ERROR, MISSING, YES
+from core.store.database import in_batches
 from core.store.preferences import time_zone
-from core.store.results import ResultArrays, result_arrays
 from core.store.verdicts import shown_policy_fingerprint
 
-judges_with_results = for_members(results.judges_with_results)
+Results = dict[str, Result]
+
+judges_with_results = for_members(stored.judges_with_results)
 
 
-def load_results(
-    viewer: Viewer, version: ChecklistVersion, judge: str, numbers: Iterable[int]
-) -> Iterator[dict[str, Result]]:
-    """For each dialog in turn, a result for every criterion key, judged or not."""
-    viewer.require_member()
-    return results.load_results(version, judge, numbers)
+class _Column(NamedTuple):
+    """One criterion's part of the matrix, whoever answered it."""
 
-
-def results_in(matrix: Matrix, numbers: Iterable[int]) -> Iterator[dict[str, Result]]:
-    """The whole results behind some dialogs of a matrix."""
-    return load_results(matrix.viewer, matrix.version, matrix.judge, numbers)
+    outcomes: Outcomes
+    errors: Mask
+    outdated: Mask
+    judged_under_ids: NDArray[np.int32]
 
 
 def load_matrix(
-    viewer: Viewer, version: ChecklistVersion, judge: str, wanted: DialogFilter
+    viewer: Viewer,
+    version: ChecklistVersion,
+    judge: str,
+    wanted: DialogFilter,
+    records: Records | None = None,
 ) -> Matrix:
-    dialogs = find_dialogs(viewer, wanted)
-    stored = result_arrays(version, judge, dialogs.numbers)
-    _withdraw_declined(stored, version.checklist.criteria, judge, dialogs)
-    by_judge = np.empty(stored.answers.shape, dtype=np.int8)
-    outdated = np.zeros(stored.answers.shape, dtype=bool)
+    records = records or StoredRecords(viewer)
+    dialogs = records.find_dialogs(wanted)
     policies = policies_in_force(version.checklist, dialogs)
-    for column, criterion in enumerate(version.checklist.criteria):
-        by_judge[:, column] = _read_answers(stored, column, criterion)
-        outdated[:, column] = ~_rests_on(stored, column, criterion, policies)
-    outdated &= by_judge != figures.NOT_JUDGED
-    outcomes, labelled = _with_labels(version, dialogs, by_judge)
+    shape = len(dialogs), len(version.checklist.criteria)
+    by_judge, ids = np.empty(shape, dtype=np.int8), np.empty(shape, dtype=np.int32)
+    errors, outdated = np.empty(shape, dtype=bool), np.empty(shape, dtype=bool)
+    judged_under: dict[int, JudgedUnder] = {}
+    for place, given in enumerate(records.answer_columns(version, judge, dialogs.numbers)):
+        column = _filled_by_judge(given, judge, dialogs, policies)
+        by_judge[:, place], errors[:, place], outdated[:, place], ids[:, place] = column
+        judged_under |= given.judged_under
+    outcomes, labelled = _with_labels(records, version, dialogs, by_judge)
     return Matrix(
         viewer=viewer,
+        records=records,
+        zone=time_zone(),
         version=version,
         judge=judge,
         dialogs=dialogs,
         outcomes=outcomes,
         by_judge=by_judge,
         labelled=labelled,
-        errors=stored.answers == answer_codes.ERROR,
+        errors=errors,
         outdated=outdated,
-        judged_under_ids=stored.judged_under_ids,
-        judged_under=stored.judged_under,
+        judged_under_ids=ids,
+        judged_under=judged_under,
+    )
+
+
+def load_again(matrix: Matrix, wanted: DialogFilter) -> Matrix:
+    """Other dialogs, or newer results, from where this matrix came."""
+    return load_matrix(matrix.viewer, matrix.version, matrix.judge, wanted, matrix.records)
+
+
+def load_results(
+    viewer: Viewer,
+    version: ChecklistVersion,
+    judge: str,
+    numbers: Iterable[int],
+    records: Records | None = None,
+) -> Iterator[Results]:
+    """For each dialog in turn, a result for every criterion key, judged or not."""
+    viewer.require_member()
+    source: Records = records or StoredRecords(viewer)
+    cutoffs = source.fitted_cutoffs(version, judge)
+
+    def load(batch: Sequence[int]) -> list[Results]:
+        rows = source.results_as_given(version, judge, batch)
+        for criterion in version.checklist.criteria:
+            declined = np.full(len(batch), why_declined(judge, criterion) is not None)
+            if declined.any():
+                known = source.find_dialogs(DialogFilter(numbers=tuple(batch), excluded=None))
+                declined = ~np.isin(batch, known.numbers[~_declined(criterion, judge, known)])
+            _count_results(rows, criterion, judge, cutoffs, declined)
+        return rows
+
+    return (row for batch in in_batches([int(n) for n in numbers], 500) for row in load(batch))
+
+
+def results_in(matrix: Matrix, numbers: Iterable[int]) -> Iterator[Results]:
+    """The whole results behind some dialogs of a matrix."""
+    return load_results(matrix.viewer, matrix.version, matrix.judge, numbers, matrix.records)
+
+
+def trial_results(rows: Sequence[Results], judge: str, cutoffs: Cutoffs) -> list[Results]:
+    """A trial's results as they would count once stored. It has declined before asking."""
+    counted = [dict(row) for row in rows]
+    for key in cutoffs:
+        if having := [row for row in counted if key in row]:
+            declined = np.zeros(len(having), dtype=bool)
+            _count_results(having, having[0][key].criterion, judge, cutoffs, declined)
+    return counted
+
+
+@for_members
+def trial_cutoffs(saved: ChecklistVersion, judge: str) -> Cutoffs:
+    """A cut-off holds in a trial for a criterion that is worded as in the saved version."""
+    cutoffs = stored.current_cutoffs(saved, judge)
+    return {key: {saved.checklist.criterion(key).fingerprint: cutoffs[key]} for key in cutoffs}
+
+
+def answer_column(
+    criterion: Criterion, results: Sequence[Result], cutoffs: Cutoffs
+) -> AnswerColumn:
+    """Whole results as arrays. It tells their wordings apart, but not policies or prompts."""
+    wordings: dict[Wording, int] = {}
+    ids = [wordings.setdefault(one.wording or criterion, len(wordings)) for one in results]
+    answers = [
+        CODES[one.verdict.answer] if one.verdict else ERROR if one.fault else MISSING
+        for one in results
+    ]
+    return AnswerColumn(
+        criterion,
+        np.array(answers, dtype=np.int8),
+        np.array([one.verdict and one.verdict.probability for one in results], dtype=float),
+        np.array(ids, dtype=np.int32),
+        {n: JudgedUnder(wording.fingerprint, "", "", wording) for wording, n in wordings.items()},
+        cutoffs.get(criterion.key, {}),
+        {criterion.fingerprint: criterion.passing_verdict},
     )
 
 
 def declined_cells(criteria: Sequence[Criterion], judge: str, dialogs: DialogIndex) -> Mask:
-    """Where the criterion's speaker is absent, it is not applicable without any judge."""
-    declined = np.zeros((len(dialogs), len(criteria)), dtype=bool)
-    for column, criterion in enumerate(criteria):
-        if why_declined(judge, criterion):
-            role = criterion.about.role
-            declined[:, column] = dialogs.speaks(role) if role else True
-    return declined
+    columns = [_declined(criterion, judge, dialogs) for criterion in criteria]
+    return np.array(columns, dtype=bool).reshape(len(criteria), len(dialogs)).T
 
 
 def policies_in_force(checklist: Checklist, dialogs: DialogIndex) -> list[tuple[str, Mask]]:
@@ -84,62 +164,82 @@ def policies_in_force(checklist: Checklist, dialogs: DialogIndex) -> list[tuple[
     return [(checklist.policy_on(day), era == number) for number, day in enumerate(last_days)]
 
 
-def _withdraw_declined(
-    stored: ResultArrays, criteria: Sequence[Criterion], judge: str, dialogs: DialogIndex
+def _counted_answers(given: AnswerColumn, judge: str, declined: Mask) -> NDArray[np.int8]:
+    """The one place where cut-offs are applied and declined verdicts are withdrawn."""
+    answers, present = given.answers.copy(), given.criterion.fingerprint
+    for number, under in _judged_under_in(given):
+        is_older = under.wording_fingerprint != present
+        if is_older and under.wording and why_declined(judge, under.wording):
+            answers[given.judged_under_ids == number] = MISSING
+        elif (cutoff := given.cutoffs.get(under.wording_fingerprint)) is not None:
+            movable = (answers <= YES) & ~np.isnan(given.probabilities)
+            rows = movable & (given.judged_under_ids == number)
+            np.copyto(answers, given.probabilities >= cutoff, where=rows)
+    answers[declined & (given.answers != MISSING)] = DECLINED
+    return answers
+
+
+def _count_results(
+    rows: list[Results], criterion: Criterion, judge: str, cutoffs: Cutoffs, declined: Mask
 ) -> None:
-    """A verdict does not count if the judge declines its wording or the present one."""
-    is_stored = stored.answers != answer_codes.MISSING
-    for column, criterion in enumerate(criteria):
-        if earlier := [
-            number
-            for number, under in stored.judged_under.items()
-            if under.is_declined and under.wording_fingerprint != criterion.fingerprint
-        ]:
-            rows = np.isin(stored.judged_under_ids[:, column], earlier)
-            stored.answers[rows, column] = answer_codes.MISSING
-    stored.answers[is_stored & declined_cells(criteria, judge, dialogs)] = answer_codes.ERROR
+    """Replaces the criterion's results that do not count as they were given."""
+    given = answer_column(criterion, [row[criterion.key] for row in rows], cutoffs)
+    counted = _counted_answers(given, judge, declined)
+    for place in np.flatnonzero(counted != given.answers).tolist():
+        result, code = rows[place][criterion.key], counted[place]
+        if result.verdict and code <= YES:
+            moved = result.verdict.model_copy(update={"answer": result.verdict.answer.opposite})
+            result = replace(result, verdict=moved)
+        else:
+            fault = why_declined(judge, criterion) if code == DECLINED else None
+            result = Result(
+                criterion, fault=fault, label=result.label, dialog_number=result.dialog_number
+            )
+        rows[place][criterion.key] = result
 
 
-def _read_answers(stored: ResultArrays, column: int, criterion: Criterion) -> Outcomes:
+def _declined(criterion: Criterion, judge: str, dialogs: DialogIndex) -> Mask:
+    """Where the criterion's speaker is absent, it is not applicable without any judge."""
+    is_declined, role = why_declined(judge, criterion) is not None, criterion.about.role
+    return dialogs.speaks(role) if is_declined and role else np.full(len(dialogs), is_declined)
+
+
+def _filled_by_judge(
+    given: AnswerColumn, judge: str, dialogs: DialogIndex, policies: list[tuple[str, Mask]]
+) -> _Column:
     """An answer to an older wording passes or fails by that wording's own good answer."""
-    no_passes = np.zeros(max(stored.judged_under, default=0) + 1, dtype=np.int8)
-    passing = stored.passing | {(criterion.key, criterion.fingerprint): criterion.passing_verdict}
-    for number, under in stored.judged_under.items():
-        no_passes[number] = passing.get((criterion.key, under.wording_fingerprint)) is Answer.NO
-    meaning = np.full((2, answer_codes.MISSING + 1), figures.NOT_JUDGED, dtype=np.int8)
-    for row, good in enumerate((Answer.YES, Answer.NO)):
-        for answer, code in answer_codes.CODES.items():
-            meaning[row, code] = OUTCOMES.index(outcome_of(answer, good))
-    return meaning[no_passes[stored.judged_under_ids[:, column]], stored.answers[:, column]]
+    criterion, ids = given.criterion, given.judged_under_ids
+    answers = _counted_answers(given, judge, _declined(criterion, judge, dialogs))
+    expected = [
+        (criterion.fingerprint, shown_policy_fingerprint(criterion, p)) for p, _ in policies
+    ]
+    meaning = np.full((ids.max(initial=0) + 1, DECLINED + 1), figures.NOT_JUDGED, dtype=np.int8)
+    current = np.zeros(len(dialogs), dtype=bool)
+    for number, under in _judged_under_in(given):
+        passing = given.passing.get(under.wording_fingerprint, Answer.YES)
+        for answer, code in CODES.items():
+            meaning[number, code] = OUTCOMES.index(outcome_of(answer, passing))
+        for fingerprints, (_policy, in_force) in zip(expected, policies, strict=True):
+            if fingerprints == (under.wording_fingerprint, under.policy_fingerprint):
+                current |= in_force & (ids == number)
+    outcomes = meaning[ids, answers]
+    errors = (answers == ERROR) | (answers == DECLINED)
+    return _Column(outcomes, errors, ~current & (outcomes != figures.NOT_JUDGED), ids)
 
 
-def _rests_on(
-    stored: ResultArrays, column: int, criterion: Criterion, policies: list[tuple[str, Mask]]
-) -> Mask:
-    current = np.zeros(len(stored.answers), dtype=bool)
-    for policy, in_force in policies:
-        expected = (criterion.fingerprint, shown_policy_fingerprint(criterion, policy))
-        fitting = [
-            number
-            for number, under in stored.judged_under.items()
-            if (under.wording_fingerprint, under.policy_fingerprint) == expected
-        ]
-        current |= in_force & np.isin(stored.judged_under_ids[:, column], fitting)
-    return current
+def _judged_under_in(given: AnswerColumn) -> list[tuple[int, JudgedUnder]]:
+    numbers = np.flatnonzero(np.bincount(given.judged_under_ids)).tolist()
+    return [(n, given.judged_under[n]) for n in numbers if n in given.judged_under]
 
 
 def _with_labels(
-    version: ChecklistVersion, dialogs: DialogIndex, by_judge: Outcomes
+    records: Records, version: ChecklistVersion, dialogs: DialogIndex, by_judge: Outcomes
 ) -> tuple[Outcomes, Mask]:
     criteria = version.checklist.criteria
     columns = {criterion.key: column for column, criterion in enumerate(criteria)}
     cells = [
-        (
-            n,
-            columns[key],
-            OUTCOMES.index(outcome_of(answer, criteria[columns[key]].good_answer)),
-        )
-        for (n, key), answer in current_answers(version).items()
+        (n, columns[key], OUTCOMES.index(outcome_of(answer, criteria[columns[key]].good_answer)))
+        for (n, key), answer in records.current_answers(version).items()
     ]
     numbers, label_columns, codes = np.array(cells, dtype=np.int64).reshape(-1, 3).T
     rows, present = positions_in(dialogs.numbers, numbers)

@@ -10,8 +10,7 @@ from core.domain.arrays import FieldColumn, Mask, Numbers
 from core.domain.checklists import About
 from core.domain.dialogs import Role
 from core.domain.fields import ComputedField
-from core.store.fields import agent_names, field_column, spellings, writers_of
-from core.store.quoted import quoted_in_failures
+from core.results.dialogs import agents_of, writers_of
 
 _NOBODY = 0
 _BOT = -1
@@ -34,12 +33,14 @@ class ByPerson:
         return replace(self.matrix, outcomes=outcomes)
 
 
-def names_people(field: str, numbers: Numbers) -> bool:
+def names_people(matrix: Matrix, field: str) -> bool:
     """True of the assignee, and of a file's own column that mostly holds agents' names."""
     if field == ComputedField.ASSIGNEE:
         return True
-    column = field_column(field, numbers)
-    return bool(column.is_one_of(agent_names(numbers)).sum() * 2 > np.count_nonzero(column.codes))
+    records, numbers = matrix.records, matrix.dialogs.numbers
+    column = records.field_column(field, numbers)
+    agents = column.is_one_of(agents_of(records, numbers))
+    return bool(agents.sum() * 2 > np.count_nonzero(column.codes))
 
 
 def by_person(matrix: Matrix, field: str = ComputedField.ASSIGNEE) -> ByPerson:
@@ -86,15 +87,16 @@ class _Agents:
     def __init__(self, matrix: Matrix, field: str) -> None:
         self._matrix = matrix
         numbers = matrix.dialogs.numbers
-        assigned, writers = field_column(field, numbers), writers_of(numbers)
+        assigned = matrix.records.field_column(field, numbers)
+        team_codes, team_names = writers_of(matrix.records, numbers)
         self.code_of = {name: code for code, name in enumerate(assigned.values)}
-        teams = [[self._code(name) for name in team or [""]] for team in writers.teams]
+        teams = [[self._code(name) for name in team or [""]] for team in team_names]
         # Each dialog's team, spread out to a row for each of its members.
         sizes = np.array([len(team) for team in teams])
-        self.counts = sizes[writers.codes] * matrix.dialogs.speaks(Role.AGENT)
+        self.counts = sizes[team_codes] * matrix.dialogs.speaks(Role.AGENT)
         rows = np.repeat(np.arange(len(numbers)), self.counts)
         place_in_team = np.arange(len(rows)) - (np.cumsum(self.counts) - self.counts)[rows]
-        team_starts = (np.cumsum(sizes) - sizes)[writers.codes]
+        team_starts = (np.cumsum(sizes) - sizes)[team_codes]
         people = np.concatenate(teams)[team_starts[rows] + place_in_team]
         # An assignee who is named on some messages is not the author of the nameless ones.
         self._stand_ins = assigned.codes.copy()
@@ -104,8 +106,10 @@ class _Agents:
 
     def quoted(self, column: int) -> tuple[Mask, Mask]:
         """Which of `people` the judge's failure quotes, and in which rows it quotes any reply."""
-        matrix, merged = self._matrix, spellings()
-        quoted = quoted_in_failures(matrix.version, matrix.judge, matrix.criteria[column])
+        matrix, merged = self._matrix, self._matrix.records.spellings()
+        quoted = matrix.records.quoted_in_failures(
+            matrix.version, matrix.judge, matrix.criteria[column]
+        )
         codes = [
             _BOT if name is None else self.code_of.get(merged.get(name, name), _BOT)
             for name in quoted.authors

@@ -14,8 +14,7 @@ from core.analysis.measures import measures_of
 from core.analysis.rates import Change, Rate, compare_rates
 from core.domain.arrays import Mask, Numbers
 from core.domain.dialogs import SourceKind
-from core.store.dialogs import dialog_titles
-from core.store.sources import list_sources
+from core.results.dialogs import titles_of
 
 # Live customers repeat a few questions by chance. A test set repeats nearly all of them.
 SHARE_IN_COMMON = 0.8
@@ -66,7 +65,7 @@ def all_failed(matrix: Matrix) -> bool:
 
 
 def is_test(matrix: Matrix) -> bool:
-    tests = {source.id for source in list_sources() if source.kind is SourceKind.TEST}
+    tests = {one.id for one in matrix.records.list_sources() if one.kind is SourceKind.TEST}
     return tests.issuperset(sources_in(matrix))
 
 
@@ -103,5 +102,5 @@ def _unlike_the_rest(side: Matrix, rows: Numbers) -> bool:
 
 
 def _same_ids(before: Matrix, after: Matrix) -> bool:
-    old, new = (set(dialog_titles(side.dialogs.numbers).values()) for side in (before, after))
+    old, new = (set(titles_of(m.records, m.dialogs.numbers).values()) for m in (before, after))
     return len(old & new) >= SHARE_IN_COMMON * min(len(old), len(new))

@@ -11,11 +11,9 @@ from core.analysis.matrix import Matrix
 from core.domain.arrays import Mask
 from core.domain.checklists import Criterion
 from core.domain.verdicts import Outcome, Result
-from core.results.loader import load_matrix
+from core.results.loader import load_again, results_in
 from core.runs.plans import Plan
 from core.store.database import in_batches
-from core.store.dialogs import file_ids
-from core.store.results import load_results
 
 
 @dataclass(frozen=True)
@@ -39,7 +37,7 @@ class Findings:
         matrix = self.matrix
         for rows in in_batches(np.flatnonzero(self.wanted.any(axis=1)).tolist(), 100):
             numbers = matrix.dialogs.numbers[list(rows)].tolist()
-            ids, loaded = file_ids(numbers), load_results(matrix.version, matrix.judge, numbers)
+            ids, loaded = matrix.records.file_ids(numbers), results_in(matrix, numbers)
             for row, number, results in zip(rows, numbers, loaded, strict=True):
                 for column in np.flatnonzero(self.wanted[row]):
                     criterion = matrix.criteria[column]
@@ -52,7 +50,7 @@ class Findings:
 def findings_of(plan: Plan) -> Findings:
     """A verdict on an older wording stays on screen, marked; here it would pass for a new one."""
     before = plan.matrix
-    matrix = load_matrix(before.viewer, before.version, before.judge, plan.request.dialogs)
+    matrix = load_again(before, plan.request.dialogs)
     matrix = matrix[np.isin(matrix.dialogs.numbers, before.dialogs.numbers)]
     wanted = plan.wanted[np.isin(before.dialogs.numbers, matrix.dialogs.numbers)]
     stale = matrix.needs_judging(plan.judge.prompt_version)

@@ -1,5 +1,6 @@
 """Drawing a sample spread over time, and telling afterwards that results are one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,10 @@ import numpy as np
 from core.analysis import figures
 from core.analysis.matrix import Matrix, sources_in
 from core.domain.arrays import Mask, Numbers
+from core.domain.checklists import Checklist
+from core.domain.dialogs import Dialog
 from core.domain.runs import Sample
+from core.store.preferences import time_zone
 from core.store.runs import list_runs
 from core.translations import _, formats
 
@@ -33,6 +37,18 @@ def draw_sample(started_at: Numbers, sample: Sample) -> Mask:
         places = np.random.default_rng(sample.seed).integers(edges[:-1], edges[1:])
         chosen[np.argsort(started_at, kind="stable")[places]] = True
     return chosen
+
+
+def cells_to_try(dialogs: Sequence[Dialog], checklist: Checklist, sample: Sample | None) -> Mask:
+    """Dialogs × criteria: those that a trial asks about."""
+    wanted = np.ones((len(dialogs), len(checklist.criteria)), dtype=bool)
+    if sample:
+        zone = time_zone()
+        starts = [(start := d.in_utc(zone).started_at) and start.timestamp() for d in dialogs]
+        drawn = draw_sample(np.array([start or 0 for start in starts], dtype=np.int64), sample)
+        on_all = np.array([sample.critical_on_all and c.critical for c in checklist.criteria])
+        wanted &= drawn[:, None] | on_all
+    return wanted
 
 
 def sample_note(matrix: Matrix) -> SampleNote | None:

@@ -19,7 +19,7 @@ from core.runs.pool import JudgingOptions, judge_all
 from core.runs.questions import Answered, Job
 from core.store.preferences import time_zone
 from core.store.runs import latest_verdict_id
-from core.store.verdicts import record
+from core.store.verdicts import cache_verdicts
 
 OnWait = Callable[[datetime], object]
 
@@ -184,9 +184,9 @@ class _TrialQueue:
             self.usage += result.usage
         self.done += len(answers)
         new = [
-            question.entry(result)
+            (question.job.dialog, question.entry(result))
             for question, result in answers
             if result.verdict and not result.reused
         ]
         if new and self._remember:
-            record(self._judge.name, self._judge.prompt_version, new)
+            cache_verdicts(self._judge.name, self._judge.prompt_version, new)

@@ -3,6 +3,7 @@
 from core.domain.checklists import Answer
 
 NO, YES, NOT_APPLICABLE, ERROR = range(4)
-MISSING = 4
+# Never stored: the cell has no result, or one that does not count as the judge declines it.
+MISSING, DECLINED = 4, 5
 
 CODES = {Answer.NO: NO, Answer.YES: YES, Answer.NOT_APPLICABLE: NOT_APPLICABLE}

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 from pydantic_core import from_json
@@ -13,6 +12,7 @@ from sqlmodel import col, func, select
 from core.domain.arrays import DialogIndex, Numbers
 from core.domain.dialogs import Role, StoredDialog, dialog_title
 from core.domain.filters import DialogFilter, searchable
+from core.domain.records import Identity, question_key
 from core.store import revisions
 from core.store.arrays import fetch_numbers
 from core.store.database import in_batches, reading
@@ -22,13 +22,6 @@ from core.store.preferences import time_zone
 from core.store.tables.dialogs import DialogRow, DialogTextRow, UploadDialogRow
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-
-
-class Identity(NamedTuple):
-    number: int
-    source_id: int
-    file_id: str | None
-    messages_fingerprint: str
 
 
 def find_dialogs(wanted: DialogFilter) -> DialogIndex:
@@ -91,7 +84,6 @@ def dialog_identities() -> list[Identity]:
 
 
 def question_keys(numbers: Numbers) -> list[int | None]:
-    """Equal for dialogs whose customers wrote the same words; None where they wrote nothing."""
     with reading() as session:
         stamp = revisions.stamp(session, revisions.DIALOGS)
     return _keys(numbers.astype(np.int64).tobytes(), stamp)
@@ -144,9 +136,8 @@ def _keys(packed: bytes, stamp: str) -> list[int | None]:
     with reading() as session:
         for batch in in_batches(numbers):
             for number, body in session.exec(query.where(col(DialogTextRow.dialog_id).in_(batch))):
-                texts = (
-                    m["text"] for m in from_json(body)["messages"] if m["role"] == Role.CUSTOMER
+                messages = from_json(body)["messages"]
+                keys[number] = question_key(
+                    message["text"] for message in messages if message["role"] == Role.CUSTOMER
                 )
-                if words := searchable(" ".join(texts)).split():
-                    keys[number] = hash(tuple(words))
     return [keys.get(number) for number in numbers]

@@ -1,30 +1,17 @@
-"""Dialogs' fields and writers as compact columns, with the spellings of one name merged."""
+"""Dialogs' fields as compact columns, with the spellings of one name merged."""
 
-import json
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 from sqlmodel import col, delete, select
 
-from core.domain.arrays import FieldColumn, Numbers, positions_in
-from core.domain.fields import WAIT_BANDS, WRITERS, ComputedField
+from core.domain.arrays import FieldColumn, Numbers, in_field_order, positions_in
+from core.domain.fields import WRITERS
 from core.store import revisions
 from core.store.arrays import fetch_grouped, fetch_numbers
 from core.store.database import put, reading, writing
 from core.store.tables.dialogs import DialogFieldRow, SpellingRow
-
-
-@dataclass(frozen=True)
-class Writers:
-    """Dialog i was written by `teams[codes[i]]`. The empty name is an agent who is not named.
-
-    Code 0 is the empty team of the dialogs in which no agent's message has an author.
-    """
-
-    codes: Numbers
-    teams: list[list[str]]
 
 
 def field_column(name: str, numbers: Numbers) -> FieldColumn:
@@ -36,9 +23,9 @@ def field_column(name: str, numbers: Numbers) -> FieldColumn:
 
 
 def field_names(numbers: Numbers) -> list[str]:
-    """The fields that any of these dialogs has: the file's own first."""
-    found = [name for name, having in _holders(_stamp()).items() if np.isin(numbers, having).any()]
-    return sorted(found, key=lambda name: (name in set(ComputedField), name.casefold()))
+    """The fields that any of these dialogs has."""
+    holders = _holders(_stamp())
+    return in_field_order(name for name in holders if np.isin(numbers, holders[name]).any())
 
 
 def spellings() -> dict[str, str]:
@@ -62,20 +49,6 @@ def split_spellings(name: str) -> None:
         revisions.touch(session, revisions.DIALOGS)
 
 
-def writers_of(numbers: Numbers) -> Writers:
-    column, merged = field_column(WRITERS, numbers), spellings()
-    teams = [{merged.get(name, name) for name in json.loads(v or "[]")} for v in column.values]
-    return Writers(column.codes, [sorted(team) for team in teams])
-
-
-def agent_names(numbers: Numbers) -> list[str]:
-    """Everyone who wrote in these dialogs or is assigned one."""
-    writers = writers_of(numbers)
-    names = {name for code in np.unique(writers.codes) for name in writers.teams[code] if name}
-    names.update(field_column(ComputedField.ASSIGNEE, numbers).present_values())
-    return sorted(names, key=str.casefold)
-
-
 def _stamp() -> str:
     with reading() as session:
         return revisions.stamp(session, revisions.DIALOGS)
@@ -95,9 +68,10 @@ def _whole_column(name: str, stamp: str) -> tuple[Numbers, FieldColumn]:
     with reading() as session:
         numbers, places, distinct = fetch_grouped(session, query, DialogFieldRow.dialog_id)
     merged = spellings()
-    found = [merged.get(value, value) for (value,) in distinct]
-    is_wait = name in (ComputedField.FIRST_REPLY, ComputedField.LONGEST_WAIT)
-    values = ["", *(WAIT_BANDS if is_wait else sorted(set(found), key=str.casefold))]
-    code_of = {value: code for code, value in enumerate(values)}
-    codes = np.array([code_of[value] for value in found], dtype=np.int64)
-    return numbers, FieldColumn(codes[places], values)
+    column = FieldColumn.of(name, [merged.get(value, value) for (value,) in distinct])
+    return numbers, FieldColumn(column.codes[places], column.values)
+
+
+def agent_names(numbers: Numbers) -> list[str]:  # MOVED
+    owner = __import__("core.rights").rights.OWNER
+    return list(__import__("core.results.dialogs").results.dialogs.agent_names(owner, numbers))

@@ -1,7 +1,6 @@
 """Whose message the judge quoted, which decides whom a failure belongs to."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -9,39 +8,31 @@ import numpy as np
 from pydantic_core import from_json
 from sqlmodel import Session, col, or_, select
 
-from core.domain.arrays import SPEAKER_BITS, Numbers
+from core.domain.arrays import SPEAKER_BITS
 from core.domain.checklists import ChecklistVersion, Criterion
 from core.domain.dialogs import Role
+from core.domain.records import Quoted
 from core.domain.verdicts import ClaimStatus
 from core.store import answer_codes, revisions
 from core.store.arrays import fetch_grouped
 from core.store.database import reading
-from core.store.results import cutoffs_of
+from core.store.results import fitted_cutoffs
 from core.store.tables.dialogs import DialogRow, DialogTextRow
 from core.store.tables.results import JudgedUnderRow, JudgeRow, ResultRow, VerdictRow
-
-
-@dataclass(frozen=True)
-class Quoted:
-    """Dialog `numbers[i]` has a quote from `authors[codes[i]]`, and a fact check may have several.
-
-    None is the bot, and the empty name an agent whose message has no author.
-    """
-
-    numbers: Numbers
-    codes: Numbers
-    authors: list[str | None]
 
 
 def quoted_in_failures(version: ChecklistVersion, judge: str, criterion: Criterion) -> Quoted:
     """Quotes of the bot or an agent. It covers every failure, and may hold some passes."""
     with reading() as session:
         stamps = tuple(revisions.stamp(session, s) for s in (revisions.DIALOGS, revisions.RESULTS))
-    return _quoted(judge, version.criterion_ids[criterion.key], criterion, stamps)
+    is_fitted = criterion.key in fitted_cutoffs(version, judge)
+    return _quoted(judge, version.criterion_ids[criterion.key], criterion, is_fitted, stamps)
 
 
 @lru_cache(maxsize=64)
-def _quoted(judge: str, criterion_id: int, criterion: Criterion, stamps: tuple[str, ...]) -> Quoted:
+def _quoted(
+    judge: str, criterion_id: int, criterion: Criterion, is_fitted: bool, stamps: tuple[str, ...]
+) -> Quoted:
     failing = answer_codes.CODES[criterion.passing_verdict.opposite]
     other_wordings = select(JudgedUnderRow.id).where(
         JudgedUnderRow.wording_fingerprint != criterion.fingerprint
@@ -59,7 +50,7 @@ def _quoted(judge: str, criterion_id: int, criterion: Criterion, stamps: tuple[s
     with reading() as session:
         judge_id = session.exec(select(JudgeRow.id).where(JudgeRow.name == judge)).first()
         # Opening only the verdicts that can be failures is ten times faster than opening all.
-        if not any(fitted == criterion_id for fitted, _wording in cutoffs_of(session, judge)):
+        if not is_fitted:
             query = query.where(
                 or_(ResultRow.answer == failing, col(ResultRow.basis_id).in_(other_wordings))
             )

@@ -1,77 +1,115 @@
-"""Reading results, as compact arrays or whole, and the cut-offs fitted for them."""
+"""Results as the judge gave them, as compact arrays or whole, and the cut-offs fitted for them.
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+What counts is decided in `core.results.loader`.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import BigInteger, case, cast
-from sqlmodel import Session, col, delete, select
+from sqlalchemy import BigInteger, ColumnElement, cast
+from sqlmodel import Session, col, delete, func, select
 
-from core.domain.arrays import SPEAKER_BITS, Numbers, positions_in
+from core.domain.arrays import Numbers, positions_in
 from core.domain.checklists import Answer, ChecklistVersion, Criterion, Wording
-from core.domain.declining import why_declined
-from core.domain.verdicts import Fault, JudgedUnder, Label, Result, Verdict
+from core.domain.records import AnswerColumn, Cutoffs
+from core.domain.verdicts import Fault, JudgedUnder, Result, Verdict
 from core.store import answer_codes, revisions
 from core.store.arrays import fetch_numbers
-from core.store.database import in_batches, reading, writing
+from core.store.database import reading, writing
 from core.store.labels import current_labels
 from core.store.tables.checklists import CriterionRow, CriterionWordingRow
-from core.store.tables.dialogs import DialogRow
 from core.store.tables.results import CutoffRow, JudgedUnderRow, JudgeRow, ResultRow, VerdictRow
 from core.store.verdicts import ensure_judge
 
-# A result travels as one number: dialog, then basis, then two bits of answer.
+# A result travels as one number: dialog, then what it was judged under, then two bits of answer.
 _JUDGED_UNDER_BITS = 24
+# A probability travels as a whole number too. A power of two loses none of its digits.
+_PROBABILITY_SCALE = 2.0**62
 
 
-@dataclass(frozen=True)
-class ResultArrays:
-    """Dialogs × criteria. Answers are `answer_codes`, with any fitted cut-off applied."""
-
-    answers: NDArray[np.int8]
-    judged_under_ids: NDArray[np.int32]
-    judged_under: dict[int, JudgedUnder]
-    # By criterion key and wording fingerprint: the verdict that passed under that wording.
-    passing: dict[tuple[str, str], Answer]
-
-
-def result_arrays(version: ChecklistVersion, judge: str, numbers: Numbers) -> ResultArrays:
-    criteria = version.checklist.criteria
-    wordings = (
-        select(CriterionRow.key, CriterionWordingRow)
-        .join(CriterionWordingRow)
-        .where(CriterionRow.checklist_id == version.checklist_id)
-    )
+def answer_columns(version: ChecklistVersion, judge: str, numbers: Numbers) -> list[AnswerColumn]:
+    criteria, cutoffs = version.checklist.criteria, fitted_cutoffs(version, judge)
     with reading() as session:
         stamps = tuple(revisions.stamp(session, s) for s in (revisions.DIALOGS, revisions.RESULTS))
-    ids = tuple(version.criterion_ids[criterion.key] for criterion in criteria)
-    answers = np.full((len(numbers), len(criteria)), answer_codes.MISSING, dtype=np.int8)
-    judged_under_ids = np.zeros(answers.shape, dtype=np.int32)
-    for column, packed in enumerate(_packed_columns(judge, ids, stamps)):
+    wanted = tuple((version.criterion_ids[c.key], c.key in cutoffs) for c in criteria)
+    stored = _packed_columns(judge, wanted, stamps)
+    # Read after the results, so that everything they were judged under is already there.
+    with reading() as session:
+        passing = _passing_verdicts(session, version)
+        judged_under = {
+            row.id: JudgedUnder(
+                row.wording_fingerprint,
+                row.policy_fingerprint,
+                row.prompt_version,
+                _wording(row.wording),
+            )
+            for row in session.connection().execute(select(JudgedUnderRow))
+        }
+    columns = []
+    for criterion, (packed, chances) in zip(criteria, stored, strict=True):
         positions, present = positions_in(packed >> (_JUDGED_UNDER_BITS + 2), numbers)
-        answers[present, column] = packed[positions] & 3
-        judged_under_ids[present, column] = (packed[positions] >> 2) & (2**_JUDGED_UNDER_BITS - 1)
-    # Read after the results, so that every basis they name is already there.
-    identity = (
-        JudgedUnderRow.wording_fingerprint,
-        JudgedUnderRow.policy_fingerprint,
-        JudgedUnderRow.prompt_version,
+        cells = np.zeros(len(numbers), dtype=np.int32)
+        cells[present] = packed[positions] & (2 ** (_JUDGED_UNDER_BITS + 2) - 1)
+        answers = np.where(present, cells & 3, answer_codes.MISSING).astype(np.int8)
+        probabilities = np.full(len(numbers) if len(chances) else 0, np.nan)
+        if len(chances):
+            probabilities[present] = chances[positions]
+        by_wording = cutoffs.get(criterion.key, {}), passing[criterion.key]
+        columns.append(
+            AnswerColumn(criterion, answers, probabilities, cells >> 2, judged_under, *by_wording)
+        )
+    return columns
+
+
+def results_as_given(
+    version: ChecklistVersion, judge: str, numbers: Sequence[int]
+) -> list[dict[str, Result]]:
+    """For each of a batch of dialogs, a result for every criterion key, judged or not."""
+    criteria, ids = version.checklist.criteria, version.criterion_ids
+    query = (
+        select(  # type: ignore[call-overload]
+            ResultRow.dialog_id,
+            ResultRow.criterion_id,
+            ResultRow.fault,
+            ResultRow.fault_detail,
+            JudgedUnderRow.wording,
+            JudgedUnderRow.wording_fingerprint,
+            VerdictRow.body,
+            VerdictRow.created_at,
+        )
+        .select_from(ResultRow)
+        .join(JudgedUnderRow)
+        .outerjoin(VerdictRow, VerdictRow.id == ResultRow.verdict_id)
+        .where(_by_judge(judge), col(ResultRow.dialog_id).in_(numbers))
+        .where(col(ResultRow.criterion_id).in_([ids[criterion.key] for criterion in criteria]))
     )
     with reading() as session:
-        judged_under = {
-            number: JudgedUnder(wording, policy, prompt, _is_declined(judge, definition))
-            for number, definition, wording, policy, prompt in session.exec(
-                select(JudgedUnderRow.id, JudgedUnderRow.wording, *identity)  # type: ignore[call-overload]
-            )
-        }
-        passing = {
-            (key, row.wording_fingerprint): Answer(row.passing_verdict)
-            for key, row in session.exec(wordings)
-        }
-    return ResultArrays(answers, judged_under_ids, judged_under, passing)
+        rows = {(row[0], row[1]): row[2:] for row in session.connection().execute(query)}
+        passing = _passing_verdicts(session, version)
+    labels = current_labels(version, numbers)
+
+    def result(number: int, criterion: Criterion) -> Result:
+        label, row = labels.get((number, criterion.key)), rows.get((number, ids[criterion.key]))
+        if row is None:
+            return Result(criterion, dialog_number=number, label=label)
+        fault, fault_detail, wording, fingerprint, verdict, judged_at = row
+        return Result(
+            criterion,
+            verdict=Verdict.model_validate_json(verdict) if verdict else None,
+            fault=Fault(fault) if fault else None,
+            fault_detail=fault_detail or "",
+            label=label,
+            dialog_number=number,
+            wording=_wording(wording),
+            passing_verdict=passing[criterion.key].get(fingerprint, Answer.YES),
+            judged_at=judged_at,
+        )
+
+    return [{c.key: result(number, c) for c in criteria} for number in numbers]
 
 
 def judges_with_results(checklist_id: int) -> list[str]:
@@ -83,76 +121,32 @@ def judges_with_results(checklist_id: int) -> list[str]:
         return list(session.exec(select(JudgeRow.name).where(any_result.exists()).order_by("name")))
 
 
-def load_results(
-    version: ChecklistVersion, judge: str, numbers: Iterable[int]
-) -> Iterator[dict[str, Result]]:
-    """For each dialog in turn, a result for every criterion key, judged or not.
-
-    A verdict's answer has any fitted cut-off applied. Outcomes come from `core.analysis.matrix`.
-    """
-    ids = {c.key: version.criterion_ids[c.key] for c in version.checklist.criteria}
-    query = (
-        select(  # type: ignore[call-overload]
-            ResultRow.dialog_id,
-            ResultRow.criterion_id,
-            ResultRow.fault,
-            ResultRow.fault_detail,
-            JudgedUnderRow.wording,
-            JudgedUnderRow.wording_fingerprint,
-            VerdictRow.body,
-            VerdictRow.created_at,
-            DialogRow.speakers,
-        )
-        .select_from(ResultRow)
-        .join(JudgedUnderRow)
-        .join(DialogRow, DialogRow.id == ResultRow.dialog_id)
-        .outerjoin(VerdictRow, VerdictRow.id == ResultRow.verdict_id)
-        .where(col(ResultRow.criterion_id).in_(ids.values()))
-    )
-    with reading() as session:
-        judge_id = session.exec(select(JudgeRow.id).where(JudgeRow.name == judge)).first()
-        cutoffs = cutoffs_of(session, judge)
-    for batch in in_batches([int(number) for number in numbers], 500):
-        wanted = query.where(ResultRow.judge_id == judge_id, col(ResultRow.dialog_id).in_(batch))
-        with reading() as session:
-            rows = {(r[0], r[1]): r for r in session.connection().execute(wanted)}
-        labels = current_labels(version, batch)
-        for number in batch:
-            yield {
-                criterion.key: _as_result(
-                    number,
-                    criterion,
-                    judge,
-                    rows.get((number, ids[criterion.key])),
-                    labels.get((number, criterion.key)),
-                    cutoffs,
-                )
-                for criterion in version.checklist.criteria
-            }
-
-
 def judged_dialogs(version: ChecklistVersion, judge: str) -> Numbers:
     """By the oldest criterion that it has answered: a run asks every criterion of a dialog."""
-    judge_id = select(JudgeRow.id).where(JudgeRow.name == judge).scalar_subquery()
     with reading() as session:
         for criterion_id in sorted(version.criterion_ids.values()):
-            cells = (
-                col(ResultRow.judge_id) == judge_id,
-                col(ResultRow.criterion_id) == criterion_id,
-            )
+            cells = _by_judge(judge), col(ResultRow.criterion_id) == criterion_id
             if len(numbers := fetch_numbers(session, [ResultRow.dialog_id], *cells).ravel()):
                 return numbers
     return np.zeros(0, dtype=np.int64)
 
 
+def fitted_cutoffs(version: ChecklistVersion, judge: str) -> Cutoffs:
+    """Those of older wordings too."""
+    keys = {number: key for key, number in version.criterion_ids.items()}
+    found: Cutoffs = {}
+    with reading() as session:
+        for row in session.exec(select(CutoffRow).join(JudgeRow).where(JudgeRow.name == judge)):
+            if key := keys.get(row.criterion_id):
+                found.setdefault(key, {})[row.wording_fingerprint] = row.value
+    return found
+
+
 def current_cutoffs(version: ChecklistVersion, judge: str) -> dict[str, float]:
     """By criterion key, for the wordings of this version."""
-    with reading() as session:
-        stored = cutoffs_of(session, judge)
-    places = {
-        c.key: (version.criterion_ids[c.key], c.fingerprint) for c in version.checklist.criteria
-    }
-    return {key: stored[place] for key, place in places.items() if place in stored}
+    fitted = fitted_cutoffs(version, judge)
+    present = {c.key: c.fingerprint for c in version.checklist.criteria if c.key in fitted}
+    return {key: fitted[key][wording] for key, wording in present.items() if wording in fitted[key]}
 
 
 def save_cutoff(version: ChecklistVersion, judge: str, key: str, value: float | None) -> None:
@@ -169,83 +163,55 @@ def save_cutoff(version: ChecklistVersion, judge: str, key: str, value: float | 
         revisions.touch(session, revisions.RESULTS)
 
 
-def cutoffs_of(session: Session, judge: str) -> dict[tuple[int, str], float]:
-    """By criterion id and wording fingerprint."""
-    rows = session.exec(select(CutoffRow).join(JudgeRow).where(col(JudgeRow.name) == judge))
-    return {(row.criterion_id, row.wording_fingerprint): row.value for row in rows}
+def _by_judge(judge: str) -> ColumnElement[bool]:
+    judge_id = select(JudgeRow.id).where(JudgeRow.name == judge).scalar_subquery()
+    return col(ResultRow.judge_id) == judge_id
 
 
-@lru_cache(maxsize=4096)
-def _is_declined(judge: str, definition: str) -> bool:
-    return why_declined(judge, Wording.model_validate_json(definition)) is not None
+def _passing_verdicts(session: Session, version: ChecklistVersion) -> dict[str, dict[str, Answer]]:
+    """By criterion key and wording fingerprint."""
+    query = (
+        select(
+            CriterionRow.key,
+            CriterionWordingRow.wording_fingerprint,
+            CriterionWordingRow.passing_verdict,
+        )
+        .join(CriterionWordingRow)
+        .where(CriterionRow.checklist_id == version.checklist_id)
+    )
+    passing: dict[str, dict[str, Answer]] = defaultdict(dict)
+    for key, fingerprint, verdict in session.exec(query):
+        passing[key][fingerprint] = Answer(verdict)
+    for criterion in version.checklist.criteria:
+        passing[criterion.key][criterion.fingerprint] = criterion.passing_verdict
+    return passing
 
 
 @lru_cache(maxsize=3)
 def _packed_columns(
-    judge: str, criterion_ids: tuple[int, ...], stamps: tuple[str, ...]
-) -> list[Numbers]:
+    judge: str, wanted: tuple[tuple[int, bool], ...], stamps: tuple[str, ...]
+) -> list[tuple[Numbers, NDArray[np.float64]]]:
+    """`wanted` has each criterion's id, and whether to read its probabilities."""
+    dialog = cast(col(ResultRow.dialog_id), BigInteger)
+    packed = (dialog * 2**_JUDGED_UNDER_BITS + ResultRow.basis_id) * 4 + ResultRow.answer
+    scaled = func.coalesce(cast(col(ResultRow.probability) * _PROBABILITY_SCALE, BigInteger), -1)
     columns = []
     with reading() as session:
-        judge_id = session.exec(select(JudgeRow.id).where(JudgeRow.name == judge)).first()
-        cutoffs = cutoffs_of(session, judge)
-        for criterion_id in criterion_ids:
-            fitted = [
-                (
-                    col(ResultRow.basis_id).in_(
-                        select(JudgedUnderRow.id).where(
-                            JudgedUnderRow.wording_fingerprint == wording
-                        )
-                    )
-                    & col(ResultRow.probability).is_not(None)
-                    & (col(ResultRow.answer) <= answer_codes.YES),
-                    case((col(ResultRow.probability) >= cut, answer_codes.YES), else_=0),
-                )
-                for (criterion, wording), cut in cutoffs.items()
-                if criterion == criterion_id
-            ]
-            answer = case(*fitted, else_=col(ResultRow.answer)) if fitted else ResultRow.answer
-            dialog = cast(col(ResultRow.dialog_id), BigInteger)
-            packed = (dialog * 2**_JUDGED_UNDER_BITS + ResultRow.basis_id) * 4 + answer
-            of_column = (
-                col(ResultRow.judge_id) == judge_id,
-                col(ResultRow.criterion_id) == criterion_id,
-            )
-            columns.append(np.sort(fetch_numbers(session, [packed], *of_column).ravel()))
+        for criterion_id, is_fitted in wanted:
+            cells = _by_judge(judge), col(ResultRow.criterion_id) == criterion_id
+            table = fetch_numbers(session, [packed, scaled] if is_fitted else [packed], *cells)
+            table = table[:, np.argsort(table[0], kind="stable")]
+            chances = table[1:].ravel() / _PROBABILITY_SCALE
+            columns.append((table[0].copy(), np.where(chances < 0, np.nan, chances)))
     return columns
 
 
-def _as_result(
-    number: int,
-    criterion: Criterion,
-    judge: str,
-    row: Any,
-    label: Label | None,
-    cutoffs: dict[tuple[int, str], float],
-) -> Result:
-    """As in the matrix, a verdict on a question that the judge declines is left out."""
-    role = criterion.about.role
-    if row is None:
-        return Result(criterion, dialog_number=number, label=label)
-    declined = why_declined(judge, criterion)
-    if declined and (role is None or row.speakers & SPEAKER_BITS[role]):
-        return Result(criterion, dialog_number=number, fault=declined, label=label)
-    wording = _wording(row.wording)
-    if why_declined(judge, wording) and row.wording_fingerprint != criterion.fingerprint:
-        return Result(criterion, dialog_number=number, label=label)
-    verdict = Verdict.model_validate_json(row.body) if row.body else None
-    cutoff = cutoffs.get((row.criterion_id, row.wording_fingerprint))
-    return Result(
-        criterion,
-        dialog_number=number,
-        verdict=verdict and verdict.with_cutoff(cutoff),
-        wording=wording,
-        judged_at=row.created_at,
-        fault=Fault(row.fault) if row.fault else None,
-        fault_detail=row.fault_detail or "",
-        label=label,
-    )
-
-
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4096)
 def _wording(definition: str) -> Wording:
     return Wording.model_validate_json(definition)
+
+
+def load_results(version: ChecklistVersion, judge: str, numbers: Any) -> Any:  # MOVED
+    owner = __import__("core.rights").rights.OWNER
+    loader = __import__("core.results.loader").results.loader
+    return loader.load_results(owner, version, judge, numbers)

@@ -9,10 +9,12 @@ from sqlalchemy import Select, bindparam, insert
 from sqlmodel import Session, col, select
 
 from core.domain.checklists import Wording, policy_fingerprint
-from core.domain.dialogs import Message
+from core.domain.dialogs import Dialog, Message
+from core.domain.erasures import LookupKeys
 from core.domain.verdicts import Result, Verdict
 from core.store import answer_codes, revisions
 from core.store.database import in_batches, put, reading, upsert, writing
+from core.store.erased import find_erased
 from core.store.tables import now
 from core.store.tables.checklists import CriterionRow
 from core.store.tables.dialogs import DialogRow
@@ -64,6 +66,16 @@ def cached_verdicts(keys: Sequence[str]) -> dict[str, CachedVerdict]:
 def record(judge: str, prompt_version: str, entries: Sequence[Entry]) -> None:
     with writing() as session:
         record_in(session, judge, prompt_version, entries)
+
+
+def cache_verdicts(judge: str, prompt_version: str, tried: Sequence[tuple[Dialog, Entry]]) -> None:
+    """For a trial. A verdict quotes its dialog (given in UTC), so none is kept on an erased one."""
+    for batch in in_batches(tried):
+        keys = [LookupKeys.of(dialog) for dialog, _entry in batch]
+        with writing() as session:
+            erased = find_erased(session, keys, [dialog for dialog, _entry in batch].__getitem__)
+            kept = [entry for place, (_dialog, entry) in enumerate(batch) if place not in erased]
+            record_in(session, judge, prompt_version, kept)
 
 
 def record_in(session: Session, judge: str, prompt_version: str, entries: Sequence[Entry]) -> None:

@@ -17,11 +17,8 @@ from core.domain.dialogs import Dialog, Role
 from core.domain.fields import ComputedField
 from core.domain.verdicts import Quote, Verdict
 from core.judges.masking import Masker
+from core.results.loader import results_in
 from core.results.people import by_person
-from core.store.dialogs import load_dialogs
-from core.store.fields import spellings
-from core.store.preferences import time_zone
-from core.store.results import load_results
 from core.translations import _
 from core.translations.vocabulary import claim_status_name
 
@@ -111,14 +108,14 @@ def _trend(team: Matrix, theirs: Mask) -> list[tuple[Period, Rate, Rate]]:
     if not dated.any():
         return []
     times, scores, theirs = team.dialogs.started_at[dated], team.scores[dated], theirs[dated]
-    periods, places = split_by_period(times, usual_step(times), time_zone())
+    periods, places = split_by_period(times, usual_step(times), team.zone)
     own_rates = rates_by(places[theirs], scores[theirs], len(periods))
     return list(zip(periods, own_rates, rates_by(places, scores, len(periods)), strict=True))
 
 
 def _examples(own: Matrix, weakest: list[Criterion], person: str, team: list[str]) -> list[Example]:
     newest_first = np.argsort(-own.dialogs.started_at, kind="stable")
-    merged, zone = spellings(), time_zone()
+    merged = own.records.spellings()
     own_names = {person, *(spelling for spelling, name in merged.items() if name == person)}
     hidden = name_remover({*team, *merged} - own_names, own_names)
     examples = []
@@ -127,13 +124,13 @@ def _examples(own: Matrix, weakest: list[Criterion], person: str, team: list[str
         rows = newest_first[own.outcomes[newest_first, column] == FAIL][:_EXAMPLES_EACH]
         for row in rows.tolist():
             number = int(own.dialogs.numbers[row])
-            for dialog in load_dialogs([number]):
-                result = next(load_results(own.version, own.judge, [number]))[criterion.key]
+            for dialog in own.records.load_dialogs([number]):
+                result = next(results_in(own, [number]))[criterion.key]
                 verdict = result.verdict if own.by_judge[row, column] == FAIL else None
                 note = result.label.note if result.label else ""
                 texts = [hidden(text) for text in _own_part(dialog, verdict, note, own_names)]
                 reason, quote = without_other_people(texts, dialog, own_names)
-                day = start_day(own.dialogs, row, zone)
+                day = start_day(own.dialogs, row, own.zone)
                 examples.append(Example(number, dialog.title, day, criterion, reason, quote))
     return examples
 

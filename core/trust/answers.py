@@ -1,24 +1,22 @@
 """People's answers beside the judge's: what agreement, fits and bias checks start from."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from core.analysis.figures import NOT_JUDGED, OUTCOMES, Outcomes
-from core.analysis.matrix import Matrix
+from core.analysis.matrix import Matrix, sources_in
 from core.domain.arrays import Mask, Numbers, positions_in
 from core.domain.audits import Audit
 from core.domain.checklists import Answer, ChecklistVersion, Criterion
 from core.domain.dialogs import SourceKind
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import LabelOrigin, outcome_of
-from core.results.loader import load_matrix
-from core.rights import OWNER
-from core.store.audits import audit_strata, guidance_rounds, held_out_answers, list_audits
-from core.store.labels import blind_answers, current_answers
-from core.store.sources import list_sources
+from core.results.loader import load_again
+from core.store.audits import audit_strata, guidance_rounds, list_audits
+from core.store.labels import blind_answers
 from core.trust.true_rate import Weights
 
 
@@ -71,16 +69,15 @@ class Evidence:
         return Answers.joined([replace(audit, weights=weights), file])
 
 
-def gather_evidence(
-    version: ChecklistVersion, judge: str, source_ids: Collection[int] | None = None
-) -> dict[str, Evidence]:
-    """By criterion key, from the live sources and those given (None: from all).
+def evidence_for(matrix: Matrix, *, all_sources: bool = False) -> dict[str, Evidence]:
+    """By criterion key, from the live sources and those in view, or else from all.
 
     A label that wrote the criterion's guidance, or picked it from several tries, is left out, and
     one that a cut-off was fitted on meets the verdict of a fit without it. A verdict on an older
     wording counts as not judged.
     """
-    blind, uploaded = blind_answers(version), current_answers(version, LabelOrigin.FILE)
+    version, records = matrix.version, matrix.records
+    blind, uploaded = blind_answers(version), records.current_answers(version, LabelOrigin.FILE)
     nothing = Answers.joined([])
     if not blind and not uploaded:
         return {c.key: Evidence(nothing, nothing, nothing) for c in version.checklist.criteria}
@@ -89,12 +86,10 @@ def gather_evidence(
     audits, strata = list_audits(version.checklist_id), audit_strata(version.checklist_id)
     numbers = {number for number, _key in (*blind, *uploaded)}
     numbers.update(draw.dialog_number for one in audits for draw in one.skipped)
-    if source_ids is not None:
-        source_ids = (*source_ids, *(s.id for s in list_sources() if s.kind is SourceKind.LIVE))
-    matrix = load_matrix(
-        OWNER, version, judge, DialogFilter(numbers=tuple(numbers), source_ids=source_ids)
-    )
-    rounds, held_out = guidance_rounds(version), held_out_answers(version, judge)
+    live = (source.id for source in records.list_sources() if source.kind is SourceKind.LIVE)
+    source_ids = None if all_sources else (*sources_in(matrix), *live)
+    matrix = load_again(matrix, DialogFilter(numbers=tuple(numbers), source_ids=source_ids))
+    rounds, held_out = guidance_rounds(version), records.held_out_answers(version, matrix.judge)
     evidence = {}
     for criterion in matrix.criteria:
         key = criterion.key
@@ -189,3 +184,12 @@ def _weighted(
             drawn_from.append(stratum)
     drawn = answers[never_drawn < 1]
     return replace(drawn, weights=1 / (1 - never_drawn[never_drawn < 1]), drawn_from=drawn_from)
+
+
+def gather_evidence(
+    version: ChecklistVersion, judge: str, ids: list[int]
+) -> dict[str, Evidence]:  # MOVED
+    from core.results.loader import load_matrix
+    from core.rights import OWNER
+
+    return evidence_for(load_matrix(OWNER, version, judge, DialogFilter(source_ids=tuple(ids))))

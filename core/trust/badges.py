@@ -7,7 +7,7 @@ from math import ceil, floor
 import numpy as np
 
 from core.analysis.figures import FAIL, NOT_JUDGED, PASS, tally
-from core.analysis.matrix import Matrix, sources_in
+from core.analysis.matrix import Matrix
 from core.translations import _, formats, ngettext
 from core.trust.agreement import (
     Agreement,
@@ -16,7 +16,7 @@ from core.trust.agreement import (
     skips_answered,
     spanning,
 )
-from core.trust.answers import Answers, Evidence, current_verdicts, gather_evidence
+from core.trust.answers import Answers, Evidence, current_verdicts, evidence_for
 from core.trust.true_rate import Share, likely_true_rate
 
 FEWEST_ANSWERS = 10
@@ -145,7 +145,7 @@ class Trust:
 
 def criterion_trust(matrix: Matrix) -> dict[str, Trust]:
     """By criterion key. The badge rests on all the audits, the likely rate on the rows in view."""
-    evidence = gather_evidence(matrix.version, matrix.judge, sources_in(matrix))
+    evidence = evidence_for(matrix)
     return {c.key: _trust(matrix, i, evidence[c.key]) for i, c in enumerate(matrix.criteria)}
 
 

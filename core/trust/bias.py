@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -13,14 +13,12 @@ from core.analysis.matrix import Matrix, sources_in
 from core.analysis.rates import z_score
 from core.domain.arrays import Mask
 from core.domain.checklists import About
-from core.domain.dialogs import Role
+from core.domain.dialogs import Role, StoredDialog
 from core.domain.filters import DialogFilter
-from core.store.dialogs import find_dialogs, load_dialogs
-from core.store.fields import field_column, field_names
 from core.store.preferences import preference, save_preference
 from core.translations import _
 from core.trust.agreement import weighted_share
-from core.trust.answers import Answers, gather_evidence
+from core.trust.answers import Answers, evidence_for
 from core.trust.true_rate import Share
 
 _FEWEST_DIALOGS = 20
@@ -72,26 +70,30 @@ class LengthCheck:
         }[self.lean]
 
 
-def bot_model(source_id: int) -> str:
-    """As a person typed it."""
-    return str(preference(f"bot_model:{source_id}", ""))
+def typed_bot_model(matrix: Matrix) -> str:
+    """What a person typed for the sources in view."""
+    return next(filter(None, map(_typed_model, sources_in(matrix))), "")
 
 
-def save_bot_model(source_ids: Sequence[int], name: str) -> None:
-    for source_id in source_ids:
+def set_bot_model(matrix: Matrix, name: str) -> None:
+    matrix.viewer.require_member()
+    for source_id in sources_in(matrix):
         save_preference(f"bot_model:{source_id}", name.strip())
 
 
-def family_warning(judge: str, source_ids: Sequence[int]) -> str | None:
+def same_family_warning(matrix: Matrix) -> str | None:
     """The bot's model is the one typed for its source, or else any in a field such as "model"."""
-    family = model_family(judge)
+    family, records = model_family(matrix.judge), matrix.records
     if family is None:
         return None
-    models = [bot_model(source_id) for source_id in source_ids]
-    untyped = tuple(source for source, name in zip(source_ids, models, strict=True) if not name)
-    numbers = find_dialogs(DialogFilter(source_ids=untyped)).numbers
-    for field in filter(_MODEL_FIELD.match, field_names(numbers)):
-        models += field_column(field, numbers).present_values()
+    typed = {source_id: _typed_model(source_id) for source_id in sources_in(matrix)}
+    untyped = tuple(source_id for source_id, name in typed.items() if not name)
+    models, numbers = (
+        [*typed.values()],
+        records.find_dialogs(DialogFilter(source_ids=untyped)).numbers,
+    )
+    for field in filter(_MODEL_FIELD.match, records.field_names(numbers)):
+        models += records.field_column(field, numbers).present_values()
     if family not in map(model_family, models):
         return None
     return _(
@@ -102,11 +104,12 @@ def family_warning(judge: str, source_ids: Sequence[int]) -> str | None:
 
 def length_check(matrix: Matrix) -> LengthCheck | None:
     """Over all the criteria about replies. None until enough chats have labels."""
-    evidence = gather_evidence(matrix.version, matrix.judge, sources_in(matrix))
+    evidence = evidence_for(matrix)
     of_replies = [
         evidence[c.key].together for c in matrix.criteria if c.about is not About.CUSTOMER
     ]
-    lengths = _reply_lengths({n for one in of_replies for n in one.judged.numbers.tolist()})
+    labelled = {number for one in of_replies for number in one.judged.numbers.tolist()}
+    lengths = _reply_lengths(matrix.records.load_dialogs(sorted(labelled)))
     if len(lengths) < _FEWEST_DIALOGS:
         return None
     boundary = int(np.median(list(lengths.values())))
@@ -132,9 +135,13 @@ def model_family(name: str) -> str | None:
     return next((family for family, mark in _FAMILIES.items() if re.search(mark, model)), None)
 
 
-def _reply_lengths(numbers: set[int]) -> dict[int, int]:
+def _typed_model(source_id: int) -> str:
+    return str(preference(f"bot_model:{source_id}", ""))
+
+
+def _reply_lengths(dialogs: Iterable[StoredDialog]) -> dict[int, int]:
     lengths = {}
-    for dialog in load_dialogs(sorted(numbers)):
+    for dialog in dialogs:
         if replies := [len(m.text) for m in dialog.messages if m.role in (Role.BOT, Role.AGENT)]:
             lengths[dialog.number] = sum(replies) // len(replies)
     return lengths
@@ -165,3 +172,25 @@ def _lean(groups: list[tuple[Answers, Mask]]) -> Lean:
     if abs(values.sum()) <= z_score(0.95) * np.sqrt(values @ values) + 1e-9:
         return Lean.UNCLEAR
     return Lean.TO_LONG if values.sum() > 0 else Lean.TO_SHORT
+
+
+def bot_model(source_id: int) -> str:  # MOVED
+    return _typed_model(source_id)
+
+
+def save_bot_model(source_ids: Sequence[int], name: str) -> None:  # MOVED
+    for source_id in source_ids:
+        save_preference(f"bot_model:{source_id}", name.strip())
+
+
+def family_warning(judge: str, source_ids: Sequence[int]) -> str | None:  # MOVED
+    from core.domain.checklists import Checklist
+    from core.results.loader import load_matrix
+    from core.results.unsaved import unsaved_version
+    from core.rights import OWNER
+
+    version, wanted = (
+        unsaved_version(Checklist(name="-")),
+        DialogFilter(source_ids=tuple(source_ids)),
+    )
+    return same_family_warning(load_matrix(OWNER, version, judge, wanted))

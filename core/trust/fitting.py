@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core.analysis.figures import FAIL, PASS
+from core.analysis.matrix import Matrix
 from core.domain.arrays import Mask
 from core.domain.checklists import Answer, ChecklistVersion, Criterion
-from core.store.audits import save_held_out_answers
-from core.store.results import load_results, save_cutoff
+from core.results.loader import results_in
+from core.store.results import current_cutoffs
 from core.translations import _, formats
-from core.trust.answers import Answers, gather_evidence
+from core.trust.answers import Answers, evidence_for
 from core.trust.true_rate import Weights, effective_count
 
 DEFAULT_CUTOFF = 0.5
@@ -93,37 +94,43 @@ def balanced_accuracy(judge_yes: Mask, said_yes: Mask, weights: Weights) -> floa
     return float(np.mean([np.average(right[s], weights=weights[s]) for s in (said_yes, ~said_yes)]))
 
 
-def calibrate(version: ChecklistVersion, judge: str) -> list[Fit]:
+def fit_judge(matrix: Matrix) -> list[Fit]:
     """Fits and saves the cut-off of every criterion that has enough labels. It judges nothing."""
-    fits = propose_fits(version, judge)
+    fits = possible_fits(matrix, all_sources=True)
     for fit in fits:
         if fit.cutoff is not None:
-            apply_fit(version, judge, fit)
+            save_fit(matrix, fit)
     return fits
 
 
-def propose_fits(
-    version: ChecklistVersion, judge: str, source_ids: Collection[int] | None = None
-) -> list[Fit]:
+def possible_fits(matrix: Matrix, *, all_sources: bool = False) -> list[Fit]:
     """One per criterion, from audit and file labels. Nothing is saved."""
-    answers = {k: e.together.judged for k, e in gather_evidence(version, judge, source_ids).items()}
+    evidence = evidence_for(matrix, all_sources=all_sources)
+    answers = {key: found.together.judged for key, found in evidence.items()}
     numbers = sorted({number for one in answers.values() for number in one.numbers.tolist()})
     probabilities: dict[str, dict[int, float]] = {key: {} for key in answers}
-    for number, results in zip(numbers, load_results(version, judge, numbers), strict=True):
+    for number, results in zip(numbers, results_in(matrix, numbers), strict=True):
         for key, result in results.items():
             if result.verdict and result.verdict.probability is not None:
                 probabilities[key][number] = result.verdict.probability
-    return [_fit(c, answers[c.key], probabilities[c.key]) for c in version.checklist.criteria]
+    return [_fit(c, answers[c.key], probabilities[c.key]) for c in matrix.criteria]
 
 
-def apply_fit(version: ChecklistVersion, judge: str, fit: Fit) -> None:
-    save_held_out_answers(version, judge, fit.criterion.key, fit.held_out or {})
-    save_cutoff(version, judge, fit.criterion.key, fit.cutoff)
+def cutoffs_in_use(matrix: Matrix) -> dict[str, float]:
+    """By criterion key."""
+    matrix.viewer.require_member()
+    return current_cutoffs(matrix.version, matrix.judge)
 
 
-def remove_fit(version: ChecklistVersion, judge: str, key: str) -> None:
-    save_cutoff(version, judge, key, None)
-    save_held_out_answers(version, judge, key, {})
+def save_fit(matrix: Matrix, fit: Fit) -> None:
+    place = matrix.version, matrix.judge, fit.criterion.key
+    matrix.records.save_held_out_answers(*place, fit.held_out or {})
+    matrix.records.save_cutoff(*place, fit.cutoff)
+
+
+def undo_fit(matrix: Matrix, key: str) -> None:
+    matrix.records.save_cutoff(matrix.version, matrix.judge, key, None)
+    matrix.records.save_held_out_answers(matrix.version, matrix.judge, key, {})
 
 
 def _fit(criterion: Criterion, answers: Answers, probability_of: dict[int, float]) -> Fit:
@@ -161,3 +168,31 @@ def _cross_validated(probabilities: Weights, said_yes: Mask, weights: Weights) -
 
 def _odds_raised(probabilities: Weights, power: float) -> Weights:
     return np.asarray(probabilities**power / (probabilities**power + (1 - probabilities) ** power))
+
+
+def _matrix(
+    version: ChecklistVersion, judge: str, ids: Collection[int] | None = None
+) -> Matrix:  # MOVED
+    from core.domain.filters import DialogFilter
+    from core.results.loader import load_matrix
+    from core.rights import OWNER
+
+    return load_matrix(OWNER, version, judge, DialogFilter(source_ids=tuple(ids) if ids else None))
+
+
+def calibrate(version: ChecklistVersion, judge: str) -> list[Fit]:  # MOVED
+    return fit_judge(_matrix(version, judge))
+
+
+def propose_fits(
+    version: ChecklistVersion, judge: str, ids: Collection[int] | None
+) -> list[Fit]:  # MOVED
+    return possible_fits(_matrix(version, judge, ids))
+
+
+def apply_fit(version: ChecklistVersion, judge: str, fit: Fit) -> None:  # MOVED
+    save_fit(_matrix(version, judge), fit)
+
+
+def remove_fit(version: ChecklistVersion, judge: str, key: str) -> None:  # MOVED
+    undo_fit(_matrix(version, judge), key)

@@ -8,21 +8,20 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from core.analysis.figures import NOT_JUDGED
+from core.analysis.figures import OUTCOMES
+from core.analysis.matrix import Matrix
 from core.domain.base import RefusedError
 from core.domain.checklists import Answer, ChecklistVersion, Criterion
 from core.domain.dialogs import StoredDialog
 from core.domain.verdicts import Result, Usage
 from core.judges.connections import open_judge
 from core.judges.protocol import Judge
+from core.results.loader import trial_cutoffs, trial_results
 from core.runs.estimates import Forecast, forecast
 from core.runs.questions import Job
 from core.runs.trials import trial
-from core.store.audits import held_out_answers
-from core.store.dialogs import load_dialogs
-from core.store.results import current_cutoffs
 from core.trust.agreement import Agreement, agreement_of
-from core.trust.answers import Answers, gather_evidence, outcome_code
+from core.trust.answers import Answers, evidence_for, outcome_code
 
 MOST_DIALOGS = 200
 
@@ -32,13 +31,13 @@ _DIALOGS_TIMED = 3
 
 @dataclass(frozen=True)
 class LabelledSet:
-    version: ChecklistVersion
+    matrix: Matrix
     dialogs: list[StoredDialog]
     answers: dict[str, Answers]
 
     def criteria_for(self, position: int) -> list[Criterion]:
         number = self.dialogs[position].number
-        return [c for c in self.version.checklist.criteria if number in self.answers[c.key].numbers]
+        return [c for c in self.matrix.criteria if number in self.answers[c.key].numbers]
 
 
 @dataclass(frozen=True)
@@ -54,20 +53,20 @@ class JudgeScore:
     refusal: str = ""
 
 
-def labelled_set(version: ChecklistVersion, judge: str, source_ids: Collection[int]) -> LabelledSet:
+def labelled_dialogs(matrix: Matrix) -> LabelledSet:
     """The dialogs with audit or file labels; a random part of them when there are many."""
-    answers = {k: e.together for k, e in gather_evidence(version, judge, source_ids).items()}
+    answers = {k: e.together for k, e in evidence_for(matrix).items()}
     numbers = sorted({number for one in answers.values() for number in one.numbers.tolist()})
     chosen = random.Random(0).sample(numbers, min(len(numbers), MOST_DIALOGS))
-    dialogs = list(load_dialogs(chosen))
+    dialogs = list(matrix.records.load_dialogs(chosen))
     kept = [dialog.number for dialog in dialogs]
     return LabelledSet(
-        version, dialogs, {k: a[np.isin(a.numbers, kept)] for k, a in answers.items()}
+        matrix, dialogs, {k: a[np.isin(a.numbers, kept)] for k, a in answers.items()}
     )
 
 
 def estimate_comparison(labelled: LabelledSet, judge_name: str) -> Forecast:
-    judge, checklist = open_judge(judge_name), labelled.version.checklist
+    judge, checklist = open_judge(judge_name), labelled.matrix.version.checklist
     jobs = [Job(i, dialog, labelled.criteria_for(i)) for i, dialog in enumerate(labelled.dialogs)]
     missing = forecast(judge, checklist, jobs)
     return (
@@ -96,7 +95,8 @@ def compare_judges(
 async def _score(
     labelled: LabelledSet, judge: Judge, on_progress: Callable[[int, int], object]
 ) -> JudgeScore:
-    checklist, dialogs, asked = labelled.version.checklist, labelled.dialogs, labelled.criteria_for
+    checklist = labelled.matrix.version.checklist
+    dialogs, asked = labelled.dialogs, labelled.criteria_for
     tried = await trial(judge, checklist, dialogs, criteria_for=asked, on_progress=on_progress)
     timed, seconds = _newly_answered(tried.results), tried.seconds
     if not timed:
@@ -123,18 +123,17 @@ def _newly_answered(results: list[dict[str, Result]]) -> list[Result]:
 def _beside_labels(
     labelled: LabelledSet, judge: str, results: list[dict[str, Result]]
 ) -> dict[str, Answers]:
-    cutoffs = current_cutoffs(labelled.version, judge)
-    held_out = held_out_answers(labelled.version, judge)
-    rows = {dialog.number: row for dialog, row in zip(labelled.dialogs, results, strict=True)}
+    matrix = labelled.matrix
+    counted = trial_results(results, judge, trial_cutoffs(matrix.viewer, matrix.version, judge))
+    held_out = matrix.records.held_out_answers(matrix.version, judge)
+    rows = {dialog.number: row for dialog, row in zip(labelled.dialogs, counted, strict=True)}
 
     def outcome(number: int, key: str) -> int:
         result = rows[number][key]
-        if result.verdict is None:
-            return NOT_JUDGED
-        answer = result.verdict.with_cutoff(cutoffs.get(key)).answer
-        if number in held_out.get(key, {}):
+        if result.verdict and number in held_out.get(key, {}):
             answer = Answer.YES if held_out[key][number] else Answer.NO
-        return outcome_code(answer, result.criterion.passing_verdict)
+            return outcome_code(answer, result.criterion.passing_verdict)
+        return OUTCOMES.index(result.by_judge)
 
     return {
         key: replace(
@@ -142,3 +141,11 @@ def _beside_labels(
         )
         for key, one in labelled.answers.items()
     }
+
+
+def labelled_set(
+    version: ChecklistVersion, judge: str, ids: Collection[int]
+) -> LabelledSet:  # MOVED
+    from core.trust.fitting import _matrix
+
+    return labelled_dialogs(_matrix(version, judge, ids))

@@ -4,13 +4,11 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import pytest
 
-from core.analysis.overview import overview_of
 from core.analysis.periods import Period, Step, split_by_period, usual_step, without_gaps
 from core.analysis.rates import Change
-from core.analysis.trends import trend_of
 from core.domain.checklists import EarlierReference
 from core.domain.verdicts import Fault
-from core.results.judge_changes import judge_changes, judged_by_others
+from core.results.trends import judge_changes, judged_by_others, overview_of, trend_of
 from tests.benchmarks.trend_flags import share_of_drops_caught, share_of_weeks_flagged, ten_criteria
 from tests.support.matrices import stored_matrix, week_and_place, weekly_dialogs
 from tests.support.stored import (

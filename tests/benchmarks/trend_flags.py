@@ -10,7 +10,7 @@ import numpy as np
 
 from core.analysis.periods import Step
 from core.analysis.rates import Change
-from core.analysis.trends import trend_of
+from core.results.trends import trend_of
 from core.store.database import close_database
 from tests.support.matrices import simulated_matrix
 from tests.support.stored import criterion, store_checklist

@@ -4,9 +4,10 @@ import httpx2
 import pytest
 from playwright.sync_api import expect
 
+from core.results.loader import load_results
+from core.rights import OWNER
 from core.store import accounts
 from core.store.backups import contents_of
-from core.store.results import load_results
 from tests.support.accounts import PASSWORD
 from tests.support.app import running_app, settle
 from tests.support.stored import (
@@ -92,7 +93,7 @@ def test_a_member_works_under_their_own_name_until_removed(team, judged, page):
     sign_in(page, "boris")
     page.get_by_role("dialog").get_by_role("radio", name="Yes").click()
     expect(page.get_by_role("dialog").get_by_text("Boris")).to_be_visible()
-    [results] = load_results(version, JUDGE, [stored.number])
+    [results] = load_results(OWNER, version, JUDGE, [stored.number])
     assert results["polite"].label.author == "Boris"
 
     page.goto(f"{url}/settings?tab=data")

@@ -8,9 +8,10 @@ from openpyxl import load_workbook
 from core.domain.base import RefusedError
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import LabelOrigin
-from core.reports.labels import import_labels
+from core.reports.labels import import_label_file
 from core.reports.review_columns import review_headings, row_reference
 from core.reports.workbook import report_workbook
+from core.rights import OWNER, AccountRole, Viewer
 from core.store.labels import current_labels
 from core.store.sources import delete_source
 from core.translations import using_language
@@ -46,7 +47,7 @@ def stored(desk):
     ],
 )
 def test_a_labels_file_reads_the_same_however_it_was_saved(desk, content):
-    imported = import_labels(content, desk.version)
+    imported = import_label_file(OWNER, content, desk.version)
     assert stored(desk) == {(1, "polite"): "yes", (2, "invents"): "no"}
     assert not imported.skipped
 
@@ -60,7 +61,9 @@ def test_each_skipped_row_has_its_number_and_cause(desk):
         "2,polite,yes",
         "2,polite,no",
     ]
-    imported = import_labels("\n".join(["dialog_id,criterion,label", *rows]).encode(), desk.version)
+    imported = import_label_file(
+        OWNER, "\n".join(["dialog_id,criterion,label", *rows]).encode(), desk.version
+    )
     assert stored(desk) == {(0, "polite"): "not_applicable"}
     causes = {3: "no dialog", 4: "“kind”", 5: "not yes, no", 6: "different", 7: "different"}
     assert [one.row for one in imported.skipped] == list(causes)
@@ -79,7 +82,7 @@ def test_each_skipped_row_has_its_number_and_cause(desk):
 )
 def test_a_useless_file_is_refused_with_its_cause(desk, content, cause):
     with pytest.raises(RefusedError, match=cause):
-        import_labels(content, desk.version)
+        import_label_file(OWNER, content, desk.version)
 
 
 def test_an_id_that_two_dialogs_share_is_never_guessed(desk):
@@ -87,16 +90,16 @@ def test_an_id_that_two_dialogs_share_is_never_guessed(desk):
     desk.run([twin])
     content = b"dialog_id,criterion,label\n1,polite,yes\n"
     with pytest.raises(RefusedError, match="Several dialogs"):
-        import_labels(content, desk.version)
-    import_labels(content, desk.version, numbers=[twin.number])
+        import_label_file(OWNER, content, desk.version)
+    import_label_file(OWNER, content, desk.version, numbers=[twin.number])
     assert list(current_labels(desk.version)) == [(twin.number, "polite")]
 
 
 def test_uploading_again_does_not_overrule_a_later_correction(desk):
     content = b"dialog_id,criterion,label\n1,polite,yes\n"
-    import_labels(content, desk.version)
+    import_label_file(OWNER, content, desk.version)
     desk.label(lambda i: False, [1], LabelOrigin.CORRECTION)
-    assert import_labels(content, desk.version).unchanged == 1
+    assert import_label_file(OWNER, content, desk.version).unchanged == 1
     assert stored(desk)[1, "polite"] == "no"
 
 
@@ -130,7 +133,8 @@ def test_a_report_comes_back_as_a_reviewer_left_it(desk, language, yes, no):
         (1, INVENTS): (no, None),
         (3, POLITE): (no, None),
     }
-    imported = import_labels(reviewed(desk, answers, language), desk.version, author="ann")
+    ann = Viewer("ann", AccountRole.MEMBER)
+    imported = import_label_file(ann, reviewed(desk, answers, language), desk.version)
     assert (imported.saved, imported.skipped) == (3, ())
     assert stored(desk) == {(0, "polite"): "yes", (1, "invents"): "no", (3, "polite"): "no"}
     label = current_labels(desk.version)[desk.dialogs[0].number, "polite"]
@@ -144,7 +148,7 @@ def test_a_report_saved_by_libreoffice_comes_back(desk, tmp_path):
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     command = ["soffice", profile, "--headless", "--convert-to", "ods", "report.xlsx"]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-    import_labels(tmp_path / "report.ods", desk.version)
+    import_label_file(OWNER, tmp_path / "report.ods", desk.version)
     assert stored(desk) == {(0, "polite"): "yes"}
 
 
@@ -152,7 +156,7 @@ def test_answers_to_a_changed_question_or_chat_are_skipped(desk):
     report = reviewed(desk, dict.fromkeys([(0, POLITE), (1, POLITE), (2, INVENTS)], ("yes", None)))
     store_checklist(POLITE, INVENTS.model_copy(update={"question": "Does it lie?"}))
     store_dialogs([dialog("1", "Question 1", "Reply 1", "And one more thing")])
-    imported = import_labels(report, desk.version)
+    imported = import_label_file(OWNER, report, desk.version)
     assert stored(desk) == {(0, "polite"): "yes"}
     assert {one.cause for one in imported.skipped} == {
         "The chat has changed since the report was made.",
@@ -163,13 +167,13 @@ def test_answers_to_a_changed_question_or_chat_are_skipped(desk):
 def test_a_report_without_its_answer_heading_is_refused(desk):
     report = reviewed(desk, {(0, POLITE): ("yes", None)}, heading_kept=False)
     with pytest.raises(RefusedError, match="lost its “Your answer” heading"):
-        import_labels(report, desk.version)
+        import_label_file(OWNER, report, desk.version)
 
 
 def test_the_first_releases_row_code_finds_its_chat_even_after_a_new_upload(desk):
     delete_source(desk.dialogs[0].source_id)
     (again,) = store_dialogs([dialog("0")])
-    import_labels(
-        "Ваш ответ,Код\nнет,cc1-1-9488a7ea7231-98cf4030-7c709171\n".encode(), desk.version
+    import_label_file(
+        OWNER, "Ваш ответ,Код\nнет,cc1-1-9488a7ea7231-98cf4030-7c709171\n".encode(), desk.version
     )
     assert current_labels(desk.version)[again.number, "polite"].answer == "no"

@@ -8,7 +8,7 @@ from python_calamine import CalamineWorkbook
 from core.domain.dialogs import Message
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Fault, Quote, Verdict
-from core.importing.files import read_dialogs
+from core.importing.upload import read_dialogs
 from core.reports import table
 from core.reports.coaching import coaching_workbook
 from core.reports.template import questions_workbook
@@ -146,7 +146,7 @@ def test_the_command_writes_the_same_workbook_and_names_what_it_cannot_find(vers
 def test_the_questions_workbook_reads_back_with_the_next_versions_answers(language, tmp_path):
     stored = store_dialogs([dialog("007", "=Price?", "No idea", context="It costs $5.")])
     with using_language(language):
-        book = load_workbook(BytesIO(questions_workbook([stored[0].number])))
+        book = load_workbook(BytesIO(questions_workbook(OWNER, [stored[0].number])))
     book.active["C2"] = "It costs $5."
     book.save(tmp_path / "filled.xlsx")
     (filled,) = read_dialogs(tmp_path / "filled.xlsx").dialogs

@@ -11,9 +11,11 @@ from core.reports.coaching import coaching_workbook
 from core.reports.workbook import report_workbook
 from core.results.breakdown import break_down
 from core.results.comparison import compare_people
+from core.results.dialogs import StoredRecords, writers_of
+from core.rights import OWNER
 from core.settings.environment import PROJECT_FOLDER
 from core.store.dialogs import find_dialogs
-from core.store.fields import field_names, merge_spellings, writers_of
+from core.store.fields import field_names, merge_spellings
 from core.store.labels import save_labels
 from core.store.restoring import restore_backup
 from core.team.coaching import coaching_sheet
@@ -131,8 +133,8 @@ def test_nobody_ranks_better_because_the_failures_of_shared_chats_count_for_nobo
 def test_release_1s_dialogs_get_their_writers_on_upgrade():
     restore_backup(PROJECT_FOLDER / "tests" / "releases" / "v1" / "chatcheck.db")
     numbers = find_dialogs(DialogFilter()).numbers
-    writers = writers_of(numbers)
-    assert ["Dana"] in [writers.teams[code] for code in writers.codes]
+    codes, teams = writers_of(StoredRecords(OWNER), numbers)
+    assert ["Dana"] in [teams[code] for code in codes]
 
 
 def test_two_spellings_in_one_chat_are_one_agent_once_merged():

@@ -3,7 +3,9 @@ import pytest
 from core.analysis.figures import FAIL
 from core.analysis.selection import Order, cells_in_order, in_order, with_outcome
 from core.domain.verdicts import Label, Outcome
-from core.results.critical import OPEN, Status, set_status, to_do_list
+from core.results.corrections import set_status
+from core.results.critical import OPEN, Status, to_do_list
+from core.rights import OWNER
 from core.store.labels import current_labels, save_labels
 from tests.support.matrices import stored_matrix
 from tests.support.stored import criterion, dialog, store_checklist, store_dialogs, store_results
@@ -42,8 +44,8 @@ def test_previous_and_next_failure_follow_the_order_on_screen(version):
 @pytest.mark.parametrize("first", Status)
 def test_a_failure_can_go_from_any_status_to_any_other(version, first):
     for then in Status:
-        set_status(version, "leak", [3], first)
-        set_status(version, "leak", [3], then)
+        set_status(OWNER, version, "leak", [3], first)
+        set_status(OWNER, version, "leak", [3], then)
         matrix = stored_matrix(version, numbers=(3,))
         assert to_do_list(matrix).status(0, 2) is then
         assert len(to_do_list(matrix).having(*OPEN)) == (then in OPEN)
@@ -54,7 +56,7 @@ def test_a_failure_that_a_person_found_joins_the_list_and_keeps_its_note(version
     found = Label(dialog_number=1, criterion="leak", answer="yes", origin="audit", note="A card")
     save_labels(version, [found])
     assert to_do_list(stored_matrix(version)).status(0, 2) is Status.CONFIRMED
-    set_status(version, "leak", [1], Status.CONFIRMED)
+    set_status(OWNER, version, "leak", [1], Status.CONFIRMED)
     assert current_labels(version)[1, "leak"].origin == "audit"
-    set_status(version, "leak", [1], Status.FALSE_ALARM)
+    set_status(OWNER, version, "leak", [1], Status.FALSE_ALARM)
     assert current_labels(version)[1, "leak"].note == "A card"

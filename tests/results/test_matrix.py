@@ -6,10 +6,10 @@ from core.analysis.figures import Tally
 from core.domain.checklists import EarlierReference
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Fault, Label, Verdict
-from core.results.loader import load_matrix
+from core.results.loader import load_matrix, load_results
 from core.rights import OWNER
 from core.store.labels import save_labels
-from core.store.results import load_results, save_cutoff
+from core.store.results import save_cutoff
 from tests.support.stored import (
     JUDGE,
     PROMPT_VERSION,
@@ -118,4 +118,7 @@ def test_a_fitted_cutoff_changes_the_matrix_and_the_shown_verdict_alike():
     store_results(version, dialogs, lambda *_: Verdict(answer="yes", reason="", probability=0.6))
     save_cutoff(version, JUDGE, "polite", 0.7)
     assert matrix_of(version).tallies["polite"] == Tally(failed=1)
-    assert next(load_results(version, JUDGE, [dialogs[0].number]))["polite"].verdict.answer == "no"
+    assert (
+        next(load_results(OWNER, version, JUDGE, [dialogs[0].number]))["polite"].verdict.answer
+        == "no"
+    )

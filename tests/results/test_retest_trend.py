@@ -1,7 +1,7 @@
 from datetime import timedelta
 
-from core.analysis.overview import overview_of
 from core.analysis.rates import Change
+from core.results.trends import overview_of
 from tests.support.matrices import stored_matrix
 from tests.support.stored import (
     MONDAY,

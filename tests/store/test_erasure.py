@@ -10,7 +10,7 @@ from core.domain.checklists import Answer
 from core.domain.dialogs import Dialog, Message, Role, Skipped, messages_fingerprint
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Fault, Label, LabelOrigin, Quote, Verdict
-from core.results.loader import load_matrix
+from core.results.loader import load_matrix, load_results
 from core.rights import OWNER
 from core.server.housekeeping import housekeeping
 from core.store import erasure
@@ -18,7 +18,6 @@ from core.store.database import engine, sqlite_path
 from core.store.dialogs import file_ids, find_dialogs
 from core.store.erasure import erase_dialogs, is_wipe_due, wipe_if_due
 from core.store.labels import save_labels
-from core.store.results import load_results
 from core.store.retention import apply_retention, dialogs_named, save_retention_days
 from core.store.runs import create_run
 from core.store.sources import delete_source
@@ -99,7 +98,7 @@ def test_no_word_of_an_erased_dialog_is_left_in_any_table_or_file(home):
 
     assert places_holding(home, SECRET) == []
     assert len(load_matrix(OWNER, version, JUDGE, DialogFilter())) == 1
-    [kept] = load_results(version, JUDGE, [other.number])
+    [kept] = load_results(OWNER, version, JUDGE, [other.number])
     assert kept["polite"].verdict.quote.text == "Question other"
 
 

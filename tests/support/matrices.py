@@ -1,6 +1,7 @@
 """Matrices to analyse: read from the store, or made up in memory for simulations."""
 
 from datetime import timedelta
+from zoneinfo import ZoneInfo
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from core.analysis.matrix import Matrix
 from core.domain.arrays import DialogIndex
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import JudgedUnder
+from core.results.dialogs import StoredRecords
 from core.results.loader import load_matrix
 from core.rights import OWNER
 from tests.support.stored import JUDGE, MONDAY, dialog
@@ -38,6 +40,8 @@ def simulated_matrix(version, pass_rates, weekly, random):
     times = int(MONDAY.timestamp()) + rows // weekly * 7 * 86_400
     return Matrix(
         viewer=OWNER,
+        records=StoredRecords(OWNER),
+        zone=ZoneInfo("UTC"),
         version=version,
         judge=JUDGE,
         dialogs=DialogIndex(rows, rows * 0, times, rows * 0, rows < 0, rows < 0, dated=rows >= 0),

@@ -11,7 +11,7 @@ from core.domain.verdicts import Fault
 from core.store.audits import undo_skip
 from core.store.labels import current_labels
 from core.store.sources import delete_source
-from core.trust.answers import gather_evidence
+from core.trust.answers import evidence_for
 from core.trust.audit import (
     audit_reminder,
     draw_sample,
@@ -20,6 +20,7 @@ from core.trust.audit import (
     record_answers,
     start_audit,
 )
+from tests.support.matrices import stored_matrix
 from tests.support.reviewed import Desk
 from tests.support.stored import criterion, dialog, store_checklist
 
@@ -59,7 +60,7 @@ def test_answers_stand_for_all_the_chats_however_the_audits_were_split_or_cut_sh
     desk = Desk(120, lambda i: i >= 20)
     for size, stop_after in audits:
         desk.audit(lambda i: True, size, stop_after=stop_after)
-    answers = gather_evidence(desk.version, desk.judge)["polite"].audit
+    answers = evidence_for(stored_matrix(desk.version, desk.judge))["polite"].audit
     assert np.bincount(answers.by_judge, answers.weights) == pytest.approx([100, 20])
 
 

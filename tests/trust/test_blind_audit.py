@@ -5,14 +5,17 @@ import pytest
 from core.analysis.figures import FAIL, PASS
 from core.domain.checklists import Answer
 from core.domain.verdicts import LabelOrigin
-from core.results.critical import Status, set_status
+from core.results.corrections import set_status
+from core.results.critical import Status
+from core.rights import OWNER
 from core.store.audits import count_guidance_try
 from core.store.labels import withdraw_label
-from core.trust.answers import gather_evidence
+from core.trust.answers import evidence_for
 from core.trust.audit import left_to_audit, open_audit, record_answers, start_audit
 from core.trust.badges import TrustState, criterion_trust
 from core.trust.guidance import accept_guidance, split_labels, try_guidance
-from core.trust.judge_comparison import labelled_set
+from core.trust.judge_comparison import labelled_dialogs
+from tests.support.matrices import stored_matrix
 from tests.support.reviewed import Desk
 from tests.support.screens import open_screen
 from tests.support.stored import criterion, store_checklist
@@ -26,8 +29,14 @@ def press(screen, *labels):
 
 def checked_against(desk):
     """People's answers as fitting and the comparison of judges see them."""
-    answers = gather_evidence(desk.version, desk.judge)["polite"].together.by_people.tolist()
-    compared = labelled_set(desk.version, desk.judge, []).answers["polite"].by_people.tolist()
+    answers = evidence_for(stored_matrix(desk.version, desk.judge))[
+        "polite"
+    ].together.by_people.tolist()
+    compared = (
+        labelled_dialogs(stored_matrix(desk.version, desk.judge))
+        .answers["polite"]
+        .by_people.tolist()
+    )
     assert answers == compared
     return answers
 
@@ -70,7 +79,7 @@ def test_later_answers_and_taking_one_back_leave_the_first_answer_as_the_check()
     desk.label(lambda i: True, range(4), LabelOrigin.CORRECTION)
     for stored in desk.dialogs[2:6]:
         withdraw_label(desk.version, stored.number, "polite")
-    set_status(desk.version, "polite", [d.number for d in desk.dialogs[6:]], Status.NEW)
+    set_status(OWNER, desk.version, "polite", [d.number for d in desk.dialogs[6:]], Status.NEW)
     assert desk.matrix().tallies["polite"].failed == 0
     assert criterion_trust(desk.matrix())["polite"].agreement.agreed.value == 0
     assert not left_to_audit(desk.matrix()).any()
@@ -83,7 +92,9 @@ def test_a_second_audit_of_a_chat_counts_only_for_its_new_question():
     desk.run()
     desk.audit(lambda i: True)
     assert checked_against(desk) == [FAIL, FAIL]
-    assert set(gather_evidence(desk.version, desk.judge)["clear"].audit.by_people) == {PASS}
+    assert set(evidence_for(stored_matrix(desk.version, desk.judge))["clear"].audit.by_people) == {
+        PASS
+    }
 
 
 def test_a_file_cannot_replace_the_answers_of_a_short_audit():

@@ -1,7 +1,8 @@
 import pytest
 
 from core.store.results import judges_with_results
-from core.trust.judge_comparison import compare_judges, estimate_comparison, labelled_set
+from core.trust.judge_comparison import compare_judges, estimate_comparison, labelled_dialogs
+from tests.support.matrices import stored_matrix
 from tests.support.reviewed import Desk
 from tests.support.stored import JUDGE
 
@@ -13,7 +14,7 @@ def labelled(provider):
     desk = Desk(20, lambda i: True)
     desk.label(lambda i: i >= 2, range(10))
     provider.rule = lambda question, dialog: "Reply 0" not in dialog
-    return labelled_set(desk.version, JUDGE, [])
+    return labelled_dialogs(stored_matrix(desk.version))
 
 
 def test_judges_meet_only_the_labelled_dialogs_and_write_no_results(labelled, provider):
@@ -26,7 +27,7 @@ def test_judges_meet_only_the_labelled_dialogs_and_write_no_results(labelled, pr
     assert (cheap.overall.agreed.value, cheap.overall.missed.value) == (0.9, 0.5)
     assert cheap.cost > 0 and cheap.seconds >= 0.02 / 10
     assert (other.overall.agreed.value, other.not_judged) == (1, 1)
-    assert judges_with_results(labelled.version.checklist_id) == [JUDGE]
+    assert judges_with_results(labelled.matrix.version.checklist_id) == [JUDGE]
 
 
 def test_comparing_again_pays_only_for_the_few_verdicts_that_time_the_judge(labelled, provider):

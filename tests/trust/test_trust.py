@@ -4,7 +4,13 @@ from core.domain.dialogs import SourceKind
 from core.domain.verdicts import LabelOrigin
 from core.store.sources import update_source
 from core.trust.badges import TrustState, criterion_trust
-from core.trust.bias import Lean, family_warning, length_check, save_bot_model
+from core.trust.bias import (
+    Lean,
+    length_check,
+    same_family_warning,
+    set_bot_model,
+)
+from tests.support.matrices import stored_matrix
 from tests.support.reviewed import Desk
 from tests.support.stored import criterion, dialog, store_checklist, store_dialogs
 
@@ -131,10 +137,14 @@ def test_a_lean_toward_long_replies_is_told_from_long_replies_being_better(judge
 
 
 def test_a_judge_of_the_bots_family_is_warned_of_by_a_field_or_by_the_typed_name():
-    stored = store_dialogs([dialog("1", fields={"Model": "gpt-6-luna", "Phone model": "Gemini"})])
-    sources = [stored[0].source_id]
-    assert "both GPT" in family_warning("openai:gpt-6.2-sol", sources)
-    assert family_warning("openrouter:google/gemini-4", sources) is None
-    save_bot_model(sources, "Claude Haiku")
-    assert family_warning("openai:gpt-6.2-sol", sources) is None
-    assert "both Claude" in family_warning("anthropic:claude-sonnet-5-5", sources)
+    store_dialogs([dialog("1", fields={"Model": "gpt-6-luna", "Phone model": "Gemini"})])
+    version = store_checklist(criterion("polite"))
+
+    def warning(judge):
+        return same_family_warning(stored_matrix(version, judge))
+
+    assert "both GPT" in warning("openai:gpt-6.2-sol")
+    assert warning("openrouter:google/gemini-4") is None
+    set_bot_model(stored_matrix(version), "Claude Haiku")
+    assert warning("openai:gpt-6.2-sol") is None
+    assert "both Claude" in warning("anthropic:claude-sonnet-5-5")

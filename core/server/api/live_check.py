@@ -8,26 +8,28 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
 from core.analysis import figures
+from core.authoring.saved import find_checklist, list_checklists, load_version
 from core.domain.base import RefusedError
 from core.domain.checklists import Checklist, ChecklistEntry, ChecklistVersion, Criterion
 from core.domain.dialogs import Dialog
+from core.domain.records import Cutoffs
 from core.domain.verdicts import Outcome, Result
 from core.judges.connections import default_judge, open_hosted_judge, open_judge, saved_endpoint
 from core.judges.hosted.faults import Endpoint
 from core.judges.hosted.judge import HostedJudge
 from core.judges.masking import preload_masking
 from core.judges.protocol import Judge
+from core.results.loader import trial_cutoffs, trial_results
+from core.rights import OWNER, Viewer
 from core.runs.trials import trial
 from core.server.api.bodies import Cause, CheckResponse, VerdictBody
-from core.server.api.settings import (
+from core.server.settings import (
     ApiSettings,
     Decision,
     api_settings,
     usual_fallback_reply,
 )
 from core.store.accounts import list_tokens
-from core.store.checklists import find_checklist, list_checklists, load_version
-from core.store.results import current_cutoffs
 from core.translations import _
 from core.translations.vocabulary import fault_cause
 
@@ -47,15 +49,17 @@ class _Setup:
     """Without a judge, `obstacle` says why. `endpoint` holds the key and the address."""
 
     checklist: Checklist
-    cutoffs: dict[str, float]
+    cutoffs: Cutoffs
     judge: Judge | None = None
     endpoint: Endpoint | None = None
     obstacle: str = ""
 
 
-async def decide(name: str, dialog: Dialog, settings: ApiSettings, began: float) -> CheckResponse:
+async def decide(
+    viewer: Viewer, name: str, dialog: Dialog, settings: ApiSettings, began: float
+) -> CheckResponse:
     """The deadline runs from `began`, the `time.monotonic()` at which the request arrived."""
-    setup = await asyncio.to_thread(_set_up, name, settings.judge)
+    setup = await asyncio.to_thread(_set_up, viewer, name, settings.judge)
     results = [Result(criterion) for criterion in setup.checklist.criteria]
     obstacle = setup.obstacle
     if setup.judge:
@@ -68,7 +72,7 @@ async def decide(name: str, dialog: Dialog, settings: ApiSettings, began: float)
                 remember=False,
                 timeout=began + settings.deadline_seconds - time.monotonic(),
             )
-            results = list(tried.results[0].values())
+            results = [*trial_results(tried.results, tried.judge, setup.cutoffs)[0].values()]
         except RefusedError as refusal:
             obstacle = str(refusal)
         except Exception:
@@ -92,26 +96,26 @@ def kept_open(judge: Judge, endpoint: Endpoint | None) -> Judge:
     return _open.setdefault(endpoint, judge)
 
 
-def _set_up(checklist_name: str, configured_judge: str | None) -> _Setup:
-    entry, version = _saved_checklist(checklist_name)
+def _set_up(viewer: Viewer, checklist_name: str, configured_judge: str | None) -> _Setup:
+    entry, version = _saved_checklist(viewer, checklist_name)
     try:
         name = configured_judge or entry.judge or default_judge()
         judge = open_judge(name, concurrency=_REQUESTS_AT_ONCE)
     except RefusedError as refusal:
         return _Setup(version.checklist, {}, obstacle=str(refusal))
     endpoint = saved_endpoint(judge.connection) if isinstance(judge, HostedJudge) else None
-    return _Setup(version.checklist, current_cutoffs(version, judge.name), judge, endpoint)
+    return _Setup(version.checklist, trial_cutoffs(viewer, version, judge.name), judge, endpoint)
 
 
-def _saved_checklist(name: str) -> tuple[ChecklistEntry, ChecklistVersion]:
-    entry = find_checklist(name)
+def _saved_checklist(viewer: Viewer, name: str) -> tuple[ChecklistEntry, ChecklistVersion]:
+    entry = find_checklist(viewer, name)
     if entry is None:
         raise UnknownChecklistError(
             _("There is no checklist named “{name}”; use a name from Checklists.").format(
                 name=name[:200]
             )
         )
-    version = load_version(entry.id)
+    version = load_version(viewer, entry.id)
     if not version.checklist.criteria:
         raise RefusedError(_("This checklist has no criteria yet; add one first."))
     return entry, version
@@ -121,7 +125,7 @@ def _response(
     results: Sequence[Result], setup: _Setup, obstacle: str, settings: ApiSettings
 ) -> CheckResponse:
     criteria = setup.checklist.criteria
-    verdicts = [_verdict(r, setup.cutoffs.get(r.criterion.key), obstacle) for r in results]
+    verdicts = [_verdict(result, obstacle) for result in results]
     outcomes = [verdict.outcome for verdict in verdicts]
     cause = _certain_block(outcomes, criteria, settings.threshold)
     decision = Decision.BLOCK if cause else Decision.ALLOW
@@ -153,25 +157,16 @@ def _score(outcomes: Sequence[Outcome], criteria: Sequence[Criterion]) -> float 
     return figures.mean_score(figures.dialog_scores(figures.as_outcomes([outcomes]), criteria))
 
 
-def _verdict(result: Result, cutoff: float | None, obstacle: str) -> VerdictBody:
-    criterion = result.criterion
-    if result.verdict is None:
-        late = _("The judge did not answer before the deadline.")
-        reason = fault_cause(result.fault) if result.fault else obstacle or late
-        return VerdictBody(
-            criterion=criterion.key,
-            outcome=Outcome.NOT_JUDGED,
-            reason=reason,
-            quote=None,
-            probability=None,
-        )
-    verdict = result.verdict.with_cutoff(cutoff)
+def _verdict(result: Result, obstacle: str) -> VerdictBody:
+    criterion, verdict = result.criterion, result.verdict
+    late = _("The judge did not answer before the deadline.")
+    why_not_judged = fault_cause(result.fault) if result.fault else obstacle or late
     return VerdictBody(
         criterion=criterion.key,
-        outcome=verdict.outcome(criterion),
-        reason=verdict.reason,
-        quote=verdict.quote.text if verdict.quote else None,
-        probability=verdict.as_worded(criterion).probability,
+        outcome=result.outcome,
+        reason=verdict.reason if verdict else why_not_judged,
+        quote=verdict.quote.text if verdict and verdict.quote else None,
+        probability=verdict.as_worded(criterion).probability if verdict else None,
     )
 
 
@@ -179,8 +174,8 @@ def _preload() -> None:
     """Importing a provider's SDK takes seconds, which the first caller should not have to wait."""
     if not list_tokens():
         return
-    configured = api_settings().judge
-    for name in {configured or entry.judge or default_judge() for entry in list_checklists()}:
+    configured, checklists = api_settings().judge, list_checklists(OWNER)
+    for name in {configured or entry.judge or default_judge() for entry in checklists}:
         with suppress(RefusedError):
             open_hosted_judge(name).preload()
             preload_masking()

@@ -85,7 +85,9 @@ async def health(response: Response) -> HealthResponse:
 async def check(asked: CheckRequest, request: Request) -> CheckResponse:
     caller: Caller = request.state.caller
     try:
-        return await decide(asked.checklist, asked.dialog(), caller.settings, caller.arrived)
+        return await decide(
+            caller.viewer, asked.checklist, asked.dialog(), caller.settings, caller.arrived
+        )
     except UnknownChecklistError as refusal:
         raise HTTPException(404, str(refusal)) from None
 

@@ -7,9 +7,9 @@ from core.analysis.measures import Kind
 from core.analysis.rates import Change, Rate
 from core.domain.filters import DialogFilter
 from core.results.comparison import Comparison, Flip, Row, compare, compare_people
-from core.results.judge_changes import judged_by_others
+from core.results.dialogs import load_dialogs
 from core.results.retests import Picked
-from core.store.dialogs import load_dialogs
+from core.results.trends import judged_by_others
 from core.translations import _, formats, ngettext
 from pages.parts.results.downloads import fair_questions_button
 from pages.parts.results.grid import Cell, Column, show_grid
@@ -26,6 +26,7 @@ from pages.parts.results.wording import (
 )
 from pages.parts.scope import Scope
 from pages.parts.text import plain
+from pages.parts.viewer import current_viewer
 
 _MOST_FLIPS = 100
 # The table's columns up to the difference.
@@ -190,7 +191,8 @@ def _flips(scope: Scope, key: str, title: str, flips: list[Flip]) -> None:
     title = title.format(count=formats.number(len(flips)))
     st.subheader(title, anchor=False)
     shown = flips[:_MOST_FLIPS]
-    asked = {d.number: opening_words(d) for d in load_dialogs({flip.after for flip in shown})}
+    dialogs = load_dialogs(current_viewer(), {flip.after for flip in shown})
+    asked = {dialog.number: opening_words(dialog) for dialog in dialogs}
     columns = [
         Column(kind="text", text=_("Question")),
         Column(kind="mark", text=_("Before")),

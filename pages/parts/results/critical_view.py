@@ -6,10 +6,10 @@ import streamlit as st
 from core.analysis.matrix import Matrix
 from core.analysis.periods import start_day
 from core.analysis.selection import Cells, cells_in_order
-from core.results.critical import OPEN, STATUSES, Status, ToDoList, set_status, to_do_list
-from core.store.dialogs import dialog_titles
-from core.store.preferences import time_zone
-from core.store.results import load_results
+from core.results.corrections import set_status
+from core.results.critical import OPEN, STATUSES, Status, ToDoList, to_do_list
+from core.results.dialogs import titles_of
+from core.results.loader import results_in
 from core.translations import _, formats, ngettext
 from pages.parts.address import pick_one
 from pages.parts.feedback import confirm
@@ -97,19 +97,19 @@ def _handle_all(matrix: Matrix, items: ToDoList) -> None:
     for column in np.unique(items.columns).tolist():
         numbers = matrix.dialogs.numbers[items.rows[items.columns == column]].tolist()
         key = matrix.criteria[column].key
-        set_status(matrix.version, key, numbers, Status.HANDLED, current_viewer().name)
+        set_status(current_viewer(), matrix.version, key, numbers, Status.HANDLED)
 
 
 def _rows(matrix: Matrix, page: ToDoList) -> list[list[Cell]]:
     numbers = matrix.dialogs.numbers[page.rows].tolist()
-    titles, zone = dialog_titles(numbers), time_zone()
+    titles = titles_of(matrix.records, numbers)
     rows = []
-    for i, results in enumerate(load_results(matrix.version, matrix.judge, numbers)):
+    for i, results in enumerate(results_in(matrix, numbers)):
         criterion, status = matrix.criteria[page.columns[i]], STATUSES[page.codes[i]]
         verdict, label = results[criterion.key].verdict, results[criterion.key].label
         reason = (label and label.note) or (verdict.reason if verdict else "")
         quote = formats.quoted(verdict.quote.text) if verdict and verdict.quote else ""
-        day = start_day(matrix.dialogs, page.rows[i], zone)
+        day = start_day(matrix.dialogs, page.rows[i], matrix.zone)
         link = {"dialog": str(numbers[i]), "cell": criterion.key}
         rows.append(
             [

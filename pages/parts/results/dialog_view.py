@@ -2,28 +2,17 @@
 
 import streamlit as st
 
-from core.analysis.figures import FAIL, OUTCOMES
+from core.analysis.figures import FAIL
 from core.analysis.matrix import Matrix
 from core.analysis.selection import Cells
 from core.domain.checklists import Answer, Criterion
 from core.domain.dialogs import StoredDialog
 from core.domain.filters import DialogFilter
-from core.domain.verdicts import (
-    Claim,
-    ClaimStatus,
-    Label,
-    LabelOrigin,
-    Outcome,
-    Quote,
-    Result,
-    Verdict,
-    outcome_of,
-)
-from core.results.critical import Status, set_status, to_do_list
-from core.store.dialogs import load_dialog
-from core.store.labels import save_labels, withdraw_label
-from core.store.preferences import time_zone
-from core.store.results import load_results
+from core.domain.verdicts import Claim, ClaimStatus, Label, Outcome, Result, Verdict, outcome_of
+from core.results.corrections import save_answer, set_status, withdraw_answer
+from core.results.critical import Status, to_do_list
+from core.results.dialogs import load_dialog
+from core.results.loader import results_in
 from core.translations import _, formats
 from core.translations.vocabulary import (
     OUTCOME_SIGNS,
@@ -39,7 +28,7 @@ from pages.parts.chat import show_chat, show_details
 from pages.parts.feedback import refusals_shown
 from pages.parts.scope import Scope
 from pages.parts.text import plain, shortened
-from pages.parts.viewer import current_viewer
+from pages.parts.viewer import current_viewer, time_zone
 
 _LINES_IN_VIEW = 28
 _SCROLL_TO_QUOTE = """setTimeout(function () {
@@ -86,7 +75,7 @@ def verdict_card(matrix: Matrix, result: Result) -> None:
         badge = outcome_badge(matrix.outcome(0, column), criterion)
         st.markdown(f"{badge} &nbsp;**{plain(criterion.question)}**")
         if result.label:
-            _label_line(result.label, OUTCOMES[matrix.by_judge[0, column]])
+            _label_line(result.label, result.by_judge)
         if result.verdict:
             _verdict(result.verdict)
             origin = _origin(matrix, result, result.verdict, criterion)
@@ -102,12 +91,12 @@ def verdict_card(matrix: Matrix, result: Result) -> None:
 
 def _draw(scope: Scope, failures: Cells) -> None:
     number = url_number("dialog") or 0
-    dialog = load_dialog(number)
+    dialog = load_dialog(current_viewer(), number)
     matrix = scope.matrix(DialogFilter(numbers=(number,), excluded=None))
     if dialog is None or not len(matrix) or not matrix.criteria:
         st.info(_("This dialog has been deleted."))
         return
-    results = next(load_results(scope.version, scope.judge, [number]))
+    results = next(results_in(matrix, [number]))
     key = _chosen_key(matrix)
     # Otherwise overruling the worst failure would swap the card for the next worst.
     set_parameter("cell", key)
@@ -157,7 +146,7 @@ def _steps(failures: Cells, number: int, key: str) -> None:
 
 
 def _chat(dialog: StoredDialog, result: Result) -> None:
-    quotes = _quotes(result)
+    quotes = result.verdict.quotes if result.verdict else []
     if sum(len(message.text) // 60 + 3 for message in dialog.messages) <= _LINES_IN_VIEW:
         show_chat(dialog.messages, quotes)
         return
@@ -166,13 +155,6 @@ def _chat(dialog: StoredDialog, result: Result) -> None:
         # The numbers make the script differ between cells, so that it runs for each.
         cell = [dialog.number, *((quote.message, quote.start) for quote in quotes)]
         st.html(f"<script>/* {cell} */ {_SCROLL_TO_QUOTE}</script>", unsafe_allow_javascript=True)
-
-
-def _quotes(result: Result) -> list[Quote]:
-    if result.verdict is None:
-        return []
-    of_claims = (claim.quote for claim in result.verdict.claims if claim.status.fails)
-    return [quote for quote in (result.verdict.quote, *of_claims) if quote]
 
 
 def _other_verdicts(matrix: Matrix, results: dict[str, Result], chosen: str) -> None:
@@ -243,7 +225,7 @@ def _pick_status(matrix: Matrix, result: Result, status: Status) -> None:
     def keep() -> None:
         chosen = st.session_state.failure_status
         numbers = matrix.dialogs.numbers.tolist()
-        set_status(matrix.version, result.criterion.key, numbers, chosen, current_viewer().name)
+        set_status(current_viewer(), matrix.version, result.criterion.key, numbers, chosen)
 
     st.session_state.failure_status = status
     st.segmented_control(
@@ -263,19 +245,12 @@ def _own_answer(matrix: Matrix, result: Result, criterion: Criterion) -> None:
 
     def save() -> None:
         if answer := st.session_state.own_answer:
-            own = Label(
-                dialog_number=number,
-                criterion=criterion.key,
-                answer=answer,
-                origin=LabelOrigin.CORRECTION,
-                note=st.session_state[note_key].strip(),
-                author=current_viewer().name,
-            )
-            save_labels(version, [own])
+            note = st.session_state[note_key]
+            save_answer(current_viewer(), version, number, criterion.key, answer, note)
 
     def answered() -> None:
         if st.session_state.own_answer is None:
-            withdraw_label(version, number, criterion.key)
+            withdraw_answer(current_viewer(), version, number, criterion.key)
         save()
 
     def with_sign(answer: Answer) -> str:

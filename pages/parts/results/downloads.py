@@ -11,11 +11,10 @@ from core.domain.arrays import Numbers
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Outcome
 from core.results.retests import fair_retest
-from core.store.preferences import time_zone
 from core.team.coaching import CoachingSheet
 from core.translations import _
 from pages.parts.text import as_file_name
-from pages.parts.viewer import in_viewer_language
+from pages.parts.viewer import current_viewer, in_viewer_language
 
 # Past this many results the wait is long enough to mention.
 _LARGE = 100_000
@@ -38,7 +37,7 @@ def report_button(matrix: Matrix, wanted: DialogFilter, narrowed_by: Sequence[st
         st.download_button(
             _("Download"),
             in_viewer_language(make),
-            file_name=f"{name} {datetime.now(time_zone()).date()}.xlsx",
+            file_name=f"{name} {datetime.now(matrix.zone).date()}.xlsx",
             mime="application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
             type="primary",
             on_click="ignore",
@@ -90,10 +89,12 @@ def fair_questions_button(matrix: Matrix, key: str) -> None:
 
 
 def _questions_download(label: str, numbers: Numbers, key: str) -> None:
+    viewer = current_viewer()
+
     def make() -> bytes:
         from core.reports.template import questions_workbook
 
-        return questions_workbook(numbers)
+        return questions_workbook(viewer, numbers)
 
     st.download_button(
         label,

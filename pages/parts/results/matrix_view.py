@@ -13,8 +13,6 @@ from core.analysis.selection import Cells, Order, cells_in_order, in_order, with
 from core.domain.checklists import Criterion
 from core.domain.dialogs import Dialog, Role
 from core.domain.verdicts import Outcome
-from core.store.dialogs import load_dialogs
-from core.store.preferences import time_zone
 from core.translations import _, formats
 from core.translations.vocabulary import OUTCOME_SIGNS, outcome_name
 from core.trust.badges import Trust, TrustState, criterion_trust
@@ -198,9 +196,9 @@ def _head_tone(value: float | None, target: float | None) -> Tone | None:
 
 
 def _rows(page: Matrix, chosen: str | None) -> list[list[Cell]]:
-    zone, checklist = time_zone(), page.version.checklist
+    zone, checklist = page.zone, page.version.checklist
     groups = [page.group_scores(group) for group in checklist.groups]
-    dialogs = {dialog.number: dialog for dialog in load_dialogs(page.dialogs.numbers)}
+    dialogs = {dialog.number: dialog for dialog in page.records.load_dialogs(page.dialogs.numbers)}
     incomplete, rows = page.incomplete, []
     for row, number in enumerate(page.dialogs.numbers.tolist()):
         if (dialog := dialogs.get(number)) is None:

@@ -14,16 +14,14 @@ from core.analysis.trends import dated_only
 from core.domain.dialogs import SourceKind
 from core.domain.filters import DialogFilter
 from core.results.breakdown import breakdown_fields
+from core.results.dialogs import list_sources, list_uploads
 from core.results.people import agents_in, names_people
-from core.store.fields import field_column
-from core.store.preferences import time_zone
-from core.store.sources import list_sources
-from core.store.uploads import list_uploads
 from core.translations import _, formats
 from core.translations.vocabulary import field_name, field_value
 from pages.parts.address import set_parameter, url_choice
 from pages.parts.filters import date_format
 from pages.parts.scope import Scope, source_label
+from pages.parts.viewer import current_viewer, time_zone
 
 _FIELD = "field."
 _NAMES_A_VERSION = re.compile("version|release|верси|релиз", re.IGNORECASE)
@@ -67,7 +65,7 @@ def pick_sides(scope: Scope, wanted: DialogFilter, matrix: Matrix) -> Sides | No
     if kind in whole:
         return _pick_sides(whole[kind])
     field = kind.removeprefix(_FIELD)
-    if names_people(field, matrix.dialogs.numbers):
+    if names_people(matrix, field):
         agents = _pick_two({name: name for name in _values(matrix, field)}, of_people=True)
         return Sides(wanted, wanted, agents, field) if agents[0] != agents[1] else None
     choices = {
@@ -86,8 +84,9 @@ def _changed(wanted: DialogFilter, **changes: object) -> DialogFilter:
 
 def _values(matrix: Matrix, field: str) -> list[str]:
     """In the order of their dialogs' mean time, so that the newer version comes second."""
-    column, started_at = field_column(field, matrix.dialogs.numbers), matrix.dialogs.started_at
-    if names_people(field, matrix.dialogs.numbers):
+    column = matrix.records.field_column(field, matrix.dialogs.numbers)
+    started_at = matrix.dialogs.started_at
+    if names_people(matrix, field):
         rows, column = agents_in(matrix, field)
         started_at = started_at[rows]
     counts = np.bincount(column.codes)
@@ -96,20 +95,22 @@ def _values(matrix: Matrix, field: str) -> list[str]:
 
 
 def _uploads(scope: Scope, wanted: DialogFilter) -> Choices:
-    zone = time_zone()
+    zone, uploads = time_zone(), list_uploads(current_viewer(), scope.filter.source_ids)
     return {
         str(upload.id): (
             f"{place}. {', '.join(upload.file_names)} · {formats.moment(upload.created_at, zone)}",
             _changed(wanted, upload_id=upload.id),
         )
-        for place, upload in enumerate(reversed(list_uploads(scope.filter.source_ids)), 1)
+        for place, upload in enumerate(reversed(uploads), 1)
     }
 
 
 def _sources(scope: Scope, wanted: DialogFilter) -> Choices:
     return {
         str(source.id): (source_label(source), _changed(wanted, source_ids=(source.id,)))
-        for source in sorted(list_sources(), key=lambda source: source in scope.sources)
+        for source in sorted(
+            list_sources(current_viewer()), key=lambda source: source in scope.sources
+        )
         if source.id in scope.entry.source_ids
     }
 
@@ -132,7 +133,7 @@ def _different(before: DialogFilter | None, after: DialogFilter | None) -> Sides
 
 
 def _pick_periods(wanted: DialogFilter, matrix: Matrix) -> Sides | None:
-    times, zone = matrix.dialogs.started_at, time_zone()
+    times, zone = matrix.dialogs.started_at, matrix.zone
     periods, _places = split_by_period(times, usual_step(times), zone)
     latest = periods[-1]
     earlier = (

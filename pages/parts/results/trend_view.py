@@ -9,11 +9,18 @@ from core.analysis.matrix import Matrix
 from core.analysis.measures import Kind, Measure
 from core.analysis.periods import Step, usual_step
 from core.analysis.rates import Change
-from core.analysis.trends import Point, Series, Trend, dated_only, trend_of, wording_codes
+from core.analysis.trends import Point, Series, Trend, dated_only, wording_codes
 from core.domain.arrays import Mask
 from core.domain.filters import DialogFilter
-from core.results.judge_changes import judge_changes, judged_by_others
-from core.store.checklists import LONGEST_NOTE, chart_notes, pin_note, remove_note
+from core.results.trends import (
+    LONGEST_NOTE,
+    chart_notes,
+    judge_changes,
+    judged_by_others,
+    pin_note,
+    remove_note,
+    trend_of,
+)
 from core.translations import _, formats, ngettext
 from core.translations.vocabulary import judge_name
 from pages.parts.address import pick_one, url_choice
@@ -82,10 +89,11 @@ def trend_view(scope: Scope, wanted: DialogFilter, matrix: Matrix) -> None:
 
 
 def pinned_notes(scope: Scope) -> list[tuple[date, str]]:
-    return [(note.day, note.text) for note in chart_notes(scope.entry.id)]
+    return [(note.day, note.text) for note in chart_notes(current_viewer(), scope.entry.id)]
 
 
 def note_pins(checklist_id: int, usual_day: date) -> None:
+    viewer = current_viewer()
     popover = st.popover(_("Notes"), icon=":material/push_pin:")
     with popover, st.container(width=360):
         with st.form("pin_note", border=False, clear_on_submit=True):
@@ -93,8 +101,8 @@ def note_pins(checklist_id: int, usual_day: date) -> None:
             day = st.date_input(_("Date"), usual_day, date.min, date.max, format=date_format())
             if st.form_submit_button(_("Pin to the chart"), type="primary"):
                 with refusals_shown():
-                    pin_note(checklist_id, day or usual_day, text, current_viewer().name)
-        for note in chart_notes(checklist_id):
+                    pin_note(viewer, checklist_id, day or usual_day, text)
+        for note in chart_notes(viewer, checklist_id):
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 st.text(f"{formats.day(note.day)}: {note.text}", width="stretch")
                 if st.button(_("Remove"), key=f"remove_note_{note.id}", type="tertiary"):
@@ -102,7 +110,7 @@ def note_pins(checklist_id: int, usual_day: date) -> None:
                         _("Remove this note?"),
                         note.text,
                         _("Remove"),
-                        partial(remove_note, note.id),
+                        partial(remove_note, viewer, note.id),
                     )
 
 
