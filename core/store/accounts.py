@@ -24,7 +24,7 @@ SIGN_IN_LASTS = timedelta(days=30)
 SHORTEST_PASSWORD = 10
 LONGEST_PASSWORD = 200
 LONGEST_NAME = 80
-_hasher = PasswordHasher()
+password_hasher = PasswordHasher()
 
 
 def list_accounts() -> list[Account]:
@@ -177,10 +177,10 @@ def _verified(name: str, password: str) -> AccountRow | None:
         row = _named(session, name)
     if row is None:
         # As slow as a real check, so that the delay does not tell which names exist.
-        _hasher.hash(_as_typed(password))
+        password_hasher.hash(_as_typed(password))
         return None
     try:
-        _hasher.verify(row.password_hash, _as_typed(password))
+        password_hasher.verify(row.password_hash, _as_typed(password))
     except (VerificationError, InvalidHashError):
         return None
     return row
@@ -196,7 +196,7 @@ def _hash(password: str, name: str) -> str:
         )
     if len(set(password)) < 5 or password.isdigit() or folded_name(password) == folded_name(name):
         raise RefusedError(_("That password is too easy to guess; try a few unrelated words."))
-    return _hasher.hash(password)
+    return password_hasher.hash(password)
 
 
 def _as_typed(text: str) -> str:

@@ -1,6 +1,5 @@
 """Opening the database, and the two kinds of session."""
 
-import tempfile
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -61,20 +60,6 @@ def close_database() -> None:
         if _engine is not None:
             _engine.dispose()
         _engine = None
-
-
-@contextmanager
-def scratch_database() -> Iterator[None]:
-    """Points the whole process at an empty database that is then thrown away. For commands only."""
-    global _engine
-    kept = engine()
-    with tempfile.TemporaryDirectory() as folder:
-        _engine = open_database(URL.create("sqlite", database=str(Path(folder) / "scratch.db")))
-        try:
-            yield
-        finally:
-            _engine.dispose()
-            _engine = kept
 
 
 def open_database(url: URL) -> Engine:

@@ -10,7 +10,7 @@ PASSWORD = "blue kettle flies"
 def quick_hashes(monkeypatch):
     """Real Argon2, without the cost that makes guessing slow."""
     hasher = PasswordHasher.from_parameters(profiles.CHEAPEST)
-    monkeypatch.setattr("core.store.accounts._hasher", hasher)
+    monkeypatch.setattr("core.store.accounts.password_hasher", hasher)
 
 
 @pytest.fixture
