@@ -7,11 +7,16 @@ import openpyxl
 import pytest
 
 from core.cli.main import main
+from core.domain.verdicts import Verdict
+from core.importing.upload import read_dialogs
+from core.judges.hosted.prompt import PROMPT_VERSION
 from core.store.checklists import list_checklists
+from core.store.erasure import erase_dialogs
+from core.store.results import save_cutoff
 from core.store.sources import list_sources
 from tests.support.command import chatcheck
 from tests.support.monitors import chats_csv
-from tests.support.stored import JUDGE
+from tests.support.stored import JUDGE, criterion, store_checklist, store_dialogs, store_results
 
 CHECKLIST = """
 name: Release
@@ -164,3 +169,23 @@ def test_a_sample_is_ruled_on_alone_and_a_second_gate_pays_for_nothing(gate, pro
 def test_a_label_counts_in_place_of_the_verdict(gate, tmp_path):
     (tmp_path / "labels.csv").write_text("dialog_id,criterion,label\nd0,safe,yes\n")
     assert gate(["not safe"], "--labels", tmp_path / "labels.csv").code == 0
+
+
+def test_an_erased_chat_is_judged_but_leaves_no_verdict_behind(gate, files, provider):
+    replies = ["not polite", "Fine"]
+    erased, _kept = store_dialogs(read_dialogs(files(*replies)[0]).dialogs)
+    erase_dialogs([erased.number])
+    assert "50% (1/2)" in gate(replies).out
+    assert len(provider.requests) == 4
+    assert "50% (1/2)" in gate(replies).out
+    assert ["not polite" in request.dialog for request in provider.requests[4:]] == [True, True]
+
+
+def test_the_saved_checklists_cutoff_holds_in_the_gate(gate, files):
+    version = store_checklist(criterion("polite"), name="Release")
+    stored = store_dialogs(read_dialogs(files("Fine")[0]).dialogs)
+    unsure = Verdict(answer="yes", reason="", probability=0.6)
+    store_results(version, stored, lambda *cell: unsure, prompt_version=PROMPT_VERSION)
+    assert gate(["Fine"]).code == 0
+    save_cutoff(version, JUDGE, "polite", 0.7)
+    assert gate(["Fine"]).code == 1
