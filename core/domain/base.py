@@ -5,6 +5,8 @@ import json
 
 from pydantic import BaseModel, ConfigDict
 
+_COMPACT_JSON = json.JSONEncoder(separators=(",", ":"), check_circular=False)
+
 
 class Frozen(BaseModel):
     # Building validators on first use keeps a command's start short.
@@ -17,5 +19,4 @@ class RefusedError(Exception):
 
 def fingerprint(*parts: object) -> str:
     """A digest of JSON-like values. Stored keys depend on it, so it must never change."""
-    text = json.dumps(parts, separators=(",", ":"))
-    return hashlib.sha256(text.encode()).hexdigest()[:32]
+    return hashlib.sha256(_COMPACT_JSON.encode(parts).encode()).hexdigest()[:32]

@@ -38,13 +38,16 @@ class Dialog(Frozen):
 
     def in_utc(self, zone: tzinfo) -> Self:
         """The dialog as it is stored and judged; times without an offset are read in `zone`."""
+        times = (self.started_at, *(message.time for message in self.messages))
+        if all(time.tzinfo is UTC for time in times if time):
+            return self
         messages = tuple(
-            Message(role=m.role, text=m.text, author=m.author, time=_in_utc(m.time, zone))
+            Message(role=m.role, text=m.text, author=m.author, time=to_utc(m.time, zone))
             if m.time and m.time.tzinfo is not UTC
             else m
             for m in self.messages
         )
-        started_at = self.started_at and _in_utc(self.started_at, zone)
+        started_at = self.started_at and to_utc(self.started_at, zone)
         return self.model_copy(update={"messages": messages, "started_at": started_at})
 
 
@@ -111,5 +114,5 @@ def dialog_title(file_id: str | None, number: int) -> str:
     return file_id or f"#{number}"
 
 
-def _in_utc(moment: datetime, zone: tzinfo) -> datetime:
+def to_utc(moment: datetime, zone: tzinfo) -> datetime:
     return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)

@@ -1,5 +1,7 @@
 """What came of reading a file: its drafts, and what the user must be asked or told."""
 
+import pickle
+import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -8,6 +10,7 @@ from typing import Self
 from core.domain.base import RefusedError
 from core.domain.dialogs import Role, Skipped
 from core.importing import limits
+from core.importing.formats.tables import TextTable
 from core.importing.layouts.choosing import SheetChoice, SheetGuess
 from core.importing.layouts.columns import Columns
 from core.importing.layouts.drafts import DialogDraft, Rows
@@ -38,6 +41,10 @@ class TableReading:
     ambiguous_date: str | None = None
     # Why it cannot be read this way. The columns are kept, so that they can be corrected.
     refusal: str | None = None
+    _packed: bytes | None = None
+
+    def __post_init__(self) -> None:
+        self.dialog_ids = [draft.id for draft in self.drafts]
 
     @classmethod
     def of(
@@ -71,6 +78,17 @@ class TableReading:
         if self.ambiguous_date and self.sheet.mapping.day_first is None:
             return _unknown_day_order(self.ambiguous_date)
         return None
+
+    def pack(self) -> None:
+        """Frees the cells while other files are read. Only `content` has them afterwards."""
+        self._packed = zlib.compress(pickle.dumps(self.content()), level=1)
+        self.sheet.columns, self.drafts = Columns(TextTable({}, ()), self.sheet.mapping), []
+
+    def content(self) -> tuple[Columns, list[DialogDraft]]:
+        if self._packed is None:
+            return self.sheet.columns, self.drafts
+        columns, drafts = pickle.loads(zlib.decompress(self._packed))
+        return columns, drafts
 
 
 @dataclass

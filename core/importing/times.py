@@ -15,6 +15,7 @@ from core.translations import _
 Moment = datetime | date | time | timedelta
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_SHORTEST_ISO_TIME = len("2026-03-16T09:14")
 _NUMERIC_DATE = re.compile(r"(?<![\d:./-])(\d\d?)([./-])(\d\d?)\2(\d{4}|\d\d)(?![\d:])")
 _CLOCK = re.compile(r"(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d{1,6})\d*)?)?\s*(?:([ap])\.?m\.?)?", re.I)
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
@@ -24,34 +25,9 @@ _EXCEL_DAY_ZERO = datetime(1899, 12, 30)
 _YEARS = range(1990, 2101)
 _ZONE_HOURS = {"UTC": 0, "GMT": 0, "Z": 0, "MSK": 3, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3}
 _ZONE_HOURS |= {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
-_RUSSIAN_MONTHS = (
-    "янв",
-    "фев",
-    "мар",
-    "апр",
-    "ма[йя]",
-    "июн",
-    "июл",
-    "авг",
-    "сен",
-    "окт",
-    "ноя",
-    "дек",
-)
-_ENGLISH_MONTHS = (
-    "Jan",
-    "Feb",
-    "Mar",
-    "Apr",
-    "May",
-    "Jun",
-    "Jul",
-    "Aug",
-    "Sep",
-    "Oct",
-    "Nov",
-    "Dec",
-)
+_RUSSIAN_MONTHS = {"янв": "Jan", "фев": "Feb", "мар": "Mar", "апр": "Apr", "ма[йя]": "May"}
+_RUSSIAN_MONTHS |= {"июн": "Jun", "июл": "Jul", "авг": "Aug", "сен": "Sep", "окт": "Oct"}
+_RUSSIAN_MONTHS |= {"ноя": "Nov", "дек": "Dec"}
 _RUSSIAN_FILLER = re.compile(
     r"(?<![а-я])(?:года?|г|в|пн|вт|ср|чт|пт|сб|вс|понедельник|вторник|среда|четверг|пятница"
     r"|суббота|воскресенье)(?![а-я])\.?",
@@ -133,12 +109,16 @@ class TimeReader:
         return date(year + 2000 if year < 100 else year, month, day)
 
 
-def all_in_iso(cells: Sequence[str]) -> list[datetime] | None:
+def all_in_iso(cells: Sequence[str]) -> list[date] | None:
     """The usual column of a large export, read several times faster than cell by cell."""
-    if min(map(len, cells), default=0) < len("2026-03-16T09:14") or not _ISO_DATE.match(cells[0]):
+    if not cells or not _ISO_DATE.match(cells[0]):
         return None
     try:
-        moments = list(map(datetime.fromisoformat, cells))
+        # A workbook gives a time of exactly midnight as a date alone.
+        moments = [
+            datetime.fromisoformat(cell) if len(cell) >= _SHORTEST_ISO_TIME else _iso_date(cell)
+            for cell in cells
+        ]
     except ValueError:
         return None
     return moments if all(moment.year in _YEARS for moment in moments) else None
@@ -191,6 +171,10 @@ def zone_in_heading(heading: str) -> tzinfo | None:
     return None
 
 
+def _iso_date(text: str) -> date:
+    return date.fromisoformat(text if _ISO_DATE.fullmatch(text) else "")
+
+
 def _clock(text: str) -> time | None:
     if not (found := _CLOCK.fullmatch(text)):
         return None
@@ -219,7 +203,7 @@ def _from_words(text: str) -> Moment | None:
         return None
     if not text.isascii():
         text = " ".join(_RUSSIAN_FILLER.sub(" ", text).split()).upper().replace("МСК", "MSK")
-        for russian, english in zip(_RUSSIAN_MONTHS, _ENGLISH_MONTHS, strict=True):
+        for russian, english in _RUSSIAN_MONTHS.items():
             text = re.sub(rf"(?i)(?<![а-я]){russian}[а-я]*\.?", english, text)
     # dateutil reads "GMT+3" the POSIX way, as three hours behind.
     text = _OFFSET.sub(lambda o: f"{o[1]}{int(o[2]):02}:{o[3] or '00'}", text)

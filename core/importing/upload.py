@@ -35,6 +35,7 @@ from core.importing.mapping import Mapping, read_mapping_file
 from core.importing.readings import FileReading, TableReading, check_drafts, why_nothing_fits
 from core.rights import Viewer
 from core.store import uploads
+from core.store.preferences import time_zone
 
 # Called with the dialogs prepared so far and the number in all.
 Progress = Callable[[int, int], None]
@@ -85,6 +86,9 @@ class PendingUpload:
         find_mapping = cache(saved_mapping)
 
         def add(member: InputFile) -> int:
+            if self.readings and not can_ask:
+                for table in self.readings[-1].tables:
+                    table.pack()
             with file_named_in_refusals(member.name if member.is_from_archive else None):
                 parsed = parse(member)
                 reading = read_file(parsed, corrections, find_mapping)
@@ -145,11 +149,11 @@ class PendingUpload:
         for reading in (self.readings[place] for place in self.included()):
             if obstacle := reading.obstacle:
                 raise RefusedError(f"{reading.name}: {obstacle}")
-        done, total = 0, len(self.dialogs)
+        done, total, zone = 0, len(self.dialogs), time_zone()
 
         def counted(file: int) -> Iterator[Dialog]:
             nonlocal done
-            for dialog in self.dialogs.of_file(file):
+            for dialog in self.dialogs.of_file(file, zone):
                 yield dialog
                 done += 1
                 if on_progress and (done % _PROGRESS_EVERY == 0 or done == total):

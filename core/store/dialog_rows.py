@@ -25,7 +25,8 @@ class PreparedDialog(NamedTuple):
     body: str
     search_text: str
     fields: dict[str, str]
-    keys: LookupKeys
+    # Only where something has been erased, since they take time to work out.
+    keys: LookupKeys | None = None
 
 
 def prepare(
@@ -49,7 +50,6 @@ def prepare(
         dialog.model_dump_json(exclude_defaults=True),
         searchable("\n".join([dialog.id or "", *(m.text for m in dialog.messages)])),
         {_storable(name): _storable(value) for name, value in fields.items()},
-        LookupKeys.of(dialog),
     )
 
 

@@ -34,6 +34,10 @@ def remember_erasure(
         session.connection().execute(insert(ErasedDialogRow), batch)
 
 
+def is_any_erased(session: Session) -> bool:
+    return session.exec(select(ErasedDialogRow.position).limit(1)).first() is not None
+
+
 def find_erased(
     session: Session,
     keys: Sequence[LookupKeys],

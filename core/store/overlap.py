@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from sqlmodel import Session, col, select, update
 
 from core.domain.dialogs import Dialog, Message
+from core.domain.erasures import LookupKeys
 from core.domain.filters import ExclusionRules
 from core.store.database import upsert
 from core.store.dialog_rows import (
@@ -15,7 +16,7 @@ from core.store.dialog_rows import (
     replace_dialog,
     transcript,
 )
-from core.store.erased import find_erased
+from core.store.erased import find_erased, is_any_erased
 from core.store.tables.dialogs import (
     DialogRow,
     DialogTextRow,
@@ -63,12 +64,16 @@ class FileMerge:
         self._taken.update(replaced)
         self._link(replaced)
 
-    def _without_erased(self, batch: Sequence[PreparedDialog]) -> list[PreparedDialog]:
-        erased = find_erased(
-            self._session,
-            [incoming.keys for incoming in batch],
-            lambda place: Dialog.model_validate_json(batch[place].body),
-        )
+    def _without_erased(self, batch: Sequence[PreparedDialog]) -> Sequence[PreparedDialog]:
+        if not is_any_erased(self._session):
+            return batch
+
+        def dialog_at(place: int) -> Dialog:
+            return Dialog.model_validate_json(batch[place].body)
+
+        # Keys are missing if the first erasure came while the files were being read.
+        keys = [one.keys or LookupKeys.of(dialog_at(place)) for place, one in enumerate(batch)]
+        erased = find_erased(self._session, keys, dialog_at)
         self.counts["kept_out"] += len(erased)
         return [incoming for place, incoming in enumerate(batch) if place not in erased]
 

@@ -13,11 +13,13 @@ from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, delete, exists, func, or_, select
 
 from core.domain.dialogs import Dialog, Skipped, SourceKind, Upload
+from core.domain.erasures import LookupKeys
 from core.domain.filters import ExclusionRules
 from core.settings.environment import environment
 from core.store import revisions
 from core.store.database import put, reading, sqlite_path, writing
-from core.store.dialog_rows import prepare, replace_dialog
+from core.store.dialog_rows import PreparedDialog, prepare, replace_dialog
+from core.store.erased import is_any_erased
 from core.store.erasure import blank_upload
 from core.store.overlap import FileMerge
 from core.store.preferences import time_zone
@@ -56,11 +58,19 @@ def save_upload(
     fallback = int(moment.timestamp()), undated is not None
     known = find_source(source_name)
     rules = exclusion_rules(known.id) if known else ExclusionRules()
+    with reading() as session:
+        needs_keys = is_any_erased(session)
+
+    def prepare_in_utc(dialog: Dialog) -> PreparedDialog:
+        dialog = dialog.in_utc(zone)
+        prepared = prepare(dialog, rules, *fallback)
+        return prepared._replace(keys=LookupKeys.of(dialog)) if needs_keys else prepared
+
     # Spooled to disk: memory stays flat, and the transaction does not span parsing.
     with tempfile.TemporaryFile() as spool:
         batches_per_file: list[tuple[str, int]] = []
         for name, dialogs in files:
-            prepared = (prepare(dialog.in_utc(zone), rules, *fallback) for dialog in dialogs)
+            prepared = map(prepare_in_utc, dialogs)
             count = 0
             while batch := list(islice(prepared, _BATCH)):
                 pickle.dump(batch, spool)

@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from datetime import time
+from datetime import datetime, time, tzinfo
 
-from core.domain.dialogs import Dialog, Message, Role
+from core.domain.dialogs import Dialog, Message, Role, to_utc
 from core.importing import words
 from core.importing.formats.json_messages import parse_cell, text_of
 from core.importing.formats.markup import without_markup
@@ -32,7 +32,8 @@ class DialogBuilder:
         ]
         self._cells = {meaning: columns.cells(meaning) for meaning in _OF_THE_DIALOG}
 
-    def build(self, draft: DialogDraft) -> Dialog:
+    def build(self, draft: DialogDraft, zone: tzinfo | None = None) -> Dialog:
+        """With a zone, times come in UTC, which spares the store from copying every message."""
         times = [line.time for line in draft.lines if line.time]
         # A column of dates alone dates the dialog; it does not time its messages.
         is_timed = any(moment.time() != time() for moment in times)
@@ -41,7 +42,7 @@ class DialogBuilder:
                 role=line.role or Role.SYSTEM,
                 text=line.text,
                 author=line.speaker.author,
-                time=line.time if is_timed else None,
+                time=_as_stored(line.time, zone) if is_timed else None,
             )
             for line in draft.lines
         ]
@@ -51,8 +52,8 @@ class DialogBuilder:
         fields = ((name, _first(cells, draft.rows)) for name, cells in self._fields)
         return Dialog(
             id=draft.id,
-            started_at=start,
-            messages=(*self._before(messages, draft), *messages),
+            started_at=_as_stored(start, zone),
+            messages=(*self._before(draft, is_timed), *messages),
             fields={name: _as_field(value) for name, value in fields if value},
             context=self._all(Meaning.CONTEXT, draft),
             expected_answer=self._all(Meaning.EXPECTED_ANSWER, draft),
@@ -60,15 +61,16 @@ class DialogBuilder:
             link=self._one(Meaning.LINK, draft) or None,
         )
 
-    def _before(self, messages: Sequence[Message], draft: DialogDraft) -> Iterator[Message]:
+    def _before(self, draft: DialogDraft, is_timed: bool) -> Iterator[Message]:
         if prompt := self._one(Meaning.PROMPT, draft):
             yield Message(role=Role.SYSTEM, text=text_of(parse_cell(prompt) or prompt))
         if opening := self._one(Meaning.OPENING, draft):
             opening = without_markup([opening])[0]
             # Some helpdesks repeat a ticket's description as its first comment, and some do not.
             beginning = words.squash(opening[:200])[:60]
-            is_opened = messages[0].role is Role.CUSTOMER and messages[0].time == draft.start
-            is_repeated = words.squash(messages[0].text[:200]).startswith(beginning)
+            first = draft.lines[0]
+            is_opened = first.role is Role.CUSTOMER and is_timed and first.time == draft.start
+            is_repeated = words.squash(first.text[:200]).startswith(beginning)
             if not is_repeated and not (is_opened and draft.start):
                 yield Message(role=Role.CUSTOMER, text=opening, time=draft.start)
 
@@ -81,6 +83,10 @@ class DialogBuilder:
             return ""
         texts = dict.fromkeys(cells[row] for row in draft.rows if cells[row])
         return "\n\n".join(_as_passages(text) for text in texts)
+
+
+def _as_stored(moment: datetime | None, zone: tzinfo | None) -> datetime | None:
+    return to_utc(moment, zone) if moment and zone else moment
 
 
 def _first(cells: Sequence[str], rows: Sequence[int]) -> str:

@@ -30,31 +30,37 @@ class _UploadedTable:
     reading: TableReading
 
     @cached_property
-    def by_id(self) -> dict[str, DialogDraft]:
+    def ids(self) -> set[str]:
         """Dialogs that share an id within one table were kept apart for a reason."""
-        counts = Counter(draft.id for draft in self.reading.drafts)
-        return {d.id: d for d in self.reading.drafts if d.id and counts[d.id] == 1}
-
-    @cached_property
-    def builder(self) -> DialogBuilder:
-        return DialogBuilder(self.reading.sheet.columns)
-
-    @cached_property
-    def last(self) -> DialogDraft:
-        return max(self.reading.drafts, key=lambda draft: max(draft.rows))
+        return {
+            one for one, count in Counter(self.reading.dialog_ids).items() if one and count == 1
+        }
 
     @cached_property
     def counts_from(self) -> str | None:
         """Its lowest id, if that is such as 1, chat-001 or 1001."""
-        lowest = min(self.by_id, key=lambda dialog_id: (len(dialog_id), dialog_id))
+        lowest = min(self.ids, key=lambda dialog_id: (len(dialog_id), dialog_id))
         numbers = _DIGITS.findall(lowest)
         return lowest if 0 < len(numbers) <= 3 and int(numbers[-1]) % 100 <= 1 else None
 
+
+class _OpenTable:
+    """A table with its cells in memory."""
+
+    def __init__(self, table: _UploadedTable) -> None:
+        self._place = table.place
+        self._columns, self.drafts = table.reading.content()
+        self.builder = DialogBuilder(self._columns)
+
+    @cached_property
+    def _last(self) -> DialogDraft:
+        return max(self.drafts, key=lambda draft: max(draft.rows))
+
     def origin(self, draft: DialogDraft) -> Origin:
-        return self.place, draft.id or draft.root
+        return self._place, draft.id or draft.root
 
     def piece(self, draft: DialogDraft, zone: tzinfo) -> DialogPiece:
-        columns = self.reading.sheet.columns
+        columns = self._columns
         dialog = self.builder.build(draft)
         preface = len(dialog.messages) - len(draft.lines)
         numbers = [
@@ -63,10 +69,10 @@ class _UploadedTable:
             for row in draft.rows
             if (cell := columns.table.columns[name][row]).isdecimal() and len(cell) < 10
         ]
-        speakers = {(line.speaker, line.role) for line in draft.lines}
+        speakers = {line.speaker for line in draft.lines}
         customers = [
             *(columns.table.columns[n][draft.rows[0]] for n in columns.of(Meaning.CUSTOMER)),
-            *(speaker.author for speaker, _role in speakers if speaker.role is Role.CUSTOMER),
+            *(speaker.author for speaker in speakers if speaker.role is Role.CUSTOMER),
         ]
         return DialogPiece(
             dialog,
@@ -74,12 +80,15 @@ class _UploadedTable:
             dialog.messages[preface:],
             (self.origin(draft),),
             zone,
-            opens_table=draft is self.reading.drafts[0],
-            closes_table=draft is self.last,
+            opens_table=draft is self.drafts[0],
+            closes_table=draft is self._last,
             positions=(min(numbers), max(numbers)) if numbers else None,
             customers=frozenset(filter(None, customers)),
-            inferred=frozenset(v.author for v, _role in speakers if v.author and not v.role),
+            inferred=frozenset(one.author for one in speakers if one.author and not one.role),
         )
+
+
+_ChainPart = tuple[_OpenTable, DialogDraft]
 
 
 class UploadedDialogs:
@@ -98,7 +107,7 @@ class UploadedDialogs:
                 self._tables_of[number].append(table)
         # For each piece: the whole dialog, and the piece in whose place it stands.
         self._whole: dict[Origin, tuple[Dialog, Origin]] = {}
-        self._pieces: dict[str, dict[int, DialogPiece]] = {}
+        self._pieces: dict[str, dict[int, DialogPiece]] = defaultdict(dict)
         self._shared: dict[tuple[int, int], set[str]] = {}
         self._related: dict[tuple[int, int], bool] = {}
         if len(self._tables) > 1:
@@ -106,7 +115,7 @@ class UploadedDialogs:
 
     def __len__(self) -> int:
         absorbed = sum(home != origin for origin, (_dialog, home) in self._whole.items())
-        return sum(len(table.reading.drafts) for table in self._tables) - absorbed
+        return sum(len(table.reading.dialog_ids) for table in self._tables) - absorbed
 
     def __iter__(self) -> Iterator[Dialog]:
         return (dialog for number in range(len(self.file_names)) for dialog in self.of_file(number))
@@ -116,37 +125,35 @@ class UploadedDialogs:
             found[1] == table.origin(draft) and not found[0].started_at
             if (found := self._whole.get(table.origin(draft)))
             else draft.is_undated
-            for table in self._tables
-            for draft in table.reading.drafts
+            for table in map(_OpenTable, self._tables)
+            for draft in table.drafts
         )
 
-    def of_file(self, number: int) -> Iterator[Dialog]:
+    def of_file(self, number: int, zone: tzinfo | None = None) -> Iterator[Dialog]:
         """Over all the files, each dialog comes once."""
-        return (dialog for dialog, stands_here in self._walk(number) if stands_here)
+        return (dialog for dialog, stands_here in self._walk(number, zone) if stands_here)
 
     def seen_from(self, number: int) -> Iterator[Dialog]:
         """Every dialog that has a piece in this file."""
-        return (dialog for dialog, _stands_here in self._walk(number))
+        return (dialog for dialog, _stands_here in self._walk(number, None))
 
-    def _walk(self, number: int) -> Iterator[tuple[Dialog, bool]]:
-        for table in self._tables_of[number]:
-            for draft in table.reading.drafts:
+    def _walk(self, number: int, zone: tzinfo | None) -> Iterator[tuple[Dialog, bool]]:
+        for table in map(_OpenTable, self._tables_of[number]):
+            for draft in table.drafts:
                 if found := self._whole.get(table.origin(draft)):
                     yield found[0], found[1] == table.origin(draft)
                 else:
-                    yield table.builder.build(draft), True
+                    yield table.builder.build(draft, zone), True
 
     def _join_all(self) -> None:
-        holders: dict[str, list[_UploadedTable]] = defaultdict(list)
-        for table in self._tables:
-            for dialog_id in table.by_id:
-                holders[dialog_id].append(table)
         zone = time_zone()
-        self._pieces = {
-            dialog_id: {table.place: table.piece(table.by_id[dialog_id], zone) for table in tables}
-            for dialog_id, tables in holders.items()
-            if len(tables) > 1
-        }
+        tables_with = Counter(dialog_id for table in self._tables for dialog_id in table.ids)
+        for table in self._tables:
+            if shared := {dialog_id for dialog_id in table.ids if tables_with[dialog_id] > 1}:
+                opened = _OpenTable(table)
+                for draft in opened.drafts:
+                    if draft.id and draft.id in shared:
+                        self._pieces[draft.id][table.place] = opened.piece(draft, zone)
         for dialog_id, pieces in self._pieces.items():
             for chat in self._chats(dialog_id, list(pieces.values())):
                 self._record_whole(chat)
@@ -206,7 +213,7 @@ class UploadedDialogs:
 
     def _shared_ids(self, first: int, second: int) -> set[str]:
         if (first, second) not in self._shared:
-            ids = self._tables[first].by_id.keys() & self._tables[second].by_id.keys()
+            ids = self._tables[first].ids & self._tables[second].ids
             self._shared[first, second] = ids
         return self._shared[first, second]
 
@@ -215,7 +222,7 @@ class UploadedDialogs:
         shared = len(self._shared_ids(one.place, other.place))
         is_unique = bool(_UNIQUE_ID.search(dialog_id))
         count_alike = one.counts_from is not None and one.counts_from == other.counts_from
-        share_most = shared * 2 > min(len(one.by_id), len(other.by_id))
+        share_most = shared * 2 > min(len(one.ids), len(other.ids))
         is_renumbered = share_most and (count_alike or (shared > 1 and not is_unique))
         return IdEvidence(is_renumbered, is_unique, shared == 1)
 
@@ -235,13 +242,12 @@ class UploadedDialogs:
         return self._related[pair]
 
 
-def _broken_chains(
-    tables: Sequence[_UploadedTable],
-) -> Iterator[list[tuple[_UploadedTable, DialogDraft]]]:
+def _broken_chains(tables: Sequence[_UploadedTable]) -> Iterator[list[_ChainPart]]:
     """Chains of replies that hang from a message in another table, together with its chain."""
-    parts = [(table, draft) for table in tables for draft in table.reading.drafts if draft.root]
+    opened = (_OpenTable(table) for table in tables if table.reading.sheet.layout == "chains")
+    parts = [(table, draft) for table in opened for draft in table.drafts]
     holder = {message: n for n, (_table, d) in enumerate(parts) for message in d.message_ids}
-    chains: dict[int | str | None, list[tuple[_UploadedTable, DialogDraft]]] = defaultdict(list)
+    chains: dict[int | str | None, list[_ChainPart]] = defaultdict(list)
     for place, part in enumerate(parts):
         seen = set()
         while (top := parts[place][1]).root not in top.message_ids and place not in seen:

@@ -29,6 +29,8 @@ from core.importing.formats.markup import read_html_tables, read_xml_spreadsheet
 from core.importing.formats.tables import Sheet
 from core.translations import _
 
+# An id, role or name that is repeated down a column is held in memory once.
+_REPEATS_KEPT = 4096
 _LARGEST_EXACT_NUMBER = 2**53
 _FILLED_FAR_CELL = re.compile(rb' r="([A-Z]{2,3})\d+"[^>/]*>')
 _FILLED_CELL = re.compile(rb' r="[A-Z]+(\d+)"[^>/]*>')
@@ -185,11 +187,11 @@ def _workbook_rows(sheet: CalamineSheet) -> list[list[str]]:
     if sheet.start is None or sheet.end is None:
         return []
     limits.check_table_size(sheet.end[0] + 1, sheet.end[1] + 1)
+    tidy = lru_cache(_REPEATS_KEPT)(_tidy)
     rows = [
-        [_tidy(cell) if type(cell) is str else _as_text(cell) for cell in row]
+        [tidy(cell) if type(cell) is str else _as_text(cell) for cell in row]
         for row in sheet.iter_rows()
     ]
-    _tidy.cache_clear()
     # The rows begin at the first filled column, while merged ranges count from column A.
     left = sheet.end[1] + 1 - len(rows[0])
     for (top, column), (bottom, _right) in sheet.merged_cell_ranges or []:
@@ -200,8 +202,6 @@ def _workbook_rows(sheet: CalamineSheet) -> list[list[str]]:
     return rows
 
 
-# Cached so that an id, role or name repeated down a column is held in memory once.
-@lru_cache(maxsize=4096)
 def _tidy(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n").strip()
 
@@ -235,13 +235,14 @@ def _separator_score(text: str, separator: str) -> tuple[int, float, int]:
 def _csv_rows(text: str, separator: str, **dialect: Any) -> list[list[str]]:
     rows: list[list[str]] = []
     reader = _csv_reader(text, separator, strict=True, **dialect)
+    strip = lru_cache(_REPEATS_KEPT)(str.strip)
     widest = 0
     try:
         while True:
             before = len(rows)
             for row in islice(reader, 1000):
                 widest = max(widest, len(row))
-                rows.append([cell.strip() for cell in row])
+                rows.append(list(map(strip, row)))
             limits.check_table_size(len(rows), widest)
             if len(rows) == before:
                 return rows

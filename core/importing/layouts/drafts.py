@@ -148,6 +148,10 @@ class Line:
     time: datetime | None = None
     role: Role | None = None
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Several times quicker to pickle than a class with slots is by default.
+        return Line, (self.row, self.speaker, self.text, self.time, self.role)
+
 
 @dataclass(slots=True)
 class DialogDraft:
