@@ -32,7 +32,7 @@ def spent_today(monitor: Monitor, now: datetime) -> float:
 
 
 def judge_recent(monitor: Monitor, recent: Sequence[int], now: datetime) -> Run | None:
-    """The run that deals with what is missing: a new one, or the one that already tried."""
+    """Starts a run for what is missing, unless the last is unfinished or still out of money."""
     last = next(iter(_runs_since(monitor, now - timedelta(days=1))), None)
     if last and last.state in UNFINISHED:
         return last
@@ -43,7 +43,7 @@ def judge_recent(monitor: Monitor, recent: Sequence[int], now: datetime) -> Run 
     if not numbers:
         return None if last and last.halt else last
     left = plan.daily_budget and max(plan.daily_budget - spent_today(OWNER, monitor, now), 0)
-    if last and left is not None and last.created_at >= _midnight(now) and _no_budget(last, left):
+    if last and last.created_at >= _midnight(now) and _is_still_out_of_money(last, left):
         return last
     return start_run(
         OWNER, request.model_copy(update={"dialogs": _only(monitor, numbers), "budget": left})
@@ -106,6 +106,7 @@ def _unjudged(monitor: Monitor, numbers: Sequence[int]) -> list[int]:
 
 
 def _worth_asking(matrix: Matrix, missing: Mask) -> list[int]:
+    """The dialogs with a result that was never asked for, or that met a passing fault."""
     unasked = (missing & ~matrix.errors).any(axis=1)
     failed = matrix.dialogs.numbers[missing.any(axis=1) & ~unasked].tolist()
     again = [
@@ -118,10 +119,10 @@ def _worth_asking(matrix: Matrix, missing: Mask) -> list[int]:
     return [*matrix.dialogs.numbers[unasked].tolist(), *again]
 
 
-def _no_budget(last: Run, left: float) -> bool:
+def _is_still_out_of_money(last: Run, left: float | None) -> bool:
     """Whether the last run stopped for want of money, and no more has been allowed since."""
     unspent = max((last.request.budget or 0) - last.most_spent, 0)
-    return last.halt is Halt.BUDGET and left <= unspent + 1e-9
+    return last.halt is Halt.BUDGET and left is not None and left <= unspent + 1e-9
 
 
 def _runs_since(monitor: Monitor, since: datetime) -> list[Run]:

@@ -109,7 +109,7 @@ def _judge(
 
 
 def _report_missed(monitor: Monitor, recent: list[int], now: datetime) -> None:
-    # With no checklist or judge nothing can be counted, and judging has said so already.
+    # A missing checklist or judge has raised its alert already, in `_judge`.
     with suppress(RefusedError):
         count = len(list_missed(monitor, recent, now - RECENT))
         found = [MonitorProblem(kind=AlertKind.MISSED_DIALOGS, count=count)] if count else []

@@ -35,7 +35,7 @@ def changed_scores(monitor: Monitor, matrix: Matrix, recent: Set[int]) -> dict[i
     changes = {}
     for row, number in enumerate(numbers):
         sent = known.get(number, nothing)
-        wanted = _wanted(matrix, row, sent, is_recent=number in recent)
+        wanted = _wanted_scores(matrix, row, sent, is_recent=number in recent)
         if (wanted.values, wanted.by_people) != (sent.values, sent.by_people):
             changes[number] = ScoreChange(sent, wanted)
     return changes
@@ -72,24 +72,24 @@ def push_scores(
         )
 
 
-def _wanted(matrix: Matrix, row: int, sent: SentScores, is_recent: bool) -> SentScores:
+def _wanted_scores(matrix: Matrix, row: int, sent: SentScores, is_recent: bool) -> SentScores:
     """Results that do not apply, or are not judged, have no score."""
     names = [f"{OVERALL}.{criterion.key}" for criterion in matrix.criteria]
     outcomes = dict(zip(names, matrix.outcomes[row].tolist(), strict=True))
     values = {name: float(got == PASS) for name, got in outcomes.items() if got in (PASS, FAIL)}
     by_people = tuple(name for name in compress(names, matrix.labelled[row]) if name in values)
-    is_whole = NOT_JUDGED not in outcomes.values()
+    is_fully_judged = NOT_JUDGED not in outcomes.values()
     if not is_recent:
-        # Nothing will judge it again, so a new judge or checklist must not wipe its scores.
+        # An old dialog is not judged again, so it keeps the scores of an earlier judge or wording.
         values |= {
             name: value
             for name, value in sent.values.items()
             if outcomes.get(name, NOT_JUDGED) == NOT_JUDGED
             and name not in (OVERALL, *sent.by_people)
         }
-        if not is_whole and sent.values == values | {OVERALL: sent.values.get(OVERALL)}:
+        if not is_fully_judged and sent.values == values | {OVERALL: sent.values.get(OVERALL)}:
             values = sent.values
-    if is_whole and not np.isnan(matrix.scores[row]):
+    if is_fully_judged and not np.isnan(matrix.scores[row]):
         values[OVERALL] = float(matrix.scores[row])
     return SentScores(values=values, by_people=by_people)
 

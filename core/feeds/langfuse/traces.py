@@ -22,7 +22,7 @@ from core.translations import _
 FIRST_PULL = timedelta(hours=24)
 # Langfuse may list a trace a quarter of an hour late, so each pull looks back over the last.
 OVERLAP = timedelta(minutes=30)
-# A backlog, or an app that was offline, delivers later still. Only ids are listed to find those.
+# A backlog delivers later still. Each pull lists a day of ids, and a day's first pull a week.
 LATE, VERY_LATE = timedelta(hours=24), timedelta(days=7)
 _IDS_A_REQUEST = 1000
 _SESSIONS_A_REQUEST = 50
@@ -40,8 +40,8 @@ def pull_traces(
     known = pulled_traces(monitor.id)
     pulled = found = 0
     known_from = monitor.traces_known_from or since - OVERLAP
-    reach = max(known_from, since - (LATE if since.date() == now.date() else VERY_LATE))
-    late = _late_pages(langfuse, reach, since - OVERLAP, known, scope)
+    late_from = max(known_from, since - (LATE if since.date() == now.date() else VERY_LATE))
+    late = _late_pages(langfuse, late_from, since - OVERLAP, known, scope)
     fresh = langfuse.root_observations(fromStartTime=(since - OVERLAP).isoformat(), **scope)
     for page in chain(fresh, late):
         new = [root for root in page if _is_from_app(root) and _trace_id(root) not in known]

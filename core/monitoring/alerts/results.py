@@ -69,7 +69,7 @@ def _below_target(matrix: Matrix) -> list[MonitorProblem]:
             continue
         at_best = rate.value if rate.count >= ENOUGH_DIALOGS else rate.interval.high
         if round(at_best, 9) < measure.target:
-            problem = _about(AlertKind.BELOW_TARGET, measure, rate, matrix)
+            problem = _problem(AlertKind.BELOW_TARGET, measure, rate, matrix)
             found.append(problem.model_copy(update={"expected": measure.target, "since": linked}))
     return found
 
@@ -78,7 +78,7 @@ def _drops(matrix: Matrix) -> list[MonitorProblem]:
     dated = dated_only(matrix)
     overview = overview_of(dated, usual_step(dated.dialogs.started_at)) if len(dated) else None
     return [
-        _about(AlertKind.DROP, measure, point.against_earlier.after, matrix).model_copy(
+        _problem(AlertKind.DROP, measure, point.against_earlier.after, matrix).model_copy(
             update={"expected": point.against_earlier.before.value, "since": point.period.first}
         )
         for measure, point in (overview.drops if overview else [])
@@ -86,7 +86,7 @@ def _drops(matrix: Matrix) -> list[MonitorProblem]:
     ]
 
 
-def _about(kind: AlertKind, measure: Measure, rate: Rate, matrix: Matrix) -> MonitorProblem:
+def _problem(kind: AlertKind, measure: Measure, rate: Rate, matrix: Matrix) -> MonitorProblem:
     return MonitorProblem(
         kind=kind,
         criterion=measure.key,
