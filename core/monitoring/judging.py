@@ -11,13 +11,13 @@ from core.domain.filters import DialogFilter
 from core.domain.monitoring import AlertKind, Monitor, MonitorProblem
 from core.domain.runs import UNFINISHED, Halt, Run, RunOrigin, RunRequest, Sample
 from core.domain.verdicts import Fault
+from core.results.loader import results_in
 from core.rights import OWNER, Viewer, for_members
 from core.runs.control import start_run
 from core.runs.plans import plan_run
 from core.runs.status import fault_lines, halt_cause
 from core.store import monitors
 from core.store.preferences import time_zone
-from core.store.results import load_results
 from core.store.runs import list_runs
 from core.store.spending import scheduled_spend_since
 
@@ -111,9 +111,7 @@ def _worth_asking(matrix: Matrix, missing: Mask) -> list[int]:
     failed = matrix.dialogs.numbers[missing.any(axis=1) & ~unasked].tolist()
     again = [
         number
-        for number, results in zip(
-            failed, load_results(matrix.version, matrix.judge, failed), strict=True
-        )
+        for number, results in zip(failed, results_in(matrix, failed), strict=True)
         if any(result.fault not in (None, *_LASTING_FAULTS) for result in results.values())
     ]
     return [*matrix.dialogs.numbers[unasked].tolist(), *again]

@@ -13,7 +13,8 @@ from core.monitoring.alerts import addresses
 from core.monitoring.alerts.results import review_results
 from core.monitoring.alerts.sending import add_recipient, send_new_alerts, send_test
 from core.monitoring.alerts.wording import save_app_address
-from core.results.critical import Status, set_status
+from core.results.corrections import set_status
+from core.results.critical import Status
 from core.results.loader import load_matrix
 from core.rights import OWNER
 from core.store.alerts import current_alerts, dismiss_alert, list_recipients
@@ -100,7 +101,7 @@ def test_critical_failures_join_one_incident_until_it_is_dismissed_or_a_day_is_c
 def test_a_false_alarm_ends_its_alert():
     watch = Watch(critical=True)
     watch.sees(0, 1)
-    set_status(watch.version, "polite", watch.numbers, Status.FALSE_ALARM)
+    set_status(OWNER, watch.version, "polite", watch.numbers, Status.FALSE_ALARM)
     watch.sees(1)
     assert open_kinds() == []
 

@@ -13,10 +13,10 @@ from core.domain.dialogs import StoredDialog
 from core.domain.monitoring import Monitor, SentScores
 from core.domain.verdicts import Result
 from core.feeds.langfuse.client import Langfuse, Record
+from core.results.loader import results_in
 from core.store.database import in_batches
 from core.store.dialogs import load_dialogs
 from core.store.monitors import note_scores, sent_scores
-from core.store.results import load_results
 from core.translations import _
 
 OVERALL = "chatcheck"
@@ -46,7 +46,7 @@ def push_scores(
 ) -> None:
     rejected = 0
     for batch in in_batches(list(changes), max(1, _SCORES_A_REQUEST // (len(matrix.criteria) + 1))):
-        results = dict(zip(batch, load_results(matrix.version, matrix.judge, batch), strict=True))
+        results = dict(zip(batch, results_in(matrix, batch), strict=True))
         scores, noted = [], {}
         for dialog in load_dialogs(batch):
             sent, wanted = changes[dialog.number]
