@@ -27,7 +27,7 @@ from core.results.loader import load_again, load_matrix, trial_cutoffs
 from core.results.unsaved import UnsavedRecords, unsaved_version
 from core.rights import OWNER
 from core.runs.findings import Findings
-from core.runs.gate.rules import Gate, Status, apply_rules, read_baseline, read_thresholds
+from core.runs.gate.rules import Gate, GateStatus, apply_rules, read_baseline, read_thresholds
 from core.runs.gate.summaries import as_junit, as_markdown
 from core.runs.sampling import SampleNote, cells_to_try
 from core.runs.trials import Trial, run_trial
@@ -48,7 +48,10 @@ Baseline = Annotated[
 Junit = Annotated[Path | None, typer.Option(metavar="OUT.xml", help="Write JUnit XML.")]
 Summary = Annotated[Path | None, typer.Option(metavar="OUT.md", help="Write the summary here too.")]
 
-_EXIT_CODES = {Status.FAILED: exit_codes.GATE_FAILED, Status.NOT_JUDGED: exit_codes.NOT_JUDGED}
+_EXIT_CODES = {
+    GateStatus.FAILED: exit_codes.GATE_FAILED,
+    GateStatus.NOT_JUDGED: exit_codes.NOT_JUDGED,
+}
 _DIALOGS_NAMED = 20
 
 

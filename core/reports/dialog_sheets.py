@@ -36,7 +36,7 @@ _AS_NUMBER = {Outcome.PASS: 1, Outcome.FAIL: 0}
 
 
 @dataclass(frozen=True)
-class Cell:
+class ReportedResult:
     criterion: Criterion
     outcome: Outcome
     result: Result
@@ -62,7 +62,7 @@ class Judged:
     started: datetime | None
     scores: list[float | None]
     fields: list[str | None]
-    cells: list[Cell]
+    cells: list[ReportedResult]
 
 
 def judged_dialogs(matrix: Matrix) -> Iterator[Judged]:
@@ -87,7 +87,10 @@ def judged_dialogs(matrix: Matrix) -> Iterator[Judged]:
             dialog.started_at and _local(dialog.started_at, matrix.zone),
             [None if isnan(score := float(of_all[row])) else score for of_all in scores],
             [values[value_codes[row]] for value_codes, values in fields],
-            [Cell(c, OUTCOMES[code], found[c.key], remarks[remark]) for c, code, remark in codes],
+            [
+                ReportedResult(c, OUTCOMES[code], found[c.key], remarks[remark])
+                for c, code, remark in codes
+            ],
         )
 
 

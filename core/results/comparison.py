@@ -36,7 +36,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Flip:
+class ChangedResult:
     """One question's result that changed, with the numbers of its two dialogs."""
 
     criterion: str
@@ -50,8 +50,8 @@ class Comparison:
 
     rows: list[Row]
     pairs: int
-    fixed: list[Flip]
-    broken: list[Flip]
+    fixed: list[ChangedResult]
+    broken: list[ChangedResult]
     # Dialogs on both sides, as in overlapping exports, that were counted on one side only.
     shared: int
     # Set when the questions were picked by their results. No row then has a change or an interval.
@@ -166,11 +166,11 @@ def _wordings(side: Matrix, column: int) -> Counter[tuple[str, str]]:
     return found
 
 
-def _flips(before: Matrix, after: Matrix, was: int, became: int) -> list[Flip]:
+def _flips(before: Matrix, after: Matrix, was: int, became: int) -> list[ChangedResult]:
     columns, rows = np.nonzero(((before.outcomes == was) & (after.outcomes == became)).T)
     old, new = before.dialogs.numbers.tolist(), after.dialogs.numbers.tolist()
     cells = zip(columns.tolist(), rows.tolist(), strict=True)
-    return [Flip(before.criteria[column].key, old[row], new[row]) for column, row in cells]
+    return [ChangedResult(before.criteria[column].key, old[row], new[row]) for column, row in cells]
 
 
 def _rows_by_question(side: Matrix) -> dict[int, list[int]]:

@@ -33,11 +33,11 @@ class StoredRecords:
         self.load_dialogs = partial(load_dialogs, viewer)
         self.field_names = partial(field_names, viewer)
         self.field_column = partial(field_column, viewer)
+        self.file_ids = lambda numbers: dialogs.file_ids(visible(viewer, numbers))
         self.spellings = partial(spellings, viewer)
         # The loader takes from these two only the rows that `find_dialogs` gave it.
         self.answer_columns = results.answer_columns
         self.current_answers = labels.current_answers
-        self.file_ids = as_member(dialogs.file_ids)
         self.dialog_identities = as_member(dialogs.dialog_identities)
         self.question_keys = as_member(dialogs.question_keys)
         self.results_as_given = as_member(results.results_as_given)
@@ -53,9 +53,9 @@ class StoredRecords:
 def find_dialogs(viewer: Viewer, wanted: DialogFilter) -> DialogIndex:
     """The dialogs that fit, by ascending number."""
     found = dialogs.find_dialogs(wanted)
-    return (
-        found if viewer.is_member else found[np.isin(found.numbers, visible(viewer, found.numbers))]
-    )
+    if viewer.is_member:
+        return found
+    return found[np.isin(found.numbers, visible(viewer, found.numbers))]
 
 
 def visible(viewer: Viewer, numbers: Iterable[int]) -> Numbers:
@@ -74,7 +74,7 @@ def load_dialog(viewer: Viewer, number: int) -> StoredDialog | None:
 
 
 def dialog_titles(viewer: Viewer, numbers: Iterable[int]) -> dict[int, str]:
-    return dialogs.dialog_titles(visible(viewer, numbers))
+    return titles_of(StoredRecords(viewer), visible(viewer, numbers))
 
 
 def field_names(viewer: Viewer, numbers: Numbers) -> list[str]:
@@ -110,4 +110,5 @@ def writers_of(records: Records, numbers: Numbers) -> tuple[Numbers, list[list[s
 
 
 def titles_of(records: Records, numbers: Iterable[int]) -> dict[int, str]:
+    """The file's id of each dialog, or `#number` where it had none."""
     return {n: dialog_title(file_id, n) for n, file_id in records.file_ids(numbers).items()}

@@ -10,7 +10,7 @@ from sqlalchemy import Integer, cast
 from sqlmodel import col, func, select
 
 from core.domain.arrays import DialogIndex, Numbers
-from core.domain.dialogs import Role, StoredDialog, dialog_title
+from core.domain.dialogs import Role, StoredDialog
 from core.domain.filters import DialogFilter, searchable
 from core.domain.records import Identity, question_key
 from core.store import revisions
@@ -59,11 +59,6 @@ def load_dialogs(numbers: Iterable[int]) -> Iterator[StoredDialog]:
 
 def load_dialog(number: int) -> StoredDialog | None:
     return next(load_dialogs([number]), None)
-
-
-def dialog_titles(numbers: Iterable[int]) -> dict[int, str]:
-    """The file's id of each dialog, or `#number` where it had none."""
-    return {n: dialog_title(file_id, n) for n, file_id in file_ids(numbers).items()}
 
 
 def file_ids(numbers: Iterable[int]) -> dict[int, str | None]:

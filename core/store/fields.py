@@ -70,8 +70,3 @@ def _whole_column(name: str, stamp: str) -> tuple[Numbers, FieldColumn]:
     merged = spellings()
     column = FieldColumn.of(name, [merged.get(value, value) for (value,) in distinct])
     return numbers, FieldColumn(column.codes[places], column.values)
-
-
-def agent_names(numbers: Numbers) -> list[str]:  # MOVED
-    owner = __import__("core.rights").rights.OWNER
-    return list(__import__("core.results.dialogs").results.dialogs.agent_names(owner, numbers))

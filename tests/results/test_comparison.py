@@ -1,5 +1,5 @@
 from core.analysis.rates import Change
-from core.results.comparison import Flip, compare
+from core.results.comparison import ChangedResult, compare
 from tests.support.matrices import stored_matrix
 from tests.support.stored import criterion, dialog, store_checklist, store_dialogs, store_results
 
@@ -22,8 +22,8 @@ def test_the_same_questions_are_paired_whatever_their_order_case_and_spacing():
     new = judged(version, "new", ["hello", "where  is it? ", "REFUND?"], {"hello"})
     comparison = compared(version, old, new)
     assert comparison.pairs == 3
-    assert comparison.fixed == [Flip("solved", old[0], new[2])]
-    assert comparison.broken == [Flip("solved", old[2], new[0])]
+    assert comparison.fixed == [ChangedResult("solved", old[0], new[2])]
+    assert comparison.broken == [ChangedResult("solved", old[2], new[0])]
 
 
 def test_a_retest_of_the_failed_questions_is_compared_on_those_alone():

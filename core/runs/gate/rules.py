@@ -29,7 +29,7 @@ class _Baseline(BaseModel):
     criteria: list[_Counts]
 
 
-class Status(StrEnum):
+class GateStatus(StrEnum):
     PASSED = "passed"
     FAILED = "failed"
     NOT_JUDGED = "not_judged"
@@ -50,7 +50,7 @@ class Ruling:
     tally: Tally
     threshold: float
     baseline: Tally | None
-    status: Status
+    status: GateStatus
     causes: tuple[str, ...]
 
 
@@ -59,24 +59,24 @@ class Gate:
     rulings: list[Ruling]
 
     @property
-    def status(self) -> Status:
+    def status(self) -> GateStatus:
         """A failure beats missing verdicts, since judging them could not undo it."""
         seen = {ruling.status for ruling in self.rulings}
-        in_order = (Status.FAILED, Status.NOT_JUDGED, Status.PASSED)
-        return next((status for status in in_order if status in seen), Status.FAILED)
+        in_order = (GateStatus.FAILED, GateStatus.NOT_JUDGED, GateStatus.PASSED)
+        return next((status for status in in_order if status in seen), GateStatus.FAILED)
 
     @property
     def checked_nothing(self) -> bool:
-        return all(ruling.status is Status.NEVER_APPLIED for ruling in self.rulings)
+        return all(ruling.status is GateStatus.NEVER_APPLIED for ruling in self.rulings)
 
     @property
     def headline(self) -> str:
         if self.checked_nothing:
             return _("The gate failed: no criterion applied to any dialog.")
         return {
-            Status.PASSED: _("The gate passed."),
-            Status.FAILED: _("The gate failed."),
-            Status.NOT_JUDGED: _("The gate did not pass: some results are not judged."),
+            GateStatus.PASSED: _("The gate passed."),
+            GateStatus.FAILED: _("The gate failed."),
+            GateStatus.NOT_JUDGED: _("The gate did not pass: some results are not judged."),
         }[self.status]
 
 
@@ -159,16 +159,16 @@ def _rule_on(
     criterion: Criterion, tally: Tally, threshold: Threshold, earlier: Tally | None, compared: int
 ) -> Ruling:
     causes = _failures(criterion, tally, threshold, earlier, compared)
-    status = Status.FAILED if causes else Status.PASSED
+    status = GateStatus.FAILED if causes else GateStatus.PASSED
     if tally.not_judged:
-        status = status if causes else Status.NOT_JUDGED
+        status = status if causes else GateStatus.NOT_JUDGED
         missing = ngettext(
             "{count} result is not judged.", "{count} results are not judged.", tally.not_judged
         )
         causes.append(missing.format(count=number(tally.not_judged)))
     elif not tally.counted:
         is_demanded = threshold.by_name and threshold.least > 0
-        status = Status.FAILED if is_demanded else Status.NEVER_APPLIED
+        status = GateStatus.FAILED if is_demanded else GateStatus.NEVER_APPLIED
         causes.append(_("It applied to no dialog."))
     return Ruling(criterion, tally, threshold.least, earlier, status, tuple(causes))
 

@@ -4,16 +4,16 @@ import re
 from collections.abc import Mapping, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from core.runs.gate.rules import Gate, Ruling, Status, exact_percent
+from core.runs.gate.rules import Gate, GateStatus, Ruling, exact_percent
 from core.translations import _, pgettext
 from core.translations.formats import number
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~#$@:!]")
 _JUNIT_TAGS = {
-    Status.FAILED: "failure",
-    Status.NOT_JUDGED: "error",
-    Status.NEVER_APPLIED: "skipped",
+    GateStatus.FAILED: "failure",
+    GateStatus.NOT_JUDGED: "error",
+    GateStatus.NEVER_APPLIED: "skipped",
 }
 
 
@@ -53,10 +53,10 @@ def as_markdown(gate: Gate, checklist_name: str) -> str:
 def _row(ruling: Ruling) -> list[str]:
     tally = ruling.tally
     result = {
-        Status.PASSED: "✓ " + pgettext("gate", "Passed"),
-        Status.FAILED: "✗",
-        Status.NOT_JUDGED: "?",
-        Status.NEVER_APPLIED: "–",
+        GateStatus.PASSED: "✓ " + pgettext("gate", "Passed"),
+        GateStatus.FAILED: "✗",
+        GateStatus.NOT_JUDGED: "?",
+        GateStatus.NEVER_APPLIED: "–",
     }[ruling.status]
     return [
         _literal(ruling.criterion.key),

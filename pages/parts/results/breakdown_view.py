@@ -17,7 +17,7 @@ from pages.parts.filters import filter_parameters
 from pages.parts.results.charts import show_against_team
 from pages.parts.results.dialog_view import open_cell
 from pages.parts.results.downloads import coaching_button
-from pages.parts.results.grid import Cell, Column, Parameters, show_grid
+from pages.parts.results.grid import Cell, GridColumn, Parameters, show_grid
 from pages.parts.results.links import agent_parameters, pick_page
 from pages.parts.results.wording import (
     CHANGE_SIGNS,
@@ -100,14 +100,14 @@ def _table(matrix: Matrix, breakdown: Breakdown) -> None:
         c for c in matrix.criteria if any(s.tallies[c.key].counted for s in breakdown.slices)
     ]
     columns = [
-        Column(
+        GridColumn(
             kind="name", text=_("Agent") if breakdown.of_people else field_name(breakdown.field)
         ),
-        Column(kind="figure", text=_("Dialogs")),
-        Column(kind="figure", text=_("Score")),
-        Column(kind="text", text=_("Against the rest")),
-        Column(kind="mark", text=_("Critical failures")),
-        *(Column(kind="mark", text=c.short_name, hint=c.question) for c in criteria),
+        GridColumn(kind="figure", text=_("Dialogs")),
+        GridColumn(kind="figure", text=_("Score")),
+        GridColumn(kind="text", text=_("Against the rest")),
+        GridColumn(kind="mark", text=_("Critical failures")),
+        *(GridColumn(kind="mark", text=c.short_name, hint=c.question) for c in criteria),
     ]
     rows = [_row(matrix, breakdown, one, criteria) for one in page]
     with table:
@@ -184,10 +184,10 @@ def _standing(one: Slice) -> Cell:
 
 def _criteria(sheet: CoachingSheet) -> None:
     columns = [
-        Column(kind="text", text=_("Weakest criteria")),
-        Column(kind="figure", text=_("Pass rate")),
-        Column(kind="figure"),
-        Column(kind="figure", text=_("Team")),
+        GridColumn(kind="text", text=_("Weakest criteria")),
+        GridColumn(kind="figure", text=_("Pass rate")),
+        GridColumn(kind="figure"),
+        GridColumn(kind="figure", text=_("Team")),
     ]
     rows = [
         [

@@ -6,13 +6,13 @@ from core.analysis.matrix import Matrix
 from core.analysis.measures import Kind
 from core.analysis.rates import Change, Rate
 from core.domain.filters import DialogFilter
-from core.results.comparison import Comparison, Flip, Row, compare, compare_people
+from core.results.comparison import ChangedResult, Comparison, Row, compare, compare_people
 from core.results.dialogs import load_dialogs
 from core.results.retests import Picked
 from core.results.trends import judged_by_others
 from core.translations import _, formats, ngettext
 from pages.parts.results.downloads import fair_questions_button
-from pages.parts.results.grid import Cell, Column, show_grid
+from pages.parts.results.grid import Cell, GridColumn, show_grid
 from pages.parts.results.links import agent_parameters, link_to_dialogs
 from pages.parts.results.matrix_view import opening_words
 from pages.parts.results.sides import Sides, pick_sides
@@ -137,14 +137,14 @@ def _notes(comparison: Comparison) -> list[str]:
 def _table(scope: Scope, sides: Sides, comparison: Comparison) -> None:
     before, after = sides.agents or (_("Before"), _("After"))
     columns = [
-        Column(kind="text", text=_("Criterion")),
-        Column(kind="figure", text=before),
-        Column(kind="figure"),
-        Column(kind="figure", text=after),
-        Column(kind="figure"),
-        Column(kind="figure", text=_("Difference, points")),
-        Column(kind="figure", text=_("Likely range")),
-        Column(kind="text", text=_("Conclusion")),
+        GridColumn(kind="text", text=_("Criterion")),
+        GridColumn(kind="figure", text=before),
+        GridColumn(kind="figure"),
+        GridColumn(kind="figure", text=after),
+        GridColumn(kind="figure"),
+        GridColumn(kind="figure", text=_("Difference, points")),
+        GridColumn(kind="figure", text=_("Likely range")),
+        GridColumn(kind="text", text=_("Conclusion")),
     ]
     ends = [abs(end) for row in comparison.rows for end in row.difference.interval or ()]
     rows = [_row(scope, sides, row, max([*ends, 0.05])) for row in comparison.rows]
@@ -187,16 +187,16 @@ def _row(scope: Scope, sides: Sides, row: Row, widest: float) -> list[Cell]:
     ]
 
 
-def _flips(scope: Scope, key: str, title: str, flips: list[Flip]) -> None:
+def _flips(scope: Scope, key: str, title: str, flips: list[ChangedResult]) -> None:
     title = title.format(count=formats.number(len(flips)))
     st.subheader(title, anchor=False)
     shown = flips[:_MOST_FLIPS]
     dialogs = load_dialogs(current_viewer(), {flip.after for flip in shown})
     asked = {dialog.number: opening_words(dialog) for dialog in dialogs}
     columns = [
-        Column(kind="text", text=_("Question")),
-        Column(kind="mark", text=_("Before")),
-        Column(kind="mark", text=_("After")),
+        GridColumn(kind="text", text=_("Question")),
+        GridColumn(kind="mark", text=_("Before")),
+        GridColumn(kind="mark", text=_("After")),
     ]
     failed, passed = Cell(text="✗", tone="bad"), Cell(text="✓", tone="good")
     before, after = (failed, passed) if key == "fixed" else (passed, failed)

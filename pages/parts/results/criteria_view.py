@@ -11,7 +11,7 @@ from core.translations import _, formats
 from core.translations.vocabulary import OUTCOME_SIGNS, outcome_name
 from core.trust.badges import Trust, TrustState, criterion_trust, range_words
 from pages.parts.reminders import fix_brief_button, show_badge, show_likely_rate
-from pages.parts.results.grid import Cell, Column, Tone, show_grid
+from pages.parts.results.grid import Cell, GridColumn, Tone, show_grid
 from pages.parts.results.links import link_to_dialogs
 from pages.parts.results.wording import likely_range, passes_of, tally_text, tone_of
 from pages.parts.scope import Scope
@@ -27,13 +27,13 @@ _TRUST_TONES: dict[TrustState, Tone] = {
 def criteria_view(matrix: Matrix) -> None:
     trust = criterion_trust(matrix)
     columns = [
-        Column(kind="text", text=_("Criterion")),
-        Column(kind="figure", text=_("Pass rate")),
-        Column(kind="figure", text=_("Trust in the judge")),
-        Column(kind="figure", text=_("Likely range")),
-        Column(kind="figure", text=_("Target")),
+        GridColumn(kind="text", text=_("Criterion")),
+        GridColumn(kind="figure", text=_("Pass rate")),
+        GridColumn(kind="figure", text=_("Trust in the judge")),
+        GridColumn(kind="figure", text=_("Likely range")),
+        GridColumn(kind="figure", text=_("Target")),
         *(
-            Column(kind="mark", text=outcome_name(o), note=sign)
+            GridColumn(kind="mark", text=outcome_name(o), note=sign)
             for o, sign in OUTCOME_SIGNS.items()
         ),
     ]
@@ -68,10 +68,10 @@ def latest_rates(scope: Scope, overview: Overview) -> None:
     wanted = period.narrow(scope.filter) if period else scope.filter
     with_previous = period is not None and overview.score.previous is not None
     columns = [
-        Column(kind="text", text=_("Criterion")),
-        Column(kind="figure", text=period.name if period else _("All time")),
-        Column(kind="figure"),
-        Column(kind="figure", text=_("Before") if with_previous else ""),
+        GridColumn(kind="text", text=_("Criterion")),
+        GridColumn(kind="figure", text=period.name if period else _("All time")),
+        GridColumn(kind="figure"),
+        GridColumn(kind="figure", text=_("Before") if with_previous else ""),
     ]
     rows = []
     for one in overview.criteria.values():

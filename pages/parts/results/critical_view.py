@@ -14,7 +14,7 @@ from core.translations import _, formats, ngettext
 from pages.parts.address import pick_one
 from pages.parts.feedback import confirm
 from pages.parts.results.dialog_view import open_cell
-from pages.parts.results.grid import Cell, Column, Tone, show_grid
+from pages.parts.results.grid import Cell, GridColumn, Tone, show_grid
 from pages.parts.results.links import link_to_dialogs, linked, pick_page
 from pages.parts.scope import Scope
 from pages.parts.viewer import current_viewer
@@ -76,10 +76,10 @@ def critical_view(matrix: Matrix) -> Cells:
     table = st.container()
     page = items[pick_page(len(items), _PAGE)]
     columns = [
-        Column(kind="name", text=_("Dialog")),
-        Column(kind="mark", text=_("Status")),
-        Column(kind="name", text=_("Criterion")),
-        Column(kind="text", text=_("Quote and reason")),
+        GridColumn(kind="name", text=_("Dialog")),
+        GridColumn(kind="mark", text=_("Status")),
+        GridColumn(kind="name", text=_("Criterion")),
+        GridColumn(kind="text", text=_("Quote and reason")),
     ]
     with table:
         show_grid("critical", _("Critical failures"), columns, _rows(matrix, page))

@@ -36,7 +36,7 @@ class Cell(TypedDict, total=False):
     chosen: bool
 
 
-class Column(Cell, total=False):
+class GridColumn(Cell, total=False):
     # "name" stays in view when the table scrolls sideways; "mark" is narrow and centred.
     kind: Literal["name", "text", "figure", "mark", "sentence"]
     rate: str
@@ -46,7 +46,7 @@ class Column(Cell, total=False):
 def show_grid(
     key: str,
     label: str,
-    columns: Sequence[Column],
+    columns: Sequence[GridColumn],
     rows: Sequence[Sequence[Cell]],
     *,
     slanted: bool = False,

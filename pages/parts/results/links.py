@@ -13,7 +13,7 @@ from core.results.people import of_person
 from core.translations import _
 from pages.parts.address import set_parameter, url_number
 from pages.parts.filters import filter_parameters
-from pages.parts.results.grid import Cell, Column, Tone, show_grid
+from pages.parts.results.grid import Cell, GridColumn, Tone, show_grid
 from pages.parts.scope import Scope
 from pages.parts.text import plain
 
@@ -39,7 +39,7 @@ def linked(sentence: str, icon: str, tone: Tone, link: Link, to: str = "results"
 def show_sentences(key: str, label: str, sentences: Sequence[Cell]) -> None:
     """`st.page_link` would cut a long sentence off."""
     if sentences:
-        show_grid(key, label, [Column(kind="sentence")], [[one] for one in sentences])
+        show_grid(key, label, [GridColumn(kind="sentence")], [[one] for one in sentences])
 
 
 def pick_page(count: int, size: int) -> slice:

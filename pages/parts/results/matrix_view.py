@@ -19,7 +19,7 @@ from core.trust.badges import Trust, TrustState, criterion_trust
 from pages.parts.address import url_choice
 from pages.parts.results.criteria_view import criterion_details
 from pages.parts.results.dialog_view import open_cell
-from pages.parts.results.grid import Cell, Column, Tone, show_grid
+from pages.parts.results.grid import Cell, GridColumn, Tone, show_grid
 from pages.parts.results.links import nothing_fits, pick_page
 from pages.parts.results.wording import dialogs_count, passes_of, tally_text, tone_of
 from pages.parts.scope import Scope
@@ -141,11 +141,11 @@ def _has_room_for_text(matrix: Matrix) -> bool:
     return len(matrix.criteria) + len(matrix.version.checklist.groups) <= 18
 
 
-def _columns(matrix: Matrix, trust: dict[str, Trust], chosen: str | None) -> list[Column]:
+def _columns(matrix: Matrix, trust: dict[str, Trust], chosen: str | None) -> list[GridColumn]:
     checklist = matrix.version.checklist
-    columns = [Column(kind="name", text=_("Dialog")), Column(kind="figure", text=_("Date"))]
+    columns = [GridColumn(kind="name", text=_("Dialog")), GridColumn(kind="figure", text=_("Date"))]
     if _has_room_for_text(matrix):
-        columns.append(Column(kind="text", text=_("First message")))
+        columns.append(GridColumn(kind="text", text=_("First message")))
     columns.append(_score_head(_("Score"), Rate.of_scores(matrix.scores), checklist.target))
     columns += [_criterion_head(matrix, c, trust[c.key], c.key == chosen) for c in matrix.criteria]
     return columns + [
@@ -154,8 +154,8 @@ def _columns(matrix: Matrix, trust: dict[str, Trust], chosen: str | None) -> lis
     ]
 
 
-def _score_head(name: str, rate: Rate, target: float | None) -> Column:
-    return Column(
+def _score_head(name: str, rate: Rate, target: float | None) -> GridColumn:
+    return GridColumn(
         kind="mark",
         narrow=True,
         text=name,
@@ -166,7 +166,7 @@ def _score_head(name: str, rate: Rate, target: float | None) -> Column:
     )
 
 
-def _criterion_head(matrix: Matrix, criterion: Criterion, trust: Trust, chosen: bool) -> Column:
+def _criterion_head(matrix: Matrix, criterion: Criterion, trust: Trust, chosen: bool) -> GridColumn:
     tally = matrix.tallies[criterion.key]
     likely = trust.likely_rate.sentence if trust.likely_rate else ""
     target = (
@@ -176,7 +176,7 @@ def _criterion_head(matrix: Matrix, criterion: Criterion, trust: Trust, chosen: 
     )
     hints = [criterion.question, tally_text(tally), target, f"{trust.sign} {trust.badge}", likely]
     many = len(matrix.criteria) + len(matrix.version.checklist.groups) >= _MOST_UPRIGHT_HEADS
-    return Column(
+    return GridColumn(
         kind="mark",
         text=("! " if criterion.critical else "") + criterion.short_name,
         rate=formats.percent(tally.pass_rate),

@@ -28,7 +28,7 @@ from pages.parts.feedback import confirm, empty_state, refusals_shown
 from pages.parts.filters import date_format
 from pages.parts.navigation import screen
 from pages.parts.results.charts import show_trend
-from pages.parts.results.grid import Cell, Column, show_grid
+from pages.parts.results.grid import Cell, GridColumn, show_grid
 from pages.parts.results.links import link_to_dialogs, linked, show_sentences
 from pages.parts.results.wording import (
     CHANGE_SIGNS,
@@ -187,9 +187,9 @@ def _real_changes(scope: Scope, wanted: DialogFilter, trend: Trend) -> None:
 def _heat_map(scope: Scope, wanted: DialogFilter, trend: Trend, chosen: Measure) -> None:
     latest = slice(-_HEAT_MAP_PERIODS, None)
     columns = [
-        Column(kind="name", note=_("Dialogs")),
+        GridColumn(kind="name", note=_("Dialogs")),
         *(
-            Column(
+            GridColumn(
                 kind="mark", text=period.short_name, note=formats.number(count), hint=period.name
             )
             for period, count in zip(trend.periods[latest], trend.dialogs[latest], strict=True)
