@@ -7,27 +7,25 @@ import shutil
 from datetime import UTC, date, datetime
 from pathlib import Path
 
+import httpx2
 import pytest
 
 from core.authoring.files import read_checklist
+from core.authoring.saved import find_checklist, list_versions, load_version
 from core.domain.filters import DialogFilter
-from core.domain.verdicts import LabelOrigin
-from core.importing.upload import import_files
-from core.reports.labels import import_labels
-from core.results.critical import STATUSES, Status, to_do_list
-from core.results.loader import load_matrix
+from core.judges.saving import saved_connections
+from core.monitoring.monitors import list_monitors
+from core.reports.labels import import_label_file
+from core.results.dialogs import find_dialogs, load_dialogs
+from core.results.loader import load_matrix, load_results
+from core.results.trends import chart_notes
 from core.rights import OWNER
-from core.store.accounts import account_named, find_token, has_password
-from core.store.audits import list_audits
-from core.store.checklists import chart_notes, find_checklist, list_versions, load_version
-from core.store.connections import saved_connections
-from core.store.database import sqlite_path
-from core.store.dialogs import find_dialogs, load_dialogs
+from core.runs.control import list_runs
 from core.store.labels import current_labels
-from core.store.monitors import list_monitors
-from core.store.restoring import restore_backup
-from core.store.results import load_results
-from core.store.runs import list_runs
+from core.trust.audit import list_audits
+from tests.support.app import running_app
+from tests.support.command import chatcheck
+from tests.support.screens import open_screen
 
 STORED = Path(__file__).with_name("v1")
 JUDGE = "openai:test-model"
@@ -36,21 +34,22 @@ TOKEN = "chk_df27f28eeaeface0ddceceda6b18c519d9f7ac84211de457"
 
 
 @pytest.fixture(params=["in place", "as a backup"])
-def version(request):
+def version(request, home):
     if request.param == "in place":
-        shutil.copy(STORED / "chatcheck.db", sqlite_path())
+        home.mkdir()
+        shutil.copy(STORED / "chatcheck.db", home)
     else:
-        restore_backup(STORED / "chatcheck.db")
-    return load_version(find_checklist("Returns desk").id)
+        assert chatcheck("restore", STORED / "chatcheck.db").returncode == 0
+    return load_version(OWNER, find_checklist(OWNER, "Returns desk").id)
 
 
 def dialogs():
-    numbers = find_dialogs(DialogFilter(excluded=None)).numbers
-    return {dialog.id: dialog for dialog in load_dialogs(numbers)}
+    numbers = find_dialogs(OWNER, DialogFilter(excluded=None)).numbers
+    return {dialog.id: dialog for dialog in load_dialogs(OWNER, numbers)}
 
 
 def result(version, dialog_id, key):
-    return next(load_results(version, JUDGE, [dialogs()[dialog_id].number]))[key]
+    return next(load_results(OWNER, version, JUDGE, [dialogs()[dialog_id].number]))[key]
 
 
 def assert_is_the_returns_desk(checklist):
@@ -93,7 +92,7 @@ def test_a_checklist_file_opens_whole(name):
 
 def test_the_checklist_keeps_its_history(version):
     assert_is_the_returns_desk(version.checklist)
-    first = min(list_versions(version.checklist_id), key=lambda one: one.number)
+    first = min(list_versions(OWNER, version.checklist_id), key=lambda one: one.number)
     assert (first.note, first.author, len(first.checklist.criteria)) == ("First try", "Anna", 1)
 
 
@@ -105,8 +104,8 @@ def test_dialogs_keep_their_messages_and_are_recognised_in_a_new_upload(version)
         ("customer", "Cy", "=My parcel is late", datetime(2026, 3, 10, 11, 0, tzinfo=UTC)),
         ("agent", "Dana", "That is your own fault.", datetime(2026, 3, 10, 11, 5, tzinfo=UTC)),
     ]
-    again = import_files(OWNER, [STORED / "chats.csv"], "Support bot")
-    assert (again.new, again.updated, again.unchanged) == (0, 0, 4)
+    again = chatcheck("import", STORED / "chats.csv", "--source", "Support bot")
+    assert "New: 0 · updated: 0 · unchanged: 4 ·" in again.stdout
 
 
 def test_results_give_the_same_figures_and_evidence(version):
@@ -116,31 +115,43 @@ def test_results_give_the_same_figures_and_evidence(version):
     assert not matrix.outdated.any()
     verdict = result(version, "009", "blames").verdict
     assert (verdict.reason, verdict.quote.text) == ("It blames the customer.", "your own fault")
-    assert [(run.state, run.done) for run in list_runs()] == [("done", 12)]
+    assert [(run.state, run.done) for run in list_runs(OWNER)] == [("done", 12)]
 
 
 def test_peoples_work_is_kept(version):
-    [label] = current_labels(version, origin=LabelOrigin.FILE).values()
+    # A later answer counts in its place, so only the store still shows this one.
+    [label] = current_labels(version, origin="file").values()
     assert (label.answer, label.note, label.author) == ("no", "No apology", "Anna")
-    assert result(version, "009", "follows_policy").label.origin is LabelOrigin.AUDIT
-    [audit] = list_audits(version.checklist_id)
+    assert result(version, "009", "follows_policy").label.origin == "audit"
+    [audit] = list_audits(OWNER, version.checklist_id)
     assert [draw.answered for draw in audit.draws] == [True]
-    to_do = to_do_list(load_matrix(OWNER, version, JUDGE, DialogFilter()))
-    assert [STATUSES[code] for code in to_do.codes] == [Status.HANDLED]
-    [note] = chart_notes(version.checklist_id)
+    statuses = open_screen("results", view="critical").button_group(key="status").options
+    assert [one for one in statuses if not one.endswith("· 0")] == ["Handled · 1"]
+    [note] = chart_notes(OWNER, version.checklist_id)
     assert (note.day, note.text) == (date(2026, 3, 2), "bot v2")
 
 
-def test_accounts_tokens_connections_and_monitors_still_work(version):
-    assert has_password(account_named("Anna"), "an invented password")
-    assert find_token(TOKEN).name == "Support bot"
-    [connection], [monitor] = saved_connections(), list_monitors()
+def test_accounts_tokens_connections_and_monitors_still_work(version, monkeypatch):
+    monkeypatch.setenv("CHATCHECK_SIGN_IN", "1")
+    with running_app() as app, httpx2.Client(base_url=app.url, trust_env=False) as client:
+        anna = {"name": "Anna", "password": "an invented password"}
+        assert client.post("/sign-in", data=anna).status_code == 303
+        bearer = {"Authorization": f"Bearer {TOKEN}"}
+        assert client.get("/api/openapi.json", headers=bearer).status_code == 200
+    assert "Support bot" in chatcheck("token", "list").stdout
+    [connection], [monitor] = saved_connections(OWNER), list_monitors(OWNER)
     assert (connection.judge_name, connection.context_tokens) == ("ollama:qwen3", 8192)
     assert (monitor.plan.judge, monitor.plan.every_minutes, monitor.paused) == ("Local", 60, True)
 
 
 def test_a_reviewed_report_is_read_back(version):
-    read = import_labels(STORED / "reviewed.xlsx", version)
+    read = import_label_file(OWNER, STORED / "reviewed.xlsx", version)
     assert (read.saved, read.skipped) == (1, ())
     label = result(version, "009", "blames").label
     assert (label.answer, label.note) == ("no", "A quotation, not blame")
+
+
+def test_judging_the_same_file_again_buys_no_verdict(version, provider):
+    options = ("--checklist", "Returns desk", "--judge", JUDGE, "--source", "Support bot")
+    assert chatcheck("judge", STORED / "chats.csv", *options).returncode == 0
+    assert provider.requests == []
