@@ -36,7 +36,7 @@ _LONGEST = {"name": 200, "key": 100}
 
 
 @dataclass(frozen=True)
-class Written:
+class WrittenValue:
     """A property as the file has it. `place` is its line or row, in words."""
 
     place: str
@@ -45,11 +45,11 @@ class Written:
 
 
 @dataclass(frozen=True)
-class Entry:
+class FileEntry:
     """The properties of the checklist itself, of one criterion or of one earlier reference."""
 
     place: str
-    properties: dict[str, Written]
+    properties: dict[str, WrittenValue]
 
 
 def refusal(place: str, cause: str) -> RefusedError:
@@ -72,7 +72,7 @@ def identify(written: str, place: str, among: tuple[str, ...], seen: Iterable[st
     return name
 
 
-def assemble(head: Entry, criteria: list[Entry], earlier: list[Entry]) -> Checklist:
+def assemble(head: FileEntry, criteria: list[FileEntry], earlier: list[FileEntry]) -> Checklist:
     properties = _read(head)
     if "name" not in properties:
         raise refusal(head.place, _("the checklist has no name; add a line such as “name: Sales”."))
@@ -83,7 +83,7 @@ def assemble(head: Entry, criteria: list[Entry], earlier: list[Entry]) -> Checkl
     )
 
 
-def _criteria(entries: list[Entry]) -> tuple[Criterion, ...]:
+def _criteria(entries: list[FileEntry]) -> tuple[Criterion, ...]:
     found = [_read(entry) for entry in entries]
     keys: set[str] = set()
     for entry, properties in zip(entries, found, strict=True):
@@ -105,7 +105,7 @@ def _criteria(entries: list[Entry]) -> tuple[Criterion, ...]:
     return tuple(Criterion(**properties) for properties in found)
 
 
-def _references(entries: list[Entry]) -> tuple[EarlierReference, ...]:
+def _references(entries: list[FileEntry]) -> tuple[EarlierReference, ...]:
     references: list[EarlierReference] = []
     for entry in entries:
         properties = _read(entry)
@@ -116,7 +116,7 @@ def _references(entries: list[Entry]) -> tuple[EarlierReference, ...]:
     return tuple(references)
 
 
-def _read(entry: Entry) -> dict[str, Any]:
+def _read(entry: FileEntry) -> dict[str, Any]:
     """An empty value means the default."""
     found: dict[str, Any] = {}
     for name, written in entry.properties.items():

@@ -22,7 +22,7 @@ class ChangeKind(Enum):
 
 
 @dataclass(frozen=True)
-class Change:
+class ChecklistChange:
     """With no criterion, it is a change of the checklist's own property or of the order."""
 
     kind: ChangeKind
@@ -38,7 +38,7 @@ class Mark(Enum):
     NEW = auto()
 
 
-def changes_between(old: Checklist, new: Checklist) -> list[Change]:
+def changes_between(old: Checklist, new: Checklist) -> list[ChecklistChange]:
     before = {criterion.key: criterion for criterion in old.criteria}
     after = {criterion.key: criterion for criterion in new.criteria}
     changes = _edits(old, new, DETAILS, None)
@@ -46,10 +46,12 @@ def changes_between(old: Checklist, new: Checklist) -> list[Change]:
         if key in before:
             changes += _edits(before[key], criterion, CRITERION_PROPERTIES, criterion)
         else:
-            changes.append(Change(ChangeKind.ADDED, criterion))
-    changes += [Change(ChangeKind.REMOVED, before[key]) for key in before if key not in after]
+            changes.append(ChecklistChange(ChangeKind.ADDED, criterion))
+    changes += [
+        ChecklistChange(ChangeKind.REMOVED, before[key]) for key in before if key not in after
+    ]
     if [key for key in before if key in after] != [key for key in after if key in before]:
-        changes.append(Change(ChangeKind.REORDERED))
+        changes.append(ChecklistChange(ChangeKind.REORDERED))
     return changes
 
 
@@ -78,9 +80,9 @@ def marked_text(old: str, new: str) -> list[tuple[Mark, str]]:
 
 def _edits(
     old: object, new: object, names: tuple[str, ...], criterion: Criterion | None
-) -> list[Change]:
+) -> list[ChecklistChange]:
     return [
-        Change(ChangeKind.EDITED, criterion, name, getattr(old, name), getattr(new, name))
+        ChecklistChange(ChangeKind.EDITED, criterion, name, getattr(old, name), getattr(new, name))
         for name in names
         if getattr(old, name) != getattr(new, name)
     ]

@@ -6,7 +6,7 @@ from datetime import date
 from itertools import count
 from typing import Any
 
-from core.authoring.changes import DETAILS, Change, changes_between
+from core.authoring.changes import DETAILS, ChecklistChange, changes_between
 from core.authoring.properties import CRITERION_PROPERTIES
 from core.authoring.references import new_from
 from core.domain.base import RefusedError
@@ -55,7 +55,7 @@ class Editing:
         return self.base is None and not self.is_changed
 
     @property
-    def changes(self) -> list[Change]:
+    def changes(self) -> list[ChecklistChange]:
         return changes_between(self.saved, self.checklist)
 
     def apply(self, edited: Checklist) -> None:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from core.authoring.assembly import Entry, Written, assemble, identify, refusal
+from core.authoring.assembly import FileEntry, WrittenValue, assemble, identify, refusal
 from core.authoring.properties import CHECKLIST_PROPERTIES, CRITERION_PROPERTIES, property_named
 from core.domain.base import RefusedError
 from core.domain.checklists import Checklist
@@ -20,14 +20,14 @@ _ROW_NUMBERS = re.compile(r"#|№|№ п/п|no?\.?", re.IGNORECASE)
 def from_sheets(sheets: list[Sheet], default_name: str) -> Checklist:
     shown = [sheet for sheet in sheets if not sheet.hidden]
     table, header = _find_table(shown)
-    head: dict[str, Written] = {}
-    earlier: list[Entry] = []
+    head: dict[str, WrittenValue] = {}
+    earlier: list[FileEntry] = []
     for sheet in shown:
         _read_details(sheet, header if sheet is table else len(sheet.rows), head, earlier)
     place = _place(table, max(header, 0))
     if "name" not in head or not head["name"].text:
-        head["name"] = Written(place, "name", default_name)
-    return assemble(Entry(place, head), _read_criteria(table, header), earlier)
+        head["name"] = WrittenValue(place, "name", default_name)
+    return assemble(FileEntry(place, head), _read_criteria(table, header), earlier)
 
 
 def _find_table(sheets: list[Sheet]) -> tuple[Sheet, int]:
@@ -49,32 +49,32 @@ def _find_table(sheets: list[Sheet]) -> tuple[Sheet, int]:
     )
 
 
-def _read_criteria(sheet: Sheet, header: int) -> list[Entry]:
+def _read_criteria(sheet: Sheet, header: int) -> list[FileEntry]:
     labels = sheet.rows[header] if header >= 0 else []
     columns: dict[int, str] = {}
     for column, label in enumerate(labels):
         if label and not _ROW_NUMBERS.fullmatch(label):
             place = _place(sheet, header)
             columns[column] = identify(label, place, CRITERION_PROPERTIES, columns.values())
-    entries: list[Entry] = []
+    entries: list[FileEntry] = []
     for index, row in enumerate(sheet.rows[header + 1 :], header + 1):
         place = _place(sheet, index)
         if header < 0:
-            properties = {"question": Written(place, "question", "".join(row))}
+            properties = {"question": WrittenValue(place, "question", "".join(row))}
         else:
             _refuse_stray_cells(row, labels, place)
             properties = {
-                name: Written(place, labels[column], row[column])
+                name: WrittenValue(place, labels[column], row[column])
                 for column, name in columns.items()
                 if column < len(row)
             }
         filled = {name: written for name, written in properties.items() if written.text}
         if filled and not (entries and _continues(entries[-1], filled)):
-            entries.append(Entry(place, filled))
+            entries.append(FileEntry(place, filled))
     return entries
 
 
-def _continues(above: Entry, filled: dict[str, Written]) -> bool:
+def _continues(above: FileEntry, filled: dict[str, WrittenValue]) -> bool:
     """Adds the row to the criterion above, if it holds only the rest of texts that were cut."""
     for name, written in filled.items():
         start = above.properties.get(name)
@@ -93,9 +93,11 @@ def _refuse_stray_cells(row: list[str], labels: list[str], place: str) -> None:
             raise refusal(place, cause.format(value=" ".join(cell.split())[:60]))
 
 
-def _read_details(sheet: Sheet, end: int, head: dict[str, Written], earlier: list[Entry]) -> None:
+def _read_details(
+    sheet: Sheet, end: int, head: dict[str, WrittenValue], earlier: list[FileEntry]
+) -> None:
     """Rows of a label and its value. Rows below with no label are further lines of that value."""
-    last: tuple[dict[str, Written], str] | None = None
+    last: tuple[dict[str, WrittenValue], str] | None = None
     for index, row in enumerate(sheet.rows[: max(end, 0)]):
         label, *cells = row or [""]
         place = _place(sheet, index)
@@ -104,13 +106,13 @@ def _read_details(sheet: Sheet, end: int, head: dict[str, Written], earlier: lis
             longer = f"{properties[name].text}\n{_joined(cells)}"
             properties[name] = replace(properties[name], text=longer)
         elif (found := property_named(label, _ABOUT_THE_WHOLE)) == "until":
-            until = Written(place, label, "".join(cells[:1]))
-            properties = {"until": until, "text": Written(place, label, _joined(cells[1:]))}
-            earlier.append(Entry(place, properties))
+            until = WrittenValue(place, label, "".join(cells[:1]))
+            properties = {"until": until, "text": WrittenValue(place, label, _joined(cells[1:]))}
+            earlier.append(FileEntry(place, properties))
             last = (properties, "text")
         elif found or (last and any(cells)):
             name = identify(label, place, CHECKLIST_PROPERTIES, head)
-            head[name] = Written(place, label, _joined(cells))
+            head[name] = WrittenValue(place, label, _joined(cells))
             last = (head, name)
         else:
             last = None

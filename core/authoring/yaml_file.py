@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from core.authoring.assembly import Entry, Written, assemble, identify, refusal
+from core.authoring.assembly import FileEntry, WrittenValue, assemble, identify, refusal
 from core.authoring.properties import CHECKLIST_PROPERTIES, CRITERION_PROPERTIES
 from core.domain.base import RefusedError
 from core.domain.checklists import Checklist, Criterion
@@ -115,7 +115,7 @@ def _items(pair: _Pair | None) -> list[yaml.Node]:
     return [item for item in value.value if item.value != ""]
 
 
-def _item(node: yaml.Node, among: tuple[str, ...], text: str) -> Entry:
+def _item(node: yaml.Node, among: tuple[str, ...], text: str) -> FileEntry:
     """An item that is plain text is the first property alone: a bare question."""
     if isinstance(node, yaml.MappingNode):
         return _entry(node, _pairs(node, among), text)
@@ -123,7 +123,7 @@ def _item(node: yaml.Node, among: tuple[str, ...], text: str) -> Entry:
     return _entry(node, {among[0]: (label, node)}, text)
 
 
-def _entry(node: yaml.Node, pairs: dict[str, _Pair], text: str) -> Entry:
+def _entry(node: yaml.Node, pairs: dict[str, _Pair], text: str) -> FileEntry:
     properties = {}
     for name, (label, value) in pairs.items():
         if not isinstance(value, yaml.ScalarNode):
@@ -134,8 +134,8 @@ def _entry(node: yaml.Node, pairs: dict[str, _Pair], text: str) -> Entry:
             cause = _("the text after # would be lost as a comment; put all of it in quotes.")
             raise refusal(_line(value.end_mark.line), cause)
         absent = bare and value.value in ("null", "~") and name not in ("name", "key")
-        properties[name] = Written(_place(label), label.value, "" if absent else value.value)
-    return Entry(_place(node), properties)
+        properties[name] = WrittenValue(_place(label), label.value, "" if absent else value.value)
+    return FileEntry(_place(node), properties)
 
 
 def _criterion_document(criterion: Criterion) -> dict[str, Any]:

@@ -68,7 +68,7 @@ class Failure:
 
 
 @dataclass(frozen=True)
-class Cause:
+class FailureCause:
     title: str
     advice: str
     failures: list[Failure]
@@ -99,7 +99,7 @@ class PromptChange:
 class FixBrief:
     criterion: Criterion
     tally: Tally
-    causes: list[Cause]
+    causes: list[FailureCause]
     prompt_change: PromptChange | None = None
 
     @property
@@ -114,7 +114,7 @@ class FixBrief:
         counts = {"failed": self.tally.failed, "counted": self.tally.counted, "some": self.examined}
         return words.format(**{name: formats.number(count) for name, count in counts.items()})
 
-    def count_of(self, cause: Cause) -> str:
+    def count_of(self, cause: FailureCause) -> str:
         return _("{count} of {total}").format(count=len(cause.failures), total=self.examined)
 
 
@@ -125,7 +125,7 @@ def write_fix_brief(matrix: Matrix, key: str, writer: Writer | None, prompt: str
     if not failures:
         raise RefusedError(_("This criterion has no failures here; choose another one."))
     if writer is None:
-        return FixBrief(criterion, tally, [Cause(_("All failures"), "", failures)])
+        return FixBrief(criterion, tally, [FailureCause(_("All failures"), "", failures)])
     examples = (_as_example(number, failure) for number, failure in enumerate(failures, 1))
     room = room_for_examples(writer)
     shown = fitting(examples, max(room - count_tokens(prompt), room // 3))
@@ -195,7 +195,7 @@ def _sample_of_failures(matrix: Matrix, criterion: Criterion) -> list[Failure]:
 def _failure(dialog: StoredDialog, result: Result, criterion: Criterion) -> Failure:
     verdict, note = result.verdict, result.label.note if result.label else ""
     # Where a person overruled the judge, its reason and quote argue for a pass.
-    if verdict is None or (result.label and verdict.outcome(criterion) is not Outcome.FAIL):
+    if verdict is None or (result.label and result.by_judge is not Outcome.FAIL):
         return Failure(dialog, note, None)
     quotes = [verdict.quote, *(claim.quote for claim in verdict.claims if claim.status.fails)]
     real = next((quote for quote in quotes if quote and _is_in(dialog, quote)), None)
@@ -215,17 +215,17 @@ def _as_example(number: int, failure: Failure) -> dict[str, object]:
     }
 
 
-def _counted(found: list[FoundCause], failures: list[Failure]) -> list[Cause]:
+def _counted(found: list[FoundCause], failures: list[Failure]) -> list[FailureCause]:
     """Each failure counts once, under the first cause to name it. Unknown numbers are ignored."""
     left = dict(enumerate(failures, 1))
     causes = []
     for cause in found:
         if tidy(cause.title) and (own := [left.pop(n) for n in cause.failures if n in left]):
-            causes.append(Cause(tidy(cause.title), tidy(cause.advice), own))
+            causes.append(FailureCause(tidy(cause.title), tidy(cause.advice), own))
     if not causes:
         raise RefusedError(_("The model named no cause; try again or use another model."))
     causes.sort(key=lambda cause: -len(cause.failures))
-    return [*causes, Cause(_("Other causes"), "", list(left.values()))] if left else causes
+    return [*causes, FailureCause(_("Other causes"), "", list(left.values()))] if left else causes
 
 
 def _edited(text: str, edit: Edit) -> str:

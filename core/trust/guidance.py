@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from core.analysis.figures import NOT_JUDGED, OUTCOMES
-from core.analysis.matrix import Matrix, sources_in
+from core.analysis.matrix import Matrix
 from core.authoring.drafting import language_name
 from core.authoring.properties import tidy
 from core.domain.base import RefusedError
@@ -30,7 +30,7 @@ from core.store.labels import current_answers
 from core.store.preferences import time_zone
 from core.translations import _
 from core.trust.agreement import Agreement, agreement_of
-from core.trust.answers import Answers, current_verdicts, gather_evidence
+from core.trust.answers import Answers, current_verdicts, evidence_for
 
 # BINEVAL's gains came in the first round or two; further rounds made its prompts worse.
 MOST_ROUNDS = 2
@@ -102,7 +102,7 @@ def split_labels(matrix: Matrix, key: str) -> LabelSplit:
     """Audit and file labels are halved at random. Corrections only teach: people picked them."""
     version, criterion = matrix.version, matrix.version.checklist.criterion(key)
     earlier = guidance_rounds(version).get(key, [])
-    usable = gather_evidence(version, matrix.judge, sources_in(matrix))[key].together
+    usable = evidence_for(matrix)[key].together
     # What tested the first round tests the second too, so no label ever does both jobs.
     kept_back = {number for one in earlier for number in one.tested}
     unused = usable[~np.isin(usable.numbers, list(kept_back))].judged

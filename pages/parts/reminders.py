@@ -10,10 +10,10 @@ from core.authoring.checkup import days_since_review, is_stale
 from core.authoring.saved import mark_reviewed
 from core.domain.checklists import ChecklistEntry
 from core.domain.monitoring import Alert, Monitor
+from core.monitoring.alerts.sending import list_recipients
 from core.monitoring.alerts.wording import monitor_title, place_of, sentence_about
+from core.monitoring.monitors import current_alerts, dismiss_alert, list_monitors
 from core.runs.sampling import sample_note
-from core.store.alerts import current_alerts, dismiss_alert, list_recipients
-from core.store.monitors import list_monitors
 from core.translations import _, formats, ngettext, pgettext
 from core.trust.audit import audit_reminder
 from core.trust.badges import Trust, TrustState, criterion_trust
@@ -32,8 +32,8 @@ _LOOKS: dict[TrustState, tuple[Literal["gray", "green", "orange"], str]] = {
 
 def open_alerts() -> None:
     """Draws nothing while all is well."""
-    monitors = {monitor.id: monitor for monitor in list_monitors()}
-    alerts = [alert for alert in current_alerts() if alert.monitor_id in monitors]
+    monitors = {monitor.id: monitor for monitor in list_monitors(current_viewer())}
+    alerts = [alert for alert in current_alerts(current_viewer()) if alert.monitor_id in monitors]
     if not alerts:
         return
     with st.container(border=True, gap="xsmall"):
@@ -44,7 +44,7 @@ def open_alerts() -> None:
             with st.expander(more.format(count=len(rest))):
                 for alert in rest:
                     _show(alert, monitors[alert.monitor_id])
-        if any(recipient.failed_at for recipient in list_recipients()):
+        if any(recipient.failed_at for recipient in list_recipients(current_viewer())):
             st.page_link(
                 screen("settings"),
                 label=_("Some alerts could not be sent; check their addresses."),
@@ -138,11 +138,11 @@ def show_coverage(matrix: Matrix) -> None:
 
 
 def _show(alert: Alert, monitor: Monitor) -> None:
-    name, parameters = place_of(alert.finding, monitor)
+    name, parameters = place_of(alert.problem, monitor)
     where = f"{monitor_title(monitor)} · {formats.moment(alert.opened_at, time_zone())}"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
-            f":red[:material/notifications_active:] **{plain(sentence_about(alert.finding))}** "
+            f":red[:material/notifications_active:] **{plain(sentence_about(alert.problem))}** "
             f"&ensp;:gray[{plain(where)}]",
             width="stretch",
         )
@@ -152,5 +152,5 @@ def _show(alert: Alert, monitor: Monitor) -> None:
             key=f"dismiss_alert_{alert.id}",
             type="tertiary",
             on_click=dismiss_alert,
-            args=(alert.id,),
+            args=(current_viewer(), alert.id),
         )

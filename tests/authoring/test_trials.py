@@ -1,6 +1,6 @@
 from core.authoring import edits
 from core.authoring.editing import Editing
-from core.authoring.trials import pick_dialogs, try_checklist
+from core.authoring.trials import dialogs_to_try, try_criteria
 from core.domain.dialogs import Message
 from core.domain.filters import DialogFilter
 from core.results.loader import load_matrix
@@ -31,10 +31,10 @@ def flips(trial, key):
 
 def test_an_edit_shows_its_flips_with_both_reasons_and_writes_no_result(provider):
     version, reworded, dialogs = prepared(provider)
-    first = try_checklist(JUDGE, version.checklist, dialogs, saved=version)
+    first = try_criteria(OWNER, JUDGE, version.checklist, dialogs, saved=version)
     assert first.is_out_of_date(reworded)
-    second = try_checklist(JUDGE, reworded, dialogs, previous=first, saved=version)
-    again = try_checklist(JUDGE, reworded, dialogs, previous=second, saved=version)
+    second = try_criteria(OWNER, JUDGE, reworded, dialogs, previous=first, saved=version)
+    again = try_criteria(OWNER, JUDGE, reworded, dialogs, previous=second, saved=version)
     assert flips(second, "c1") == flips(again, "c1") == [("0", "Fine.", "Too loose.")]
     assert flips(second, "c0") == []
     assert len(provider.requests) == 6 + 3
@@ -44,15 +44,15 @@ def test_an_edit_shows_its_flips_with_both_reasons_and_writes_no_result(provider
 def test_a_first_trial_is_compared_with_what_a_run_found(provider):
     version, reworded, dialogs = prepared(provider)
     run_here(version)
-    trial = try_checklist(JUDGE, reworded, dialogs, saved=version)
+    trial = try_criteria(OWNER, JUDGE, reworded, dialogs, saved=version)
     assert flips(trial, "c1") == [("0", "Fine.", "Too loose.")]
 
 
 def test_an_error_is_no_flip(provider):
     version, reworded, dialogs = prepared(provider)
-    first = try_checklist(JUDGE, version.checklist, dialogs)
+    first = try_criteria(OWNER, JUDGE, version.checklist, dialogs)
     provider.fault_for = lambda request: "refusal"
-    second = try_checklist(JUDGE, reworded, dialogs, previous=first)
+    second = try_criteria(OWNER, JUDGE, reworded, dialogs, previous=first)
     assert (second.flips("c1"), second.tally("c1").not_judged) == ([], 3)
 
 
@@ -73,8 +73,8 @@ def test_twenty_dialogs_are_picked_among_those_in_which_the_judged_speaker_appea
         [dialog(str(n), "Hi", by_agent if n % 2 else "Hello") for n in range(60)]
     )
     checklist = store_checklist(criterion("a", about="agent")).checklist
-    picked = pick_dialogs([stored[0].source_id], checklist)
+    picked = dialogs_to_try(OWNER, [stored[0].source_id], checklist)
     assert len(picked) == 20
     assert set(picked) <= {one.number for one in stored[1::2]}
-    assert picked == pick_dialogs([stored[0].source_id], checklist)
-    assert picked != pick_dialogs([stored[0].source_id], checklist, seed=1)
+    assert picked == dialogs_to_try(OWNER, [stored[0].source_id], checklist)
+    assert picked != dialogs_to_try(OWNER, [stored[0].source_id], checklist, seed=1)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 
-class Reading(NamedTuple):
+class WordForm(NamedTuple):
     lemma: str
     # OpenCorpora's marks, such as NOUN, Name, Surn, Geox and datv.
     marks: frozenset[str]
@@ -33,19 +33,19 @@ class _Dictionary:
             self.starts.append(at + 1)
             at += self.paradigms[at] + 1
 
-    def reading(self, word: str, paradigm: int, form: int) -> Reading:
+    def reading(self, word: str, paradigm: int, form: int) -> WordForm:
         start = self.starts[paradigm]
         forms = self.paradigms[start - 1] // 3
         stem = word.removesuffix(self.endings[self.paradigms[start + form]])
         lemma = stem + self.endings[self.paradigms[start]]
         tag = self.tags[self.paradigms[start + forms + form]]
-        return Reading(lemma.replace("ё", "е"), frozenset(tag.replace(" ", ",").split(",")))
+        return WordForm(lemma.replace("ё", "е"), frozenset(tag.replace(" ", ",").split(",")))
 
 
 _dictionary = cache(_Dictionary)
 
 
-def readings_of(word: str) -> list[Reading]:
+def forms_of(word: str) -> list[WordForm]:
     """Of a word in lower case; none if it is unknown."""
     dictionary = _dictionary()
     return [

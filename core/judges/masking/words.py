@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from core.judges.masking.morphology import Reading, readings_of
+from core.judges.masking.morphology import WordForm, forms_of
 from core.judges.masking.vocabulary import (
     BRANDS,
     FULL_NAMES,
@@ -117,7 +117,7 @@ def _masculine(ending: re.Match[str]) -> str:
 
 
 def _russian(word: str) -> Word:
-    readings = readings_of(word) or _as_pet_name(word)
+    readings = forms_of(word) or _as_pet_name(word)
     if not readings:
         stem = _CASE_ENDING.sub("", word)
         is_brand = word in BRANDS or stem in BRANDS
@@ -161,12 +161,12 @@ def _russian(word: str) -> Word:
     )
 
 
-def _as_pet_name(word: str) -> list[Reading]:
+def _as_pet_name(word: str) -> list[WordForm]:
     """Настенька and Катюша are Настя and Катя."""
     stem = _PET_ENDING.sub("", word)
     names = [stem + ending for ending in ("а", "я", "")] if stem != word else []
     known = [name for name in names if _is_usual_in_russian(name)]
-    return [Reading(name, frozenset({"Name", "nomn"})) for name in known[:1]]
+    return [WordForm(name, frozenset({"Name", "nomn"})) for name in known[:1]]
 
 
 def _is_usual_in_russian(name: str) -> bool:

@@ -10,10 +10,10 @@ from core.domain.checklists import Criterion
 from core.domain.dialogs import Role
 from core.domain.filters import DialogFilter
 from core.judges.connections import default_judge
+from core.monitoring.monitors import list_monitors
 from core.results.dialogs import default_sources, find_dialogs, list_sources
 from core.rights import Viewer
 from core.server.settings import api_settings
-from core.store.monitors import list_monitors
 from core.translations import _, ngettext
 from pages.parts.checklists.adding import draft_dialog, import_dialog, starters_dialog
 from pages.parts.checklists.criterion import badges, edit_criterion
@@ -129,7 +129,11 @@ def _ask_for_reference(editor: Editor) -> None:
 def _judges(editor: Editor) -> set[str]:
     """Those that will be asked this checklist's questions: in runs, live checks and monitors."""
     saved_id = editor.entry.id if editor.entry else None
-    monitoring = [m.plan.judge for m in list_monitors() if saved_id and m.checklist_id == saved_id]
+    monitoring = [
+        m.plan.judge
+        for m in list_monitors(current_viewer())
+        if saved_id and m.checklist_id == saved_id
+    ]
     usual = editor.usual_judge or default_judge()
     return {usual, api_settings().judge or usual, *monitoring}
 

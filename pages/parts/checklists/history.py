@@ -6,7 +6,7 @@ from itertools import groupby
 
 import streamlit as st
 
-from core.authoring.changes import Change, ChangeKind, Mark, changes_between, marked_text
+from core.authoring.changes import ChangeKind, ChecklistChange, Mark, changes_between, marked_text
 from core.authoring.editing import restore
 from core.authoring.properties import property_label, property_text
 from core.authoring.saved import list_versions
@@ -59,7 +59,7 @@ def history_tab(editor: Editor) -> None:
             show_changes(changes_between(earlier, version.checklist))
 
 
-def show_changes(changes: Sequence[Change]) -> None:
+def show_changes(changes: Sequence[ChecklistChange]) -> None:
     items = []
     for criterion, group in groupby(changes, lambda change: change.criterion):
         lines = list(map(_line, found := list(group)))
@@ -98,7 +98,7 @@ def _restore_dialog(editor: Editor, version: ChecklistVersion, latest: Checklist
     ask()
 
 
-def _line(change: Change) -> str:
+def _line(change: ChecklistChange) -> str:
     if change.kind is ChangeKind.REORDERED:
         return escape(_("The order of the criteria changed."))
     if change.criterion and change.kind is ChangeKind.ADDED:

@@ -5,7 +5,7 @@ from datetime import date, datetime
 import streamlit as st
 
 from core.authoring import edits, references
-from core.authoring.changes import Change, ChangeKind, changes_between, needing_verdicts
+from core.authoring.changes import ChangeKind, ChecklistChange, changes_between, needing_verdicts
 from core.authoring.editing import Clash
 from core.authoring.properties import property_label, tidy
 from core.authoring.saved import load_version, set_archived
@@ -215,7 +215,9 @@ def _ask_about_clash(clash: Clash, key: str) -> str | None:
     names = {"mine": _("Mine"), "theirs": _("Theirs")}
     if isinstance(clash.mine, str) and len(clash.mine) > _LONGEST_CAPTION:
         st.text(_("How your text differs from theirs"))
-        show_changes([Change(ChangeKind.EDITED, None, clash.property, clash.theirs, clash.mine)])
+        show_changes(
+            [ChecklistChange(ChangeKind.EDITED, None, clash.property, clash.theirs, clash.mine)]
+        )
     return st.radio(
         plain(
             _("You both changed “{what}”. Which stays?").format(what=": ".join(filter(None, what)))

@@ -7,7 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.authoring.checkup import check_up, result_hints
 from core.authoring.library import Starter, closest_starter, starters
-from core.authoring.trials import TRIAL_SIZE, EditorTrial, pick_dialogs, try_checklist
+from core.authoring.trials import TRIAL_SIZE, EditorTrial, dialogs_to_try, try_criteria
 from core.domain.checklists import Checklist, Criterion, language_of
 from core.domain.connections import BUILTIN
 from core.domain.dialogs import Dialog, Role, StoredDialog
@@ -164,7 +164,9 @@ def _stored_dialogs(editor: Editor) -> Sequence[Dialog]:
     """The same ones every time, or flips could not be seen."""
     source = int(editor.trial_source)
     if not editor.trial_dialogs.get(source):
-        editor.trial_dialogs[source] = pick_dialogs([source], editor.checklist, editor.trial_seed)
+        editor.trial_dialogs[source] = dialogs_to_try(
+            current_viewer(), [source], editor.checklist, editor.trial_seed
+        )
     return list(load_dialogs(current_viewer(), editor.trial_dialogs[source]))
 
 
@@ -178,7 +180,8 @@ def _try(editor: Editor, judge: str, checklist: Checklist, dialogs: Sequence[Dia
         bar.progress(done / max(total, 1), words)
 
     try:
-        editor.trial = try_checklist(
+        editor.trial = try_criteria(
+            current_viewer(),
             judge,
             checklist,
             dialogs,

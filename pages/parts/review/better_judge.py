@@ -9,10 +9,16 @@ from core.analysis.rates import more_fixed_than_chance
 from core.authoring.properties import tidy
 from core.domain.connections import BUILTIN
 from core.judges.writer import open_writer
-from core.store.results import current_cutoffs
 from core.translations import _, formats
 from core.trust.badges import TrustState, agreement_words, criterion_trust
-from core.trust.fitting import FEWEST_OF_EACH, Fit, apply_fit, propose_fits, remove_fit
+from core.trust.fitting import (
+    FEWEST_OF_EACH,
+    Fit,
+    cutoffs_in_use,
+    possible_fits,
+    save_fit,
+    undo_fit,
+)
 from core.trust.guidance import (
     MOST_ROUNDS,
     GuidanceTrial,
@@ -44,7 +50,7 @@ class _Suggestion:
 
 def show_better_judge(scope: Scope, matrix: Matrix) -> None:
     if scope.judge == BUILTIN:
-        show_fitting(scope)
+        _show_fitting(matrix)
         return
     trusts = criterion_trust(matrix)
     warned_first = sorted(
@@ -67,7 +73,7 @@ def show_better_judge(scope: Scope, matrix: Matrix) -> None:
             _offer(scope, matrix, split_labels(matrix, criterion.key), place)
 
 
-def show_fitting(scope: Scope) -> None:
+def _show_fitting(matrix: Matrix) -> None:
     st.write(
         _(
             "The built-in judge may be too strict or too lenient for your team. Fitting moves its "
@@ -75,8 +81,8 @@ def show_fitting(scope: Scope) -> None:
             "changes the pass rates, and can be undone."
         )
     )
-    fits = propose_fits(scope.version, scope.judge, scope.filter.source_ids)
-    cutoffs = current_cutoffs(scope.version, scope.judge)
+    fits = possible_fits(matrix)
+    cutoffs = cutoffs_in_use(matrix)
     if not cutoffs and all(fit.cutoff is None for fit in fits):
         sentence = _(
             "To be fitted, a criterion needs {count} passes and {count} failures by your answers."
@@ -88,7 +94,7 @@ def show_fitting(scope: Scope) -> None:
         for column, title in zip(st.columns(_COLUMNS), titles, strict=False):
             column.markdown(f"**{title}**")
         for fit in fits:
-            _row(scope, fit, cutoffs.get(fit.criterion.key))
+            _row(matrix, fit, cutoffs.get(fit.criterion.key))
     st.caption(
         _(
             "The figures show how often the judge is right, with passes and failures counting "
@@ -207,7 +213,7 @@ def _before_and_after(tried: GuidanceTrial, tries: int) -> None:
         st.warning(f"{caution} {sentence}", icon=":material/warning:")
 
 
-def _row(scope: Scope, fit: Fit, in_use: float | None) -> None:
+def _row(matrix: Matrix, fit: Fit, in_use: float | None) -> None:
     name, counts, before, after, actions = st.columns(_COLUMNS, vertical_alignment="center")
     key = fit.criterion.key
     name.markdown(plain(fit.criterion.short_name))
@@ -220,8 +226,8 @@ def _row(scope: Scope, fit: Fit, in_use: float | None) -> None:
                 _("Fit") if in_use is None else _("Fit again"),
                 key=f"fit_{key}",
                 type="primary" if (fit.after or 0) > (fit.before or 0) else "secondary",
-                on_click=apply_fit,
-                args=(scope.version, scope.judge, fit),
+                on_click=save_fit,
+                args=(matrix, fit),
             )
         elif in_use is not None:
             st.badge(_("In use"), icon=":material/check:", color="green")
@@ -231,6 +237,6 @@ def _row(scope: Scope, fit: Fit, in_use: float | None) -> None:
             st.button(
                 _("Undo"),
                 key=f"unfit_{key}",
-                on_click=remove_fit,
-                args=(scope.version, scope.judge, key),
+                on_click=undo_fit,
+                args=(matrix, key),
             )

@@ -15,7 +15,7 @@ from core.trust.judge_comparison import (
     LabelledSet,
     compare_judges,
     estimate_comparison,
-    labelled_set,
+    labelled_dialogs,
 )
 from pages.parts.feedback import refusals_shown
 from pages.parts.judges import ensure_model, warn_of_declined
@@ -26,7 +26,7 @@ from pages.parts.text import plain
 
 
 def show_judge_comparison(scope: Scope, matrix: Matrix) -> None:
-    labelled = labelled_set(scope.version, scope.judge, scope.filter.source_ids or ())
+    labelled = labelled_dialogs(matrix)
     if len(labelled.dialogs) < FEWEST_ANSWERS:
         audit_first(_("Judges are compared with your own answers, on at least 10 chats."))
         return

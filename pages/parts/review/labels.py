@@ -3,9 +3,8 @@
 import streamlit as st
 
 from core.analysis.matrix import Matrix
-from core.reports.labels import LabelImport, import_labels
+from core.reports.labels import LabelImport, import_label_file, undo_label_import
 from core.reports.review_columns import review_headings
-from core.store.labels import delete_labels
 from core.translations import _
 from pages.parts.feedback import announce, confirm, refusals_shown
 from pages.parts.results.downloads import report_button
@@ -28,10 +27,10 @@ def show_label_upload(scope: Scope, matrix: Matrix) -> None:
         if file is not None:
             st.session_state.pop(place, None)
             with refusals_shown(), st.spinner(_("Reading the answers…")):
-                st.session_state[place] = import_labels(
+                st.session_state[place] = import_label_file(
+                    current_viewer(),
                     file.getvalue(),
                     scope.version,
-                    author=current_viewer().name,
                     prefer=scope.filter.source_ids,
                 )
                 # A new, empty uploader: the file must not be read again for another checklist.
@@ -63,7 +62,7 @@ def _explain(scope: Scope, matrix: Matrix) -> None:
 
 def _summary(imported: LabelImport, place: str) -> None:
     def undo() -> None:
-        delete_labels(imported.label_ids)
+        undo_label_import(current_viewer(), imported)
         del st.session_state[place]
         announce(_("The uploaded answers have been removed."))
 

@@ -20,11 +20,11 @@ from core.trust.badges import (
 )
 from core.trust.bias import (
     Lean,
-    bot_model,
-    family_warning,
     length_check,
     model_family,
-    save_bot_model,
+    same_family_warning,
+    set_bot_model,
+    typed_bot_model,
 )
 from pages.parts.navigation import screen
 from pages.parts.review.links import audit_first, view_button
@@ -62,7 +62,7 @@ def show_trust(scope: Scope, matrix: Matrix) -> None:
     with length_side:
         _length(matrix)
     with family_side:
-        _family(scope)
+        _family(scope, matrix)
 
 
 def _warn(criterion: Criterion, trust: Trust) -> None:
@@ -155,7 +155,7 @@ def _length(matrix: Matrix) -> None:
     st.caption(_("Chats are judged one at a time, so their order cannot favour any version."))
 
 
-def _family(scope: Scope) -> None:
+def _family(scope: Scope, matrix: Matrix) -> None:
     st.subheader(_("Is the judge related to the bot?"), anchor=False)
     if scope.judge == BUILTIN:
         st.write(_("No: the built-in judge is not a model that writes replies."))
@@ -164,12 +164,12 @@ def _family(scope: Scope) -> None:
     key = f"bot_model_{sources}"
     typed = st.text_input(
         _("The model behind your bot"),
-        next(filter(None, map(bot_model, sources)), ""),
+        typed_bot_model(matrix),
         placeholder="GPT, Claude, YandexGPT…",
         key=key,
-        on_change=lambda: save_bot_model(sources, st.session_state[key]),
+        on_change=lambda: set_bot_model(matrix, st.session_state[key]),
     )
-    if warning := family_warning(scope.judge, sources):
+    if warning := same_family_warning(matrix):
         st.warning(warning, icon=":material/warning:")
         view_button(_("Compare judges"), "compare")
     elif typed and model_family(typed) and model_family(scope.judge):
