@@ -9,10 +9,10 @@ from rich.console import Console
 from rich.progress import Progress
 
 from core.importing import upload as importing
-from core.importing.printing import skip_lines
+from core.importing.printing import counts_line, skip_lines
 from core.rights import OWNER
 from core.store.erased import kept_out_sentence
-from core.translations import _, formats
+from core.translations import _
 
 
 def import_files(
@@ -37,13 +37,4 @@ def import_files(
         warnings.append(kept_out_sentence(upload.kept_out))
     for warning in warnings + skip_lines(upload.skipped):
         print(warning, file=sys.stderr)
-    counts = _("New: {new} · updated: {updated} · unchanged: {unchanged} · skipped: {skipped}")
-    print(
-        f"{upload.source.name}:",
-        counts.format(
-            new=formats.number(upload.new),
-            updated=formats.number(upload.updated),
-            unchanged=formats.number(upload.unchanged),
-            skipped=formats.number(len(upload.skipped)),
-        ),
-    )
+    print(f"{upload.source.name}:", counts_line(upload))

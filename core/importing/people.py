@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from core.domain.dialogs import Role
 from core.importing import words
@@ -27,14 +27,6 @@ class SpeakerSummary:
     dialogs: int
     example: str
     is_assumed: bool = False
-
-
-@dataclass
-class _KnownNames:
-    """The people that a dialog's own columns name."""
-
-    customers: list[str] = field(default_factory=list)
-    staff: list[str] = field(default_factory=list)
 
 
 def assign_roles(
@@ -87,7 +79,7 @@ def _infer_roles(
     staff = {_plain(value) for column in of_staff for value in set(column) if value}
     for draft, roles in unsettled:
         customers = [*_values(of_customer, draft), draft.id or ""]
-        _match_names(roles, _KnownNames(customers, [*_values(of_staff, draft), *draft.staff]))
+        _match_names(roles, customers, [*_values(of_staff, draft), *draft.staff])
     staff |= {_plain(v.label) for _d, c in unsettled for v, r in c.items() if r is Role.AGENT}
     for _draft, roles in unsettled:
         for speaker in _unknown(roles):
@@ -143,9 +135,10 @@ def _has(roles: Roles, *wanted: Role) -> bool:
     return any(role in wanted for role in roles.values())
 
 
-def _match_names(roles: Roles, names: _KnownNames) -> None:
-    people = [(name, Role.CUSTOMER) for name in names.customers if name] + [
-        (name, Role.AGENT) for listed in names.staff for name in {listed, *listed.split(", ")}
+def _match_names(roles: Roles, customers: list[str], staff: list[str]) -> None:
+    """Finds the speakers among the people that a dialog's own columns name."""
+    people = [(name, Role.CUSTOMER) for name in customers if name] + [
+        (name, Role.AGENT) for listed in staff for name in {listed, *listed.split(", ")}
     ]
     unmatched = []
     for name, role in people:

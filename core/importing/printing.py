@@ -1,9 +1,9 @@
-"""How dialogs, skipped rows and lists of names are printed."""
+"""How dialogs, an upload's counts, skipped rows and lists of names are printed."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from core.domain.dialogs import Dialog, Skipped
+from core.domain.dialogs import Dialog, Skipped, Upload
 from core.translations import _, formats
 
 _ROWS_LISTED = 20
@@ -50,3 +50,14 @@ def skip_lines(skipped: Sequence[Skipped]) -> list[str]:
 def quoted_names(names: Sequence[str], most: int = 5) -> str:
     shown = ", ".join(formats.quoted(name[:40]) for name in names[:most])
     return shown + (" …" if len(names) > most else "")
+
+
+def counts_line(upload: Upload) -> str:
+    return _(
+        "New: {new} · updated: {updated} · unchanged: {unchanged} · skipped: {skipped}"
+    ).format(
+        new=formats.number(upload.new),
+        updated=formats.number(upload.updated),
+        unchanged=formats.number(upload.unchanged),
+        skipped=formats.number(len(upload.skipped)),
+    )

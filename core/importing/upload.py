@@ -18,7 +18,7 @@ from typing import Any
 from core.domain.base import RefusedError
 from core.domain.dialogs import Dialog, Skipped, SourceKind, Upload
 from core.importing import people
-from core.importing.dialogs.joining import UploadedDialogs
+from core.importing.dialogs.joining import Progress, UploadedDialogs
 from core.importing.formats.files import (
     InputFile,
     ParsedFile,
@@ -37,10 +37,7 @@ from core.rights import Viewer
 from core.store import uploads
 from core.store.preferences import time_zone
 
-# Called with the dialogs prepared so far and the number in all.
-Progress = Callable[[int, int], None]
 DEFAULT_SOURCE = "Chats"
-_PROGRESS_EVERY = 200
 
 
 @dataclass
@@ -81,8 +78,9 @@ class PendingUpload:
         self.readings: list[FileReading] = []
         # Kept only where answers can come, to read the files again with them.
         self.parsed: list[ParsedFile] = []
-        # For each file given, what it holds: places in `readings`, and what was not opened.
-        self._contents: list[list[int | Skipped]] = []
+        # Each file, also within archives: its place in `readings`, or why it was not opened.
+        self._members: list[int | Skipped] = []
+        self._is_one_file = len(files) == 1
         find_mapping = cache(saved_mapping)
 
         def add(member: InputFile) -> int:
@@ -102,11 +100,12 @@ class PendingUpload:
         for given in files:
             file = open_file(given) if isinstance(given, Path) else given
             with file_named_in_refusals(file.name), collector_paused():
-                contents = [add(one) if isinstance(one, InputFile) else one for one in unpack(file)]
-                if not can_ask and all(map(self._is_left_out, contents)):
-                    first = self._why_left_out(contents[0])
+                members = [add(one) if isinstance(one, InputFile) else one for one in unpack(file)]
+                read = [self.readings[one] for one in members if isinstance(one, int)]
+                if not can_ask and all(reading.is_left_out for reading in read):
+                    first = self._why_left_out(members[0])
                     raise RefusedError(f"{first.file}: {first.cause}")
-            self._contents.append(contents)
+            self._members += members
         if files and not self.readings:
             raise empty_file()
 
@@ -121,20 +120,15 @@ class PendingUpload:
 
     def warnings(self) -> list[str]:
         return [
-            f"{one.name}: {warning}" if one.is_from_archive or self._contents[1:] else warning
-            for one in self.readings
-            if not one.is_left_out
+            warning if self._is_one_file and not one.is_from_archive else f"{one.name}: {warning}"
+            for one in self.dialogs.files
             for warning in one.warnings
         ]
 
     def skipped(self) -> list[Skipped]:
         included = set(self.included())
-        skipped: list[Skipped] = []
-        for contents in self._contents:
-            read = [one for one in contents if isinstance(one, int) and one in included]
-            skipped += [skip for place in read for skip in self.readings[place].skipped()]
-            skipped += [self._why_left_out(one) for one in contents if one not in included]
-        return skipped
+        files = [self._why_left_out(one) for one in self._members if one not in included]
+        return [skip for reading in self.dialogs.files for skip in reading.skipped()] + files
 
     def store(
         self,
@@ -146,32 +140,15 @@ class PendingUpload:
         on_progress: Progress | None = None,
     ) -> Upload:
         viewer.require_member()
-        for reading in (self.readings[place] for place in self.included()):
+        for reading in self.dialogs.files:
             if obstacle := reading.obstacle:
                 raise RefusedError(f"{reading.name}: {obstacle}")
-        done, total, zone = 0, len(self.dialogs), time_zone()
-
-        def counted(file: int) -> Iterator[Dialog]:
-            nonlocal done
-            for dialog in self.dialogs.of_file(file, zone):
-                yield dialog
-                done += 1
-                if on_progress and (done % _PROGRESS_EVERY == 0 or done == total):
-                    on_progress(done, total)
-
-        files = ((name, counted(file)) for file, name in enumerate(self.dialogs.file_names))
+        files = self.dialogs.by_file(time_zone(), on_progress)
+        skipped = self.skipped()
         with collector_paused():
             return uploads.save_upload(
-                source_name,
-                files,
-                skipped=self.skipped(),
-                undated=undated,
-                kind=kind,
-                author=viewer.name,
+                source_name, files, skipped=skipped, undated=undated, kind=kind, author=viewer.name
             )
-
-    def _is_left_out(self, member: int | Skipped) -> bool:
-        return isinstance(member, Skipped) or self.readings[member].is_left_out
 
     def _why_left_out(self, member: int | Skipped) -> Skipped:
         if isinstance(member, Skipped):

@@ -54,8 +54,9 @@ def heading_rank(heading: str, kind: str) -> int | None:
     return None
 
 
-def is_known_heading(heading: str) -> bool:
-    return any(heading_rank(heading, kind) is not None for kind in _words()["headings"])
+def is_heading(heading: str, *kinds: str) -> bool:
+    """Whether it fits one of these entries of `headings` or, with none given, any entry."""
+    return any(heading_rank(heading, kind) is not None for kind in kinds or _words()["headings"])
 
 
 def mentions(heading: str, part: str) -> bool:

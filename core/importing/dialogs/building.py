@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from datetime import datetime, time, tzinfo
+from functools import cache
 
 from core.domain.dialogs import Dialog, Message, Role, to_utc
 from core.importing import words
@@ -13,14 +14,6 @@ from core.importing.layouts.drafts import DialogDraft
 from core.importing.mapping import Meaning
 
 _KEPT_AS_FIELDS = (Meaning.FIELD, Meaning.CUSTOMER, Meaning.BOT_NAME)
-_OF_THE_DIALOG = (
-    Meaning.CONTEXT,
-    Meaning.EXPECTED_ANSWER,
-    Meaning.ASSIGNEE,
-    Meaning.LINK,
-    Meaning.PROMPT,
-    Meaning.OPENING,
-)
 
 
 class DialogBuilder:
@@ -30,7 +23,7 @@ class DialogBuilder:
             for name in columns.table.columns
             if columns.meanings[name] in _KEPT_AS_FIELDS or name.startswith("fields.")
         ]
-        self._cells = {meaning: columns.cells(meaning) for meaning in _OF_THE_DIALOG}
+        self._cells = cache(columns.cells)
 
     def build(self, draft: DialogDraft, zone: tzinfo | None = None) -> Dialog:
         """With a zone, times come in UTC, which spares the store from copying every message."""
@@ -75,11 +68,11 @@ class DialogBuilder:
                 yield Message(role=Role.CUSTOMER, text=opening, time=draft.start)
 
     def _one(self, meaning: Meaning, draft: DialogDraft) -> str:
-        cells = self._cells[meaning]
+        cells = self._cells(meaning)
         return _first(cells, draft.rows) if cells else ""
 
     def _all(self, meaning: Meaning, draft: DialogDraft) -> str:
-        if not (cells := self._cells[meaning]):
+        if not (cells := self._cells(meaning)):
             return ""
         texts = dict.fromkeys(cells[row] for row in draft.rows if cells[row])
         return "\n\n".join(_as_passages(text) for text in texts)

@@ -2,19 +2,23 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import tzinfo
 from functools import cached_property
+from itertools import count
 
 from core.domain.dialogs import Dialog, Role
 from core.importing.dialogs.building import DialogBuilder
-from core.importing.dialogs.pieces import DialogPiece, IdEvidence, Origin, continued, overlapped
+from core.importing.dialogs.pieces import IdEvidence, Origin, Piece, continued, overlapped
 from core.importing.layouts.drafts import DialogDraft
 from core.importing.mapping import Meaning
 from core.importing.readings import FileReading, TableReading
 from core.store.preferences import time_zone
 
+# Called with the dialogs prepared so far and the number in all.
+Progress = Callable[[int, int], None]
+_PROGRESS_EVERY = 200
 # Each piece is tried with this many before it, so a thousand files with a chat "1" stay quick.
 _NEIGHBOURS = 5
 _UNIQUE_ID = re.compile(r"\d{5}|[0-9a-f]{8}", re.IGNORECASE)
@@ -32,9 +36,8 @@ class _UploadedTable:
     @cached_property
     def ids(self) -> set[str]:
         """Dialogs that share an id within one table were kept apart for a reason."""
-        return {
-            one for one, count in Counter(self.reading.dialog_ids).items() if one and count == 1
-        }
+        counts = Counter(self.reading.dialog_ids)
+        return {one for one in counts if one and counts[one] == 1}
 
     @cached_property
     def counts_from(self) -> str | None:
@@ -59,7 +62,7 @@ class _OpenTable:
     def origin(self, draft: DialogDraft) -> Origin:
         return self._place, draft.id or draft.root
 
-    def piece(self, draft: DialogDraft, zone: tzinfo) -> DialogPiece:
+    def piece(self, draft: DialogDraft, zone: tzinfo) -> Piece:
         columns = self._columns
         dialog = self.builder.build(draft)
         preface = len(dialog.messages) - len(draft.lines)
@@ -74,7 +77,7 @@ class _OpenTable:
             *(columns.table.columns[n][draft.rows[0]] for n in columns.of(Meaning.CUSTOMER)),
             *(speaker.author for speaker in speakers if speaker.role is Role.CUSTOMER),
         ]
-        return DialogPiece(
+        return Piece(
             dialog,
             dialog.messages[:preface],
             dialog.messages[preface:],
@@ -95,7 +98,7 @@ class UploadedDialogs:
     """A joined dialog stands where the first of its pieces stood."""
 
     def __init__(self, files: Sequence[FileReading]) -> None:
-        self.file_names = [file.name for file in files]
+        self.files = files
         self._tables: list[_UploadedTable] = []
         self._tables_of: dict[int, list[_UploadedTable]] = defaultdict(list)
         for number, file in enumerate(files):
@@ -107,7 +110,7 @@ class UploadedDialogs:
                 self._tables_of[number].append(table)
         # For each piece: the whole dialog, and the piece in whose place it stands.
         self._whole: dict[Origin, tuple[Dialog, Origin]] = {}
-        self._pieces: dict[str, dict[int, DialogPiece]] = defaultdict(dict)
+        self._pieces: dict[str, dict[int, Piece]] = defaultdict(dict)
         self._shared: dict[tuple[int, int], set[str]] = {}
         self._related: dict[tuple[int, int], bool] = {}
         if len(self._tables) > 1:
@@ -116,9 +119,6 @@ class UploadedDialogs:
     def __len__(self) -> int:
         absorbed = sum(home != origin for origin, (_dialog, home) in self._whole.items())
         return sum(len(table.reading.dialog_ids) for table in self._tables) - absorbed
-
-    def __iter__(self) -> Iterator[Dialog]:
-        return (dialog for number in range(len(self.file_names)) for dialog in self.of_file(number))
 
     def undated_count(self) -> int:
         return sum(
@@ -129,9 +129,23 @@ class UploadedDialogs:
             for draft in table.drafts
         )
 
-    def of_file(self, number: int, zone: tzinfo | None = None) -> Iterator[Dialog]:
-        """Over all the files, each dialog comes once."""
-        return (dialog for dialog, stands_here in self._walk(number, zone) if stands_here)
+    def __iter__(self) -> Iterator[Dialog]:
+        return (dialog for _name, dialogs in self.by_file() for dialog in dialogs)
+
+    def by_file(
+        self, zone: tzinfo | None = None, on_progress: Progress | None = None
+    ) -> Iterator[tuple[str, Iterator[Dialog]]]:
+        """Each file's name and dialogs. Over all the files, each dialog comes once."""
+        numbers, total = count(1), len(self)
+
+        def of_file(number: int) -> Iterator[Dialog]:
+            own = (dialog for dialog, stands_here in self._walk(number, zone) if stands_here)
+            for dialog, done in zip(own, numbers, strict=False):
+                yield dialog
+                if on_progress and (done % _PROGRESS_EVERY == 0 or done == total):
+                    on_progress(done, total)
+
+        return ((file.name, of_file(number)) for number, file in enumerate(self.files))
 
     def seen_from(self, number: int) -> Iterator[Dialog]:
         """Every dialog that has a piece in this file."""
@@ -164,14 +178,14 @@ class UploadedDialogs:
                 chat = overlapped(chat, piece) or continued(chat, piece, _A_REPLY) or chat
             self._record_whole(chat)
 
-    def _record_whole(self, chat: DialogPiece) -> None:
+    def _record_whole(self, chat: Piece) -> None:
         home = min(chat.origins, key=lambda origin: origin[0])
         self._whole |= dict.fromkeys(chat.origins, (chat.whole(), home))
 
-    def _chats(self, dialog_id: str, pieces: list[DialogPiece]) -> list[DialogPiece]:
+    def _chats(self, dialog_id: str, pieces: list[Piece]) -> list[Piece]:
         # Shared messages first: with no times, only they can put the pieces in order.
         for by_overlap in (True, False):
-            chats: list[DialogPiece] = []
+            chats: list[Piece] = []
             for piece in self._in_order(pieces):
                 for place in reversed(range(len(chats))[-_NEIGHBOURS:]):
                     earlier = chats[place]
@@ -190,7 +204,7 @@ class UploadedDialogs:
             pieces = chats
         return pieces
 
-    def _in_order(self, pieces: list[DialogPiece]) -> list[DialogPiece]:
+    def _in_order(self, pieces: list[Piece]) -> list[Piece]:
         """By time, then by what a cut leaves behind. The order of the upload says nothing."""
         if len(pieces) == 1:
             return pieces
@@ -199,7 +213,7 @@ class UploadedDialogs:
         is_one_file = len({self._tables[place].file for place in names}) == 1
         is_dated = all(piece.dialog.started_at for piece in pieces)
 
-        def key(piece: DialogPiece) -> tuple[object, ...]:
+        def key(piece: Piece) -> tuple[object, ...]:
             parts = _DIGITS.split(names[piece.tables[0]])
             return (
                 piece.span if is_dated else None,
@@ -217,7 +231,7 @@ class UploadedDialogs:
             self._shared[first, second] = ids
         return self._shared[first, second]
 
-    def _evidence(self, dialog_id: str, first: DialogPiece, second: DialogPiece) -> IdEvidence:
+    def _evidence(self, dialog_id: str, first: Piece, second: Piece) -> IdEvidence:
         one, other = self._tables[first.tables[-1]], self._tables[second.tables[0]]
         shared = len(self._shared_ids(one.place, other.place))
         is_unique = bool(_UNIQUE_ID.search(dialog_id))

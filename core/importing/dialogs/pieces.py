@@ -16,7 +16,7 @@ Origin = tuple[int, str | None]
 
 
 @dataclass(frozen=True, slots=True)
-class DialogPiece:
+class Piece:
     """One table's share of a chat, or several shares that are joined already."""
 
     dialog: Dialog
@@ -66,7 +66,7 @@ class IdEvidence:
     is_the_only_one_shared: bool
 
 
-def overlapped(first: DialogPiece, second: DialogPiece) -> DialogPiece | None:
+def overlapped(first: Piece, second: Piece) -> Piece | None:
     """The two as one, if one holds the other or begins with the other's end."""
     if _pause(first, second) > LONGEST_PAUSE:
         return None
@@ -77,7 +77,7 @@ def overlapped(first: DialogPiece, second: DialogPiece) -> DialogPiece | None:
     return None
 
 
-def continued(first: DialogPiece, second: DialogPiece, evidence: IdEvidence) -> DialogPiece | None:
+def continued(first: Piece, second: Piece, evidence: IdEvidence) -> Piece | None:
     """The two as one, if the second goes on where the first stops."""
     second = _as_read_after(first, second)
     if _are_different_chats(first, second) or not _adjoin(first, second, evidence):
@@ -89,7 +89,7 @@ def continued(first: DialogPiece, second: DialogPiece, evidence: IdEvidence) -> 
     return _joined(first, second, messages)
 
 
-def _with_times(piece: DialogPiece) -> Iterator[tuple[datetime, Message]]:
+def _with_times(piece: Piece) -> Iterator[tuple[datetime, Message]]:
     """A message with no time, such as the answer in a row of turns, follows the one above it."""
     if span := piece.span:
         latest = span[0]
@@ -98,14 +98,14 @@ def _with_times(piece: DialogPiece) -> Iterator[tuple[datetime, Message]]:
             yield latest, message
 
 
-def _pause(first: DialogPiece, second: DialogPiece) -> timedelta:
+def _pause(first: Piece, second: Piece) -> timedelta:
     """Negative if their times overlap, and zero if they are unknown."""
     if (one := first.span) and (other := second.span):
         return max(other[0] - one[1], one[0] - other[1])
     return timedelta()
 
 
-def _as_read_after(first: DialogPiece, second: DialogPiece) -> DialogPiece:
+def _as_read_after(first: Piece, second: Piece) -> Piece:
     """The second piece as it would have been read below the first."""
     messages = second.messages
     if second.inferred:
@@ -128,7 +128,7 @@ def _as_read_after(first: DialogPiece, second: DialogPiece) -> DialogPiece:
     return second if messages is second.messages else replace(second, messages=messages)
 
 
-def _overlapping_messages(base: DialogPiece, other: DialogPiece) -> tuple[Message, ...] | None:
+def _overlapping_messages(base: Piece, other: Piece) -> tuple[Message, ...] | None:
     ours, theirs = base.messages, other.messages
     if ours == theirs:
         return ours
@@ -147,7 +147,7 @@ def _overlapping_messages(base: DialogPiece, other: DialogPiece) -> tuple[Messag
     return ours if is_within and all(message.time for message in ours) else None
 
 
-def _is_same(one: Message, other: Message, piece: DialogPiece) -> bool:
+def _is_same(one: Message, other: Message, piece: Piece) -> bool:
     if one.text != other.text or one.role is not other.role:
         return False
     if not one.time or not other.time:
@@ -157,7 +157,7 @@ def _is_same(one: Message, other: Message, piece: DialogPiece) -> bool:
     return abs((piece.fixed(one.time) - piece.fixed(other.time)).total_seconds()) < allowed
 
 
-def _are_different_chats(first: DialogPiece, second: DialogPiece) -> bool:
+def _are_different_chats(first: Piece, second: Piece) -> bool:
     """Two customers' chats, or two answers to one question, as from two versions of a bot."""
     if first.customers and second.customers and first.customers.isdisjoint(second.customers):
         return True
@@ -171,7 +171,7 @@ def _are_different_chats(first: DialogPiece, second: DialogPiece) -> bool:
     return any((m.role, m.time, m.text) in said for m in second.messages)
 
 
-def _adjoin(first: DialogPiece, second: DialogPiece, evidence: IdEvidence) -> bool:
+def _adjoin(first: Piece, second: Piece, evidence: IdEvidence) -> bool:
     pause = _pause(first, second)
     if pause > LONGEST_PAUSE:
         return False
@@ -197,7 +197,7 @@ def _adjoin(first: DialogPiece, second: DialogPiece, evidence: IdEvidence) -> bo
     return evidence.is_unique or is_cut
 
 
-def _joined(first: DialogPiece, second: DialogPiece, messages: tuple[Message, ...]) -> DialogPiece:
+def _joined(first: Piece, second: Piece, messages: tuple[Message, ...]) -> Piece:
     """As within one table, the first value of a column holds for the dialog."""
     one, other = first.dialog, second.dialog
     starts = [start for start in (one.started_at, other.started_at) if start]

@@ -11,22 +11,8 @@ from pathlib import Path, PurePosixPath
 from core.domain.base import RefusedError
 from core.domain.dialogs import Skipped
 from core.importing import limits
+from core.importing.formats import json_records, spreadsheets
 from core.importing.formats.chat_text import split_transcript
-from core.importing.formats.json_records import (
-    json_values,
-    looks_like_json,
-    table_of_json,
-    with_objects_spread,
-    without_comments,
-)
-from core.importing.formats.spreadsheets import (
-    damaged_file,
-    decode,
-    empty_file,
-    is_workbook,
-    read_sheets,
-    sheets_in_text,
-)
 from core.importing.formats.tables import Sheet, TextTable, table_of
 from core.importing.words import is_role_word
 from core.translations import _, formats
@@ -60,7 +46,7 @@ class ParsedFile:
         if self.records is not None:
             return self.records
         if (place, header_row) not in self._tables:
-            table = with_objects_spread(table_of(self.sheets[place], header_row))
+            table = json_records.with_objects_spread(table_of(self.sheets[place], header_row))
             self._tables[place, header_row] = table
         return self._tables[place, header_row]
 
@@ -101,30 +87,32 @@ def unpack(file: InputFile) -> Iterator[InputFile | Skipped]:
                 if (data := archive.read(member)).strip():
                     yield InputFile(_name(member), data, is_from_archive=True)
                 else:
-                    yield Skipped(file=_name(member), row=None, cause=str(empty_file()))
+                    yield Skipped(
+                        file=_name(member), row=None, cause=str(spreadsheets.empty_file())
+                    )
             cause = _("Only Excel, CSV, JSON and text files are read from an archive")
             for member in archive.infolist():
                 if not _is_litter(member) and not _is_export(member):
                     yield Skipped(file=_name(member), row=None, cause=cause)
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
-        raise damaged_file() from error
+        raise spreadsheets.damaged_file() from error
 
 
 def parse(file: InputFile) -> ParsedFile:
     parsed = ParsedFile(file.name, is_from_archive=file.is_from_archive)
-    if is_workbook(file.data):
-        parsed.sheets = read_sheets(file.data)
+    if spreadsheets.is_workbook(file.data):
+        parsed.sheets = spreadsheets.read_sheets(file.data)
         return parsed
-    text = decode(file.data)
-    if looks_like_json(bare := without_comments(text)):
-        records = table_of_json(json_values(bare))
+    text = spreadsheets.decode(file.data)
+    if json_records.looks_like_json(bare := json_records.without_comments(text)):
+        records = json_records.table_of_json(json_records.json_values(bare))
         if not records.columns:
-            raise empty_file()
-        parsed.records = with_objects_spread(records)
+            raise spreadsheets.empty_file()
+        parsed.records = json_records.with_objects_spread(records)
     elif _is_one_transcript(text):
         parsed.records = TextTable({"transcript": [text.strip()]}, [1])
     else:
-        parsed.sheets = sheets_in_text(text, file.data)
+        parsed.sheets = spreadsheets.sheets_in_text(text, file.data)
     return parsed
 
 

@@ -60,29 +60,26 @@ def is_message(item: Any) -> bool:
         return False
     if _as_exchange(item):
         return True
-    has_text = any(words.heading_rank(key, "text") is not None for key in item) or "data" in item
-    return has_text and any(
-        words.squash(key) in words.keys("speaker") or _names_speaker(key) for key in item
-    )
+    has_text = any(words.is_heading(key, "text") for key in item) or "data" in item
+    return has_text and any(map(_names_speaker, item))
 
 
 def is_part(item: Any) -> bool:
     """A piece of one message, such as {"type": "text", "text": "Hello"}."""
     return not isinstance(item, dict) or not (
         _as_exchange(item)
-        or ("name" in item and any(words.heading_rank(key, "time") is not None for key in item))
+        or ("name" in item and any(words.is_heading(key, "time") for key in item))
         or words.speaker_kind(str(item.get("type", "")))
         or any(
-            key != "type" and key != "name" and words.heading_rank(key, "text") is None
-            for key in item
-            if words.squash(key) in words.keys("speaker") or _names_speaker(key)
+            key not in ("type", "name") and not words.is_heading(key, "text")
+            for key in filter(_names_speaker, item)
         )
     )
 
 
 def _names_speaker(key: str) -> bool:
     kinds = ("role", "author", "author_id", "from_customer", "from_staff", "from_bot")
-    return any(words.heading_rank(key, kind) is not None for kind in kinds)
+    return words.squash(key) in words.keys("speaker") or words.is_heading(key, *kinds)
 
 
 def as_list(value: Any) -> list[Any] | None:
@@ -135,7 +132,7 @@ def unfold(message: Record) -> list[Record]:
         return [message]
     text_key = next((key for key in ("parts", "text") if key in message), "content")
     role_key = next((key for key in ("role", "type") if key in message), "role")
-    times = {key: v for key, v in message.items() if words.heading_rank(key, "time") is not None}
+    times = {key: v for key, v in message.items() if words.is_heading(key, "time")}
 
     def notes(results: bool) -> list[Record]:
         role_key_here = "role" if own_kind else role_key
@@ -173,7 +170,7 @@ def _as_exchange(item: Record) -> tuple[str, str] | None:
             key
             for kind in kinds
             for key, value in item.items()
-            if isinstance(value, str) and words.heading_rank(key, kind) is not None
+            if isinstance(value, str) and words.is_heading(key, kind)
         )
         return next(fitting, None)
 
@@ -181,7 +178,7 @@ def _as_exchange(item: Record) -> tuple[str, str] | None:
         return None
     if len(item) == 2:
         question, answer = key_for("question", "loose_question"), key_for("answer", "loose_answer")
-        is_text = question is not None and words.heading_rank(question, "text") is not None
+        is_text = question is not None and words.is_heading(question, "text")
         return (question, answer) if question and answer and not is_text else None
     answer = key_for("answer")
     question = answer and key_for("question")

@@ -21,6 +21,7 @@ from core.importing.formats.json_messages import (
 from core.importing.formats.tables import TextTable, unique_name
 from core.translations import _
 
+_SIDES = ("question", "answer")
 _SPACE = re.compile(r"[\s,]*")
 _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 
@@ -114,7 +115,7 @@ def flatten(record: Record, prefix: str = "", depth: int = 0) -> dict[str, str]:
             cells[name] = _scalar(value)
         elif _is_parts(key, value):
             cells[name] = _tidy(text_of(value))
-        elif isinstance(value, list) or as_list(value) or _is_request_or_reply(key):
+        elif isinstance(value, list) or as_list(value) or words.is_heading(key, *_SIDES):
             cells[name] = _tidy(json.dumps(value, ensure_ascii=False)) if value else ""
         else:
             cells |= flatten(value, name + ".", depth + 1)
@@ -134,17 +135,13 @@ def _scalar(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def _is_request_or_reply(key: str) -> bool:
-    return any(words.heading_rank(key, kind) is not None for kind in ("question", "answer"))
-
-
 def _holds_words(key: str) -> bool:
-    is_text = words.heading_rank(key, "text") is not None and words.squash(key) != "message"
-    return is_text or _is_request_or_reply(key)
+    is_text = words.is_heading(key, "text") and words.squash(key) != "message"
+    return is_text or words.is_heading(key, *_SIDES)
 
 
 def _is_parts(key: str, value: Any) -> bool:
-    if not isinstance(value, list) or words.heading_rank(key, "text") is None:
+    if not isinstance(value, list) or not words.is_heading(key, "text"):
         return False
     return all(map(is_part, value)) and not messages_in(value)
 
@@ -166,24 +163,18 @@ def _records(value: Any, outer: Record, depth: int) -> Iterator[Record]:
     if key is None:
         yield outer | value
         return
+    about_people = words.keys("people") + words.keys("owner")
     kept = {
-        name: inner
-        for name, inner in value.items()
-        if name != key and (words.squash(name) in words.keys("people") or _is_about_owner(name))
+        name: value[name] for name in value if name != key and words.squash(name) in about_people
     }
     yield from _records(value[key], outer | kept, depth + 1)
-
-
-def _is_about_owner(key: str) -> bool:
-    return words.squash(key) in words.keys("owner")
 
 
 def _wrapped_key(record: Record) -> str | None:
     """The key under which an object only wraps the real records, as in {"tickets": [...]}."""
     has_id = any(
-        words.heading_rank(key, kind) is not None and not isinstance(value, dict | list)
+        words.is_heading(key, "dialog_id", "bare_id") and not isinstance(value, dict | list)
         for key, value in record.items()
-        for kind in ("dialog_id", "bare_id")
     )
     for key, value in record.items():
         items = as_list(value)

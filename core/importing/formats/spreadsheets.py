@@ -224,9 +224,7 @@ def _separator_score(text: str, separator: str) -> tuple[int, float, int]:
     """The known headings that this separator frees, then how evenly it cuts the first rows."""
     rows = [row for row in islice(_csv_reader(text[:500_000], separator), 200) if row]
     wide = [row for row in rows if len(row) > 1]
-    headings = max(
-        (sum(map(words.is_known_heading, set(row[:60]))) for row in wide[:10]), default=0
-    )
+    headings = max((sum(map(words.is_heading, set(row[:60]))) for row in wide[:10]), default=0)
     widths = Counter(map(len, wide)).most_common(1)
     width, count = widths[0] if widths else (0, 0)
     return headings if headings > 1 else 0, count / max(len(rows), 1), width

@@ -105,7 +105,7 @@ def find_header_row(sheet: Sheet) -> int:
 
 
 def _heading_score(row: list[str]) -> int:
-    return 0 if _has_values(row) else sum(map(words.is_known_heading, set(filter(None, row))))
+    return 0 if _has_values(row) else sum(map(words.is_heading, set(filter(None, row))))
 
 
 def _has_values(row: list[str]) -> bool:

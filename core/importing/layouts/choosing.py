@@ -178,8 +178,7 @@ def _with_dialog_details(
         added = {
             name: [cells[row_of[dialog]] if dialog in row_of else "" for dialog in ids]
             for name, cells in other.columns.items()
-            if words.squash(name) not in taken
-            and all(words.heading_rank(name, kind) is None for kind in _MISTAKABLE)
+            if words.squash(name) not in taken and not words.is_heading(name, *_MISTAKABLE)
         }
         return replace(table, columns=table.columns | added), sheet
     return table, None

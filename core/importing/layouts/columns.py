@@ -1,7 +1,7 @@
 """Each column's meaning: given by a mapping, or guessed from its heading and its values."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from datetime import date, datetime, time
 
 from core.importing import words
@@ -10,6 +10,8 @@ from core.importing.mapping import Mapping, Meaning
 from core.importing.times import TimeReader
 
 Check = Callable[[str], bool]
+# The columns to choose from; None stands for all of them.
+Among = Sequence[str] | None
 
 
 class Columns:
@@ -43,7 +45,7 @@ class Columns:
             return columns[0] if columns else None
         return [next(filter(None, row), "") for row in zip(*columns, strict=True)]
 
-    def free(self, among: Iterable[str] | None = None) -> list[str]:
+    def free(self, among: Among = None) -> list[str]:
         names = self.table.columns if among is None else among
         return [name for name in names if name not in self.meanings]
 
@@ -55,35 +57,20 @@ class Columns:
             return words.heading_rank(inner, kind)
         return rank
 
-    def candidates(self, kind: str, among: Iterable[str] | None = None) -> list[str]:
+    def candidates(self, kind: str, among: Among = None) -> list[str]:
         """Free columns that have values and a heading of this kind, best first."""
         ranks = {name: self.rank(name, kind) for name in self.free(among)}
         fitting = {name: rank for name, rank in ranks.items() if rank is not None}
         return sorted(filter(self.is_filled, fitting), key=lambda name: fitting[name])
 
     def pick(
-        self,
-        meaning: Meaning,
-        kind: str | None = None,
-        check: Check = bool,
-        among: Iterable[str] | None = None,
+        self, meaning: Meaning, kind: str = "", check: Check = bool, among: Among = None
     ) -> bool:
         """Gives the meaning to the best column, unless one has it already."""
         if not self.of(meaning):
             for name in filter(check, self.candidates(kind or meaning, among)):
                 self.meanings[name] = meaning
                 break
-        return bool(self.of(meaning))
-
-    def pick_all(
-        self,
-        meaning: Meaning,
-        kind: str | None = None,
-        check: Check = bool,
-        among: Iterable[str] | None = None,
-    ) -> bool:
-        for name in filter(check, self.candidates(kind or meaning, among)):
-            self.meanings[name] = meaning
         return bool(self.of(meaning))
 
     def assume(self, meaning: Meaning, name: str | None) -> bool:
@@ -104,6 +91,9 @@ class Columns:
 
     def is_prose(self, name: str) -> bool:
         return self.share(name, lambda cell: cell.count(" ") > 2 or cell[-1] in "?!") > 0.3
+
+    def is_name(self, name: str) -> bool:
+        return not self.is_flag(name) and not self.is_prose(name)
 
     def is_words(self, name: str) -> bool:
         """Not a column of numbers, flags or times."""
@@ -148,20 +138,20 @@ class Columns:
                     break
         return bool(self.of(meaning))
 
-    def pick_dialog_id(self, among: Iterable[str] | None = None) -> bool:
+    def pick_dialog_id(self, among: Among = None) -> bool:
         def is_id(name: str) -> bool:
             return self.rank(name, "dialog_id") != 2 or not self.is_prose(name)
 
         names = list(filter(is_id, self.candidates("dialog_id", among)))
         return self.pick(Meaning.DIALOG_ID, among=names)
 
-    def pick_start(self, among: Iterable[str] | None = None) -> None:
+    def pick_start(self, among: Among = None) -> None:
         """For a table with a row for each dialog."""
         names = self.candidates("started_at", among) + self.candidates("time", among)
         if not self.pick_time(Meaning.STARTED_AT, names):
             self.assume_time(Meaning.STARTED_AT, among)
 
-    def assume_time(self, meaning: Meaning, among: Iterable[str] | None = None) -> None:
+    def assume_time(self, meaning: Meaning, among: Among = None) -> None:
         names = [
             name
             for name in self.free(among)
@@ -172,24 +162,24 @@ class Columns:
         if self.pick_time(meaning, names):
             self.assumed += self.of(meaning)
 
-    def pick_dialog_details(self, among: Iterable[str] | None = None) -> None:
+    def pick_dialog_details(self, among: Among = None) -> None:
         """What describes a whole dialog. All that is then left becomes a field."""
         names = self.free(among)
 
-        def is_name(name: str) -> bool:
-            return not self.is_flag(name) and not self.is_prose(name)
+        def pick_all(meaning: Meaning, kind: str, check: Check = bool) -> None:
+            self.meanings |= dict.fromkeys(filter(check, self.candidates(kind, names)), meaning)
 
         self.pick(Meaning.CONTEXT, among=names)
         self.pick(Meaning.EXPECTED_ANSWER, among=names)
         self.pick(
             Meaning.LINK, check=lambda n: self.share(n, lambda c: "://" in c) > 0.5, among=names
         )
-        self.pick(Meaning.ASSIGNEE, check=self.is_words, among=filter(is_name, names))
-        self.pick_all(Meaning.AGENT_ID, "assignee", is_name, names)
-        self.pick_all(Meaning.AGENT_ID, among=names)
-        self.pick_all(Meaning.BOT_NAME, check=is_name, among=names)
-        self.pick_all(Meaning.CUSTOMER, check=lambda name: not self.is_flag(name), among=names)
-        self.pick(Meaning.CUSTOMER, "loose_customer", is_name, names)
+        self.pick(Meaning.ASSIGNEE, check=self.is_words, among=list(filter(self.is_name, names)))
+        pick_all(Meaning.AGENT_ID, "assignee", self.is_name)
+        pick_all(Meaning.AGENT_ID, "agent_id")
+        pick_all(Meaning.BOT_NAME, "bot_name", self.is_name)
+        pick_all(Meaning.CUSTOMER, "customer", lambda name: not self.is_flag(name))
+        self.pick(Meaning.CUSTOMER, "loose_customer", self.is_name, names)
         for name in self.free(names):
             is_bulky = self.share(name, lambda cell: len(cell) > 500 or cell[:2] == "[{") > 0.3
             self.meanings[name] = Meaning.IGNORE if is_bulky else Meaning.FIELD

@@ -59,7 +59,7 @@ def read(rows: Rows) -> list[DialogDraft]:
 
 def _pick_inner_id(columns: Columns, inner: list[str]) -> bool:
     """Messages may each name their dialog, and one list may then hold many dialogs."""
-    return columns.pick_dialog_id(name for name in inner if all(columns.table.columns[name]))
+    return columns.pick_dialog_id([name for name in inner if all(columns.table.columns[name])])
 
 
 def _list_column(columns: Columns) -> str | None:

@@ -7,7 +7,7 @@ from core.domain.dialogs import Role
 from core.importing import words
 from core.importing.formats.json_messages import parse_cell, text_of
 from core.importing.formats.markup import without_markup
-from core.importing.layouts.columns import Columns
+from core.importing.layouts.columns import Among, Check, Columns
 from core.importing.layouts.drafts import DialogDraft, Line, Rows
 from core.importing.layouts.speakers import FLAG_KINDS, MESSAGE_TYPE_RANK, Speaker
 from core.importing.mapping import Meaning
@@ -16,6 +16,8 @@ from core.translations import _
 
 # In words.yaml, text headings of this rank ("Comment") often hold something else.
 _DOUBTFUL_TEXT_RANK = 4
+# For each row, the dialog that it belongs to.
+_Dialogs = Sequence[Hashable]
 
 
 def has_speakers(columns: Columns) -> bool:
@@ -44,7 +46,7 @@ def speaking_column(columns: Columns) -> str | None:
     return next(iter(given + by_values + by_heading), None)
 
 
-def pick_text(columns: Columns, among: Sequence[str] | None = None) -> None:
+def pick_text(columns: Columns, among: Among = None) -> None:
     def is_text(name: str) -> bool:
         is_doubtful = columns.rank(name, "text") == _DOUBTFUL_TEXT_RANK
         if is_doubtful:
@@ -74,16 +76,14 @@ def pick_text(columns: Columns, among: Sequence[str] | None = None) -> None:
         )
 
 
-def pick_message_details(
-    columns: Columns, dialogs: Sequence[Hashable], among: Sequence[str] | None = None
-) -> None:
+def pick_message_details(columns: Columns, dialogs: _Dialogs, among: Among = None) -> None:
     # Where every dialog is one row, nothing can vary, and a heading must be taken at its word.
     is_sure = among is not None or len(set(dialogs)) == len(dialogs)
 
     def varies(name: str) -> bool:
         return is_sure or columns.varies(name, dialogs)
 
-    _pick_speakers(columns, dialogs, among, is_sure)
+    _pick_speakers(columns, dialogs, among, varies)
     starts = columns.candidates("started_at", among)
     times = [name for name in columns.candidates("time", among) if name not in starts]
     times += [name for name in starts if columns.varies(name, dialogs)]
@@ -104,15 +104,7 @@ def pick_message_details(
     columns.pick(Meaning.MESSAGE_ID, "bare_id", varies, among)
 
 
-def _pick_speakers(
-    columns: Columns, dialogs: Sequence[Hashable], among: Sequence[str] | None, is_sure: bool
-) -> None:
-    def varies(name: str) -> bool:
-        return is_sure or columns.varies(name, dialogs)
-
-    def is_name(name: str) -> bool:
-        return not columns.is_prose(name) and not columns.is_flag(name)
-
+def _pick_speakers(columns: Columns, dialogs: _Dialogs, among: Among, varies: Check) -> None:
     for name in columns.candidates("role", among):
         rank = columns.rank(name, "role") or 0
         has_role_words = columns.key(name) in columns.product.values or any(
@@ -128,17 +120,15 @@ def _pick_speakers(
             if is_all_roles and (name in named[:1] or varies(name)):
                 columns.meanings[name] = Meaning.ROLE
                 break
+
+    def is_speaker_flag(name: str) -> bool:
+        return columns.is_flag(name) and (varies(name) or not has_speakers(columns))
+
     for meaning in FLAG_KINDS:
-        columns.pick(
-            meaning,
-            check=lambda name: (
-                columns.is_flag(name) and (varies(name) or not has_speakers(columns))
-            ),
-            among=among,
-        )
+        columns.pick(meaning, check=is_speaker_flag, among=among)
     columns.pick(Meaning.AUTHOR_ID, among=among)
     columns.pick(Meaning.AUTHOR, among=among)
-    columns.pick(Meaning.AUTHOR, "loose_author", lambda n: is_name(n) and varies(n), among)
+    columns.pick(Meaning.AUTHOR, "loose_author", lambda n: columns.is_name(n) and varies(n), among)
     columns.pick(Meaning.AUTHOR_ID, "loose_author_id", varies, among)
     if has_speakers(columns):
         _pick_by_values(columns, dialogs, among)
@@ -149,9 +139,7 @@ def _pick_speakers(
         _pick_last_resort(columns, dialogs, among)
 
 
-def _pick_by_values(
-    columns: Columns, dialogs: Sequence[Hashable], among: Sequence[str] | None
-) -> None:
+def _pick_by_values(columns: Columns, dialogs: _Dialogs, among: Among) -> None:
     """What refines a known speaker: a mark on notes, and the name beside each reply."""
 
     def is_note(value: str) -> bool:
@@ -175,9 +163,7 @@ def _pick_by_values(
         columns.pick(Meaning.AUTHOR, "assignee", is_on_replies, among)
 
 
-def _pick_last_resort(
-    columns: Columns, dialogs: Sequence[Hashable], among: Sequence[str] | None
-) -> None:
+def _pick_last_resort(columns: Columns, dialogs: _Dialogs, among: Among) -> None:
     """A column of names or roles under an unknown heading, or the agent's name on replies only."""
     if any(holds_roles(columns, name) for name in columns.of(Meaning.ROLE)):
         return

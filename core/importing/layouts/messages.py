@@ -99,7 +99,7 @@ def _pick_dialog_id(columns: Columns) -> None:
 
     def holds_exchanges(name: str) -> bool:
         """Most of its groups have more than one speaker, so it names no speaker itself."""
-        if name == speaker or columns.is_flag(name) or columns.is_prose(name):
+        if name == speaker or not columns.is_name(name):
             return False
         ids = filled_down(columns.table.columns[name])
         heard = set(zip(ids, columns.table.columns[speaker or name], strict=True))

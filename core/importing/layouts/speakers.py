@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 
 from core.domain.dialogs import Role
 from core.importing import words
@@ -170,11 +171,7 @@ def speakers_of_rows(columns: Columns) -> list[Speaker]:
     authors = columns.cells(Meaning.AUTHOR) or blank
     author_ids = columns.cells(Meaning.AUTHOR_ID) or blank
     clue_columns = [table.columns[name] for name in reader.clue_columns]
-    known: dict[tuple[str, ...], Speaker] = {}
-    return [
-        known.get(key) or known.setdefault(key, reader.speaker(*key))
-        for key in zip(authors, author_ids, *clue_columns, strict=True)
-    ]
+    return list(map(cache(reader.speaker), authors, author_ids, *clue_columns))
 
 
 def _user_meets_customer(columns: Columns) -> bool:

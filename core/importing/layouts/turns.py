@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
+from functools import cache, partial
 from itertools import takewhile
 
 from core.domain.dialogs import Role
@@ -34,6 +35,7 @@ class _Side:
         self._texts = self.cells if self.holds_json else texts_of(rows, self.cells)
         self._answerers = columns.cells(Meaning.ROLE)
         self._agents = columns.cells(Meaning.ASSIGNEE)
+        self._listed_speaker = cache(partial(named_speaker, columns=columns))
         self.unread_rows: list[int] = []
         self._speakers: dict[tuple[str, str], Speaker] = {}
 
@@ -68,12 +70,6 @@ class _Side:
     def _role_word(self, message: dict[str, object]) -> str:
         values = value_at(message, words.keys("speaker"))
         return next((v for v in values if isinstance(v, str) and role_of_word(v)), "")
-
-    def _listed_speaker(self, word: str) -> Speaker:
-        key = (word, "listed")
-        return self._speakers.get(key) or self._speakers.setdefault(
-            key, named_speaker(word, self._columns)
-        )
 
     def _own_speaker(self, row: int) -> Speaker:
         answerer = self._answerers[row] if self._answerers and not self.is_question else ""

@@ -1,8 +1,11 @@
 """Past uploads, each with its counts and an undo."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
-from core.domain.dialogs import Source, Upload
+from core.domain.dialogs import Skipped, Source, Upload
+from core.importing.printing import counts_line
 from core.importing.sources import undo_upload
 from core.results.dialogs import list_uploads
 from core.translations import _, formats
@@ -27,17 +30,16 @@ def past_uploads(sources: list[Source]) -> None:
             _show(upload)
 
 
+def skipped_table(title: str, skipped: Sequence[Skipped]) -> None:
+    rows = [{_("File"): s.file, _("Row"): s.row, _("Cause"): s.cause} for s in skipped]
+    st.expander(title).dataframe(rows, hide_index=True)
+
+
 def _show(upload: Upload) -> None:
-    counts = _("New: {new} · updated: {updated} · unchanged: {unchanged} · skipped: {skipped}")
     facts = [
         formats.moment(upload.created_at, time_zone()),
         upload.author,
-        counts.format(
-            new=formats.number(upload.new),
-            updated=formats.number(upload.updated),
-            unchanged=formats.number(upload.unchanged),
-            skipped=formats.number(len(upload.skipped)),
-        ),
+        counts_line(upload),
         upload.kept_out
         and _("erased and kept out: {count}").format(count=formats.number(upload.kept_out)),
     ]
@@ -62,10 +64,7 @@ def _show(upload: Upload) -> None:
                 lambda: _undo(upload),
             )
     if upload.skipped:
-        st.expander(_("Skipped")).dataframe(
-            [{_("File"): s.file, _("Row"): s.row, _("Cause"): s.cause} for s in upload.skipped],
-            hide_index=True,
-        )
+        skipped_table(_("Skipped"), upload.skipped)
 
 
 def _undo(upload: Upload) -> None:

@@ -1,12 +1,13 @@
 """Uploading chats: choose files, see how they read, correct that, import."""
 
+from collections.abc import Sequence
 from datetime import date
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core.domain.base import RefusedError
-from core.domain.dialogs import Skipped, SourceKind, Upload
+from core.domain.dialogs import Message, Skipped, SourceKind, Upload
 from core.importing import limits
 from core.importing.corrections import CorrectableUpload
 from core.importing.formats.files import SUFFIXES_WITH_ARCHIVES, InputFile
@@ -15,6 +16,7 @@ from core.importing.sources import find_source, kept_out_sentence
 from core.results.dialogs import list_sources, list_uploads
 from core.translations import _, formats, ngettext
 from pages.parts.chat import show_chat, show_details
+from pages.parts.dialogs.past_uploads import skipped_table
 from pages.parts.dialogs.upload_corrections import Corrections
 from pages.parts.feedback import refusals_shown
 from pages.parts.filters import date_format
@@ -153,10 +155,9 @@ def _pick_source() -> tuple[str, SourceKind]:
 def _import(
     pending: CorrectableUpload, source: str, kind: SourceKind, undated: date | None
 ) -> None:
-    total = len(pending.dialogs)
     bar = st.progress(0.0, _("Importing"))
 
-    def show(done: int, _found: int) -> None:
+    def show(done: int, total: int) -> None:
         text = _("Importing: {done} of {total}") if done < total else _("Saving…")
         bar.progress(
             done / total, text.format(done=formats.number(done), total=formats.number(total))
@@ -219,39 +220,29 @@ def _show_preview(pending: CorrectableUpload, place: int) -> None:
         st.dataframe(rows, hide_index=True)
         return
     st.markdown("**" + _("The first dialogs, as they will be imported") + "**")
+    zone = time_zone()
     for dialog in pending.first_dialogs(place, _DIALOGS_SHOWN):
         with st.container(border=True, gap="xsmall"):
-            start = dialog.in_utc(time_zone()).started_at
-            title = [
-                dialog.id and shortened(dialog.id, 50),
-                start and formats.moment(start, time_zone()),
-            ]
+            stored = dialog.in_utc(zone)
+            start = stored.started_at and formats.moment(stored.started_at, zone)
+            title = [dialog.id and shortened(dialog.id, 50), start]
             st.text(" · ".join(part for part in title if part) or _("Dialog"))
-            show_chat(
-                [
-                    message.model_copy(update={"text": _beginning(message.text)})
-                    for message in dialog.messages[:_MESSAGES_SHOWN]
-                ]
-            )
+            show_chat(list(map(_beginning, dialog.messages[:_MESSAGES_SHOWN])))
             if (more := len(dialog.messages) - _MESSAGES_SHOWN) > 0:
                 rest = ngettext("…and {count} more message", "…and {count} more messages", more)
                 st.caption(rest.format(count=formats.number(more)))
-            show_details(dialog.in_utc(time_zone()).model_copy(update={"link": None}))
+            show_details(stored.model_copy(update={"link": None}))
 
 
-def _beginning(text: str) -> str:
-    return text if len(text) <= _CHARACTERS_SHOWN else text[:_CHARACTERS_SHOWN] + "…"
+def _beginning(message: Message) -> Message:
+    cut = message.text[:_CHARACTERS_SHOWN]
+    return message if cut == message.text else message.model_copy(update={"text": cut + "…"})
 
 
-def _show_skipped(skipped: list[Skipped] | tuple[Skipped, ...]) -> None:
+def _show_skipped(skipped: Sequence[Skipped]) -> None:
     if skipped:
-        title = _("Skipped rows, sheets and files: {count}").format(
-            count=formats.number(len(skipped))
-        )
-        st.expander(title).dataframe(
-            [{_("File"): s.file, _("Row"): s.row, _("Cause"): s.cause} for s in skipped],
-            hide_index=True,
-        )
+        title = _("Skipped rows, sheets and files: {count}")
+        skipped_table(title.format(count=formats.number(len(skipped))), skipped)
 
 
 def _show_result(upload: Upload) -> None:
