@@ -115,10 +115,3 @@ def _only_just_begun(matrix: Matrix, trend: Trend, newest: int, before: int) -> 
 def _drop(series: Series, places: set[int]) -> Point | None:
     points = (series.points[place] for place in sorted(places))
     return next((point for point in points if point.flag is Change.WORSE), None)
-
-
-def overview_of(matrix: Matrix, step: object = None) -> Overview | None:  # MOVED
-    found: Overview | None = __import__("core.results.trends").results.trends.overview_of(
-        matrix, step
-    )
-    return found

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -131,13 +130,3 @@ def _asked(checklist: Checklist) -> object:
     meanings = {criterion.key: _meaning(criterion) for criterion in checklist.criteria}
     seen = any(criterion.sees_reference for criterion in checklist.criteria)
     return meanings, seen and (checklist.reference, checklist.earlier_references)
-
-
-def pick_dialogs(
-    source_ids: Sequence[int], checklist: Checklist, seed: int = 0
-) -> list[int]:  # MOVED
-    return dialogs_to_try(__import__("core.rights").rights.OWNER, source_ids, checklist, seed)
-
-
-def try_checklist(*given: Any, **named: Any) -> EditorTrial:  # MOVED
-    return try_criteria(__import__("core.rights").rights.OWNER, *given, **named)

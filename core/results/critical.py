@@ -74,8 +74,3 @@ def to_do_list(matrix: Matrix) -> ToDoList:
     return ToDoList(
         rows, columns, np.select(list(rules.values()), codes, STATUSES.index(Status.NEW))
     )
-
-
-def set_status(*given: object) -> None:  # MOVED
-    owner = __import__("core.rights").rights.OWNER
-    __import__("core.results.corrections").results.corrections.set_status(owner, *given)

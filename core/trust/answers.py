@@ -10,7 +10,7 @@ from core.analysis.figures import NOT_JUDGED, OUTCOMES, Outcomes
 from core.analysis.matrix import Matrix, sources_in
 from core.domain.arrays import Mask, Numbers, positions_in
 from core.domain.audits import Audit
-from core.domain.checklists import Answer, ChecklistVersion, Criterion
+from core.domain.checklists import Answer, Criterion
 from core.domain.dialogs import SourceKind
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import LabelOrigin, outcome_of
@@ -184,12 +184,3 @@ def _weighted(
             drawn_from.append(stratum)
     drawn = answers[never_drawn < 1]
     return replace(drawn, weights=1 / (1 - never_drawn[never_drawn < 1]), drawn_from=drawn_from)
-
-
-def gather_evidence(
-    version: ChecklistVersion, judge: str, ids: list[int]
-) -> dict[str, Evidence]:  # MOVED
-    from core.results.loader import load_matrix
-    from core.rights import OWNER
-
-    return evidence_for(load_matrix(OWNER, version, judge, DialogFilter(source_ids=tuple(ids))))

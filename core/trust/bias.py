@@ -174,15 +174,6 @@ def _lean(groups: list[tuple[Answers, Mask]]) -> Lean:
     return Lean.TO_LONG if values.sum() > 0 else Lean.TO_SHORT
 
 
-def bot_model(source_id: int) -> str:  # MOVED
-    return _typed_model(source_id)
-
-
-def save_bot_model(source_ids: Sequence[int], name: str) -> None:  # MOVED
-    for source_id in source_ids:
-        save_preference(f"bot_model:{source_id}", name.strip())
-
-
 def family_warning(judge: str, source_ids: Sequence[int]) -> str | None:  # MOVED
     from core.domain.checklists import Checklist
     from core.results.loader import load_matrix

@@ -182,17 +182,3 @@ def _matrix(
 
 def calibrate(version: ChecklistVersion, judge: str) -> list[Fit]:  # MOVED
     return fit_judge(_matrix(version, judge))
-
-
-def propose_fits(
-    version: ChecklistVersion, judge: str, ids: Collection[int] | None
-) -> list[Fit]:  # MOVED
-    return possible_fits(_matrix(version, judge, ids))
-
-
-def apply_fit(version: ChecklistVersion, judge: str, fit: Fit) -> None:  # MOVED
-    save_fit(_matrix(version, judge), fit)
-
-
-def remove_fit(version: ChecklistVersion, judge: str, key: str) -> None:  # MOVED
-    undo_fit(_matrix(version, judge), key)

@@ -2,7 +2,7 @@
 
 import asyncio
 import random
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
 
@@ -11,7 +11,7 @@ import numpy as np
 from core.analysis.figures import OUTCOMES
 from core.analysis.matrix import Matrix
 from core.domain.base import RefusedError
-from core.domain.checklists import Answer, ChecklistVersion, Criterion
+from core.domain.checklists import Answer, Criterion
 from core.domain.dialogs import StoredDialog
 from core.domain.verdicts import Result, Usage
 from core.judges.connections import open_judge
@@ -141,11 +141,3 @@ def _beside_labels(
         )
         for key, one in labelled.answers.items()
     }
-
-
-def labelled_set(
-    version: ChecklistVersion, judge: str, ids: Collection[int]
-) -> LabelledSet:  # MOVED
-    from core.trust.fitting import _matrix
-
-    return labelled_dialogs(_matrix(version, judge, ids))
