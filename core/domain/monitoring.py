@@ -150,10 +150,6 @@ class Alert(Frozen):
     closed_at: datetime | None
     dismissed: bool
 
-    @property
-    def finding(self) -> MonitorProblem:
-        return self.problem
-
 
 class Service(StrEnum):
     SLACK = "slack"
