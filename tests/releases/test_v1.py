@@ -125,7 +125,7 @@ def test_peoples_work_is_kept(version):
     assert result(version, "009", "follows_policy").label.origin == "audit"
     [audit] = list_audits(OWNER, version.checklist_id)
     assert [draw.answered for draw in audit.draws] == [True]
-    statuses = open_screen("results", view="critical").button_group(key="status").options
+    statuses = open_screen("results", view="critical").button_group(key="url_status").options
     assert [one for one in statuses if not one.endswith("· 0")] == ["Handled · 1"]
     [note] = chart_notes(OWNER, version.checklist_id)
     assert (note.day, note.text) == (date(2026, 3, 2), "bot v2")
