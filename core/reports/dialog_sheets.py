@@ -45,7 +45,8 @@ class ReportedResult:
     @property
     def verdict(self) -> Verdict | None:
         """None where a person overruled the judge, since its words argue the other way."""
-        return self.result.verdict if self.result.by_judge is self.result.outcome else None
+        overruled = self.result.label and self.result.by_judge is not self.outcome
+        return None if overruled else self.result.verdict
 
     @property
     def reason(self) -> str:
