@@ -1,41 +1,85 @@
 """Background runs on DBOS, in the app's process or a worker's.
 
-The queue holds one workflow for each worker that a run can use. Each claims a few dialogs at a time
-into one continuous pool, so there is no stall between chunks and a faster worker simply does more.
+One queue lets the runs of a judge go one at a time. The run in front puts its chunks of dialogs on
+another, from which each worker takes the next as soon as its pool has room.
 """
 
 import logging
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from uuid import uuid4
 
-from dbos import DBOS, DBOSConfig, SetEnqueueOptions, SetWorkflowID
+from dbos import DBOS, DBOSConfig, SetEnqueueOptions, SetWorkflowID, error
 
 from core.domain.base import RefusedError
-from core.domain.runs import ACTIVE, Halt, Run, RunOrigin
+from core.domain.runs import ACTIVE, Halt, RunOrigin
+from core.runs.chunks import GRACE_SECONDS, POLL_SECONDS, Chunk, RunWork, split_into_chunks
 from core.runs.control import work_arrived
+from core.runs.heartbeat import heartbeat, live_workers
 from core.runs.plans import open_judge_for
-from core.runs.presence import SITTING, WORKER, living, present
-from core.runs.sittings import GRACE_SECONDS, sit
 from core.settings.environment import data_folder, environment
 from core.settings.privacy import create_private
-from core.store import claims
 from core.store.checklists import load_version
-from core.store.claims import Presence
 from core.store.database import database_url
-from core.store.runs import halt_run, list_runs, load_run
+from core.store.runs import finish_run, halt_run, list_runs, load_run
+from core.store.tasks import positions_left
+from core.store.workers import end_turn
 from core.translations import _, using_language
 
-_QUEUE = "runs"
+_RUNS, _CHUNKS = "runs", "chunks"
+_WORK_ON_RUN, _BEGIN_CHUNK, _FINISH_CHUNK = "work_on_run", "begin_chunk", "finish_chunk"
+_CHUNK_WORKFLOWS = [_BEGIN_CHUNK, _FINISH_CHUNK]
 # Pinned: DBOS leaves the unfinished workflows of any other version idle.
 _WORKFLOW_VERSION = "1"
-_DISPATCH_SECONDS = 1.0
+_UNFINISHED = ["ENQUEUED", "PENDING"]
+_RECOVER_EVERY_SECONDS = 1.0
 
-_closing = threading.Event()
-_sittings: set[threading.Event] = set()
 _log = logging.getLogger(__name__)
+
+
+class _ShuttingDown(BaseException):
+    """DBOS records no outcome for it, so the workflow is left for another worker to recover."""
+
+
+class _Worker:
+    """This process. It judges each run in one thread, which all of the run's chunks feed."""
+
+    def __init__(self, worker_id: str) -> None:
+        self.id, self.closing = worker_id, threading.Event()
+        self.threads: dict[int, threading.Thread] = {}
+        self._work: dict[int, RunWork] = {}
+        self._lock = threading.Lock()
+
+    def add_chunk(self, run_id: int, positions: range) -> Chunk:
+        with self._lock:
+            self.stop_if_closing()
+            if run_id not in self._work:
+                self._work[run_id] = RunWork(self.id, run_id, self.closing, lambda: _wake(_CHUNKS))
+                thread = threading.Thread(target=self._judge, args=(run_id,), daemon=True)
+                self.threads[run_id] = thread
+                thread.start()
+            return self._work[run_id].add(positions)
+
+    def stop_if_closing(self) -> None:
+        if self.closing.is_set():
+            raise _ShuttingDown
+
+    def _judge(self, run_id: int) -> None:
+        try:
+            with using_language("en"):
+                _judge_or_halt(self._work[run_id], run_id)
+        finally:
+            try:
+                end_turn(self.id, run_id)
+            finally:
+                with self._lock:
+                    del self.threads[run_id]
+                    self._work.pop(run_id).release_chunks()
+
+
+_worker: _Worker
 
 
 @contextmanager
@@ -45,107 +89,149 @@ def background_runs(*, only_runs: bool = False) -> Iterator[None]:
     Modules with workflows of their own must be imported before; schedules are applied inside.
     A worker takes `only_runs`: other workflows need the files of the app's machine.
     """
-    _closing.clear()
-    with present(WORKER) as worker:
-        DBOS(config=_configuration(worker))
-        dispatcher = threading.Thread(target=_keep_dispatching, name="dispatcher", daemon=True)
+    global _worker
+    with heartbeat() as worker_id:
+        _worker = worker = _Worker(worker_id)
+        DBOS(config=_configuration(worker_id))
+        recovery = threading.Thread(target=_keep_recovering, args=(worker,), daemon=True)
         try:
             if only_runs:
-                DBOS.listen_queues([_QUEUE])
+                DBOS.listen_queues([_RUNS, _CHUNKS])
             DBOS.launch()
-            DBOS.register_queue(_QUEUE, partition_worker_concurrency=1, polling_interval_sec=0.25)
-            dispatcher.start()
+            DBOS.register_queue(_RUNS, partition_concurrency=1, polling_interval_sec=POLL_SECONDS)
+            # The chunk that a pool is reading, and the next.
+            DBOS.register_queue(
+                _CHUNKS, partition_worker_concurrency=2, polling_interval_sec=POLL_SECONDS
+            )
+            recovery.start()
             yield
         finally:
-            _closing.set()
+            worker.closing.set()
             work_arrived.set()
-            if dispatcher.is_alive():
-                dispatcher.join()
-            for ended in list(_sittings):
-                ended.wait(2 * GRACE_SECONDS)
+            if recovery.is_alive():
+                recovery.join()
             DBOS.destroy()
+            for thread in list(worker.threads.values()):
+                thread.join(2 * GRACE_SECONDS)
 
 
-@DBOS.workflow(name="work_on_run")
+@DBOS.workflow(name=_WORK_ON_RUN, max_recovery_attempts=None)
 def _work_on_run(run_id: int) -> None:
-    _sit_down(run_id)
+    while chunks := _chunks_left(run_id):
+        for positions in chunks:
+            with SetEnqueueOptions(queue_partition_key=str(run_id)):
+                DBOS.enqueue_workflow(_CHUNKS, _begin_chunk, run_id, positions)
+            _wake(_CHUNKS)
 
 
-@DBOS.step(name="sit_down")
-def _sit_down(run_id: int) -> None:
-    """May run twice, or for a run that is over: the store alone says what is left to do."""
-    _sittings.add(ended := threading.Event())
+@DBOS.workflow(name=_BEGIN_CHUNK, max_recovery_attempts=None)
+def _begin_chunk(run_id: int, positions: range) -> None:
+    """The last replies are awaited off the queue, so that a slow one holds up no other chunk."""
+    if not _feed_pool(run_id, positions, to_the_end=False):
+        DBOS.start_workflow(_finish_chunk, run_id, positions)
+
+
+@DBOS.workflow(name=_FINISH_CHUNK, max_recovery_attempts=None)
+def _finish_chunk(run_id: int, positions: range) -> None:
+    _feed_pool(run_id, positions, to_the_end=True)
+
+
+@DBOS.step(name="feed_pool")
+def _feed_pool(run_id: int, positions: range, *, to_the_end: bool) -> bool:
+    """Whether the chunk is finished. It may run twice: the store says what is left to ask."""
+    worker = _worker
+    chunk = worker.add_chunk(run_id, positions)
+    (chunk.all_judged if to_the_end else chunk.all_begun).wait()
+    worker.stop_if_closing()
+    return chunk.all_judged.is_set()
+
+
+@DBOS.step(name="chunks_left")
+def _chunks_left(run_id: int) -> list[range]:
+    """Waits for the chunks that are queued. A pause, for one, leaves some of their dialogs open."""
+    worker = _worker
+    while _workflows_of(run_id, _CHUNK_WORKFLOWS, _UNFINISHED, limit=1):
+        if not ((run := load_run(run_id)) and run.is_active):
+            DBOS.cancel_workflows(_workflows_of(run_id, _CHUNK_WORKFLOWS, ["ENQUEUED"]))
+        worker.closing.wait(POLL_SECONDS)
+        worker.stop_if_closing()
+    DBOS.delete_workflows(_workflows_of(run_id, _CHUNK_WORKFLOWS))
+    finish_run(run_id)
+    run = load_run(run_id)
+    return split_into_chunks(run, positions_left(run_id)) if run and run.is_active else []
+
+
+def _judge_or_halt(work: RunWork, run_id: int) -> None:
     try:
-        run = load_run(run_id)
-        if run and run.is_active and not _closing.is_set():
-            with present(SITTING, run_id) as presence, using_language("en"):
-                _judge_or_halt(presence, run)
-    finally:
-        _sittings.discard(ended)
-        ended.set()
-        work_arrived.set()
-
-
-def _judge_or_halt(presence: str, run: Run) -> None:
-    try:
-        # The latest version: an old wording must not overwrite the results of a newer one.
-        version, judge = load_version(run.request.checklist_id), open_judge_for(run.request)
-        if judge.name != run.judge:
-            raise RefusedError(
-                _("This connection now leads to another model; cancel the run and start a new one.")
-            )
-        if claims.take_turn(presence, run.id, run.judge, version.number):
-            sit(presence, run, version, judge, closing=_closing)
+        if run := work.wait_for_turn():
+            # The latest version: an old wording must not overwrite the results of a newer one.
+            version, judge = load_version(run.request.checklist_id), open_judge_for(run.request)
+            if judge.name != run.judge:
+                raise RefusedError(
+                    _(
+                        "This connection now leads to another model; "
+                        "cancel the run and start a new one."
+                    )
+                )
+            work.judge_chunks(run, version, judge)
     except RefusedError as refusal:
-        halt_run(run.id, Halt.JUDGE, str(refusal))
+        halt_run(run_id, Halt.JUDGE, str(refusal))
     except Exception:
-        _log.exception("Run %s failed", run.id)
-        halt_run(run.id, Halt.UNEXPECTED)
+        _log.exception("Run %s failed", run_id)
+        halt_run(run_id, Halt.UNEXPECTED)
 
 
-def _keep_dispatching() -> None:
-    while not _closing.is_set():
+def _keep_recovering(worker: _Worker) -> None:
+    while not worker.closing.is_set():
         work_arrived.clear()
         try:
-            _dispatch()
-        except Exception as error:
-            _log.warning("Runs could not be handed out: %s", type(error).__name__)
-        if not _closing.is_set():
-            work_arrived.wait(_DISPATCH_SECONDS)
+            _recover_from_dead_workers()
+            _queue_active_runs()
+        except Exception as failure:
+            _log.warning("The queue could not be checked: %s", type(failure).__name__)
+        if not worker.closing.is_set():
+            work_arrived.wait(_RECOVER_EVERY_SECONDS)
 
 
-def _dispatch() -> None:
-    """Recovers dead workers' workflows, and calls idle workers to each judge's next run."""
-    workflows = DBOS.list_workflows(
-        status=["ENQUEUED", "PENDING"], load_input=False, load_output=False
-    )
-    alive = living()
-    workers = {presence.id for presence in alive if presence.id.startswith(WORKER)}
-    busy = {w.executor_id for w in workflows if w.status == "PENDING" and w.executor_id}
-    if dead := busy - workers:
+def _recover_from_dead_workers() -> None:
+    pending = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
+    if dead := {one.executor_id for one in pending if one.executor_id} - live_workers():
         DBOS.recover_workflows(sorted(dead))
-    for run in _next_runs(alive):
-        prefix = f"run-{run.id}-"
-        called = sum(workflow.workflow_id.startswith(prefix) for workflow in workflows)
-        if called < len(workers) and (not called or claims.has_free_tasks(run.id)):
-            for _worker in range(len(workers) - called):
-                with (
-                    SetWorkflowID(prefix + uuid4().hex),
-                    SetEnqueueOptions(queue_partition_key=run.judge),
-                ):
-                    DBOS.enqueue_workflow(_QUEUE, _work_on_run, run.id)
-            DBOS.wake_queue(_QUEUE)
 
 
-def _next_runs(alive: list[Presence]) -> list[Run]:
-    """For each judge, the run that has its turn or else the oldest that waits for it."""
-    turns = {presence.judge: presence.run_id for presence in alive}
-    oldest = {
-        run.judge: run
-        for run in list_runs(states=ACTIVE)
-        if run.request.origin is not RunOrigin.COMMAND and turns.get(run.judge, run.id) == run.id
-    }
-    return list(oldest.values())
+def _queue_active_runs() -> None:
+    """The store is the record of runs, and the queue follows it, whichever process wrote it."""
+    for run in reversed(list_runs(states=ACTIVE)):
+        is_queued = _workflows_of(run.id, [_WORK_ON_RUN], _UNFINISHED)
+        if not is_queued and run.request.origin is not RunOrigin.COMMAND:
+            with (
+                suppress(error.DBOSQueueDeduplicatedError),
+                SetWorkflowID(f"run-{run.id}-{uuid4().hex}"),
+                SetEnqueueOptions(queue_partition_key=run.judge, deduplication_id=str(run.id)),
+            ):
+                DBOS.enqueue_workflow(_RUNS, _work_on_run, run.id)
+                _wake(_RUNS)
+
+
+def _workflows_of(
+    run_id: int, names: list[str], status: list[str] | None = None, limit: int | None = None
+) -> list[str]:
+    found = DBOS.list_workflows(
+        # A workflow's id begins with that of the workflow that started it.
+        workflow_id_prefix=f"run-{run_id}-",
+        name=names,
+        status=status,
+        limit=limit,
+        load_input=False,
+        load_output=False,
+    )
+    return [workflow.workflow_id for workflow in found]
+
+
+def _wake(queue: str) -> None:
+    # DBOS may have shut down while a pool awaits its last replies.
+    with suppress(error.DBOSException):
+        DBOS.wake_queue(queue)
 
 
 def _configuration(worker: str) -> DBOSConfig:

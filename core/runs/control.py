@@ -18,7 +18,7 @@ from core.store.uploads import list_uploads
 from core.translations import _
 
 _WHAT_IS_JUDGED = ("dialogs", "criteria", "sample", "only_errors")
-# Lets this process's dispatcher act at once; those of other processes notice within a second.
+# Has this process queue a run at once; other processes notice it within a second.
 work_arrived = threading.Event()
 _RECALLED = 50
 
@@ -41,7 +41,7 @@ def start_run(viewer: Viewer | RunRequest, request: RunRequest | None = None) ->
     return run
 
 
-def create_run(plan: Plan, *, presence: str | None = None) -> Run:
+def create_run(plan: Plan, *, worker: str | None = None) -> Run:
     request, matrix = plan.request, plan.matrix
     if not matrix.criteria:
         raise RefusedError(_("This checklist has no criteria yet; add one first."))
@@ -56,7 +56,7 @@ def create_run(plan: Plan, *, presence: str | None = None) -> Run:
         plan.judge.name,
         plan.tasks(),
         fresh_after=_fresh_after(plan),
-        presence=presence,
+        worker=worker,
     )
 
 

@@ -24,7 +24,8 @@ from core.store.preferences import time_zone
 Made = TypeVar("Made")
 
 # A judge's capacity may grow, and a run may be paused, while no reply arrives.
-_LOOK_UP_SECONDS = 0.1
+_POLL_SECONDS = 0.1
+_IDLE_POLL_SECONDS = 0.04
 _MOST_JOBS_AT_ONCE = 200
 
 _log = logging.getLogger(__name__)
@@ -39,8 +40,8 @@ class JobQueue(Protocol):
     def take_share(self, spent: float, choose: ChooseShare) -> None:
         """Records how much of the budget this loop may use, what it has `spent` included."""
 
-    def take(self, count: int) -> Sequence[Job]:
-        """Up to `count` more jobs; none once there are no more."""
+    def take(self, count: int) -> Sequence[Job] | None:
+        """Up to `count` more jobs. Empty once there are no more, and None if more may yet come."""
 
     def keep(self, answers: Sequence[Answered]) -> None:
         """Commits the answers. With none, it may still learn that the run is to stop."""
@@ -66,13 +67,14 @@ class JudgingOptions:
 
 
 @dataclass(frozen=True)
-class _Ready:
+class _ReadyCall:
     call: Call
+    # They wait for this call to fill the provider's cache.
     followers: Sequence[Call] = ()
 
 
 @dataclass(frozen=True)
-class _Going:
+class _StartedCall:
     scope: CallScope
     estimated_cost: float
 
@@ -99,14 +101,14 @@ class _Pool:
         self, judge: Judge, checklist: Checklist, queue: JobQueue, options: JudgingOptions
     ) -> None:
         self._judge, self._checklist, self._queue, self._options = judge, checklist, queue, options
-        self._ready: deque[_Ready] = deque()
+        self._ready: deque[_ReadyCall] = deque()
         self._followers = 0
         # A call keeps its place until its verdict is committed: a crash can lose no more.
-        self._calls: dict[asyncio.Task[None], _Going] = {}
+        self._calls: dict[asyncio.Task[None], _StartedCall] = {}
         self._answered: list[asyncio.Task[None]] = []
         self._unsaved: list[Answered] = []
         # By key being asked: other questions that the same answer will settle.
-        self._twins: dict[str, list[Question]] = {}
+        self._duplicates: dict[str, list[Question]] = {}
         self._calls_per_job: float | None = None
         self._has_more = True
         self._unavailable: JudgeUnavailableError | None = None
@@ -115,22 +117,24 @@ class _Pool:
         self._is_out_of_budget = False
         self._turns = itertools.count()
         self._waits = Waits(options.shares_waits, queue.say_waiting)
-        self._paid_in_vain: list[Usage] = []
+        self._usage_without_answer: list[Usage] = []
 
     async def run(self, on_progress: Callable[[], object]) -> Halt | None:
         try:
             while True:
-                await self._keep_books()
-                if count := self._jobs_wanted():
-                    await self._read(count)
+                await self._follow_stops_waits_and_budget()
+                count = self._jobs_wanted()
+                if has_read := count and await self._read(count):
                     self._start_calls()
-                elif not (self._calls or self._unsaved):
+                elif not (count or self._calls or self._unsaved):
                     break
                 elif not (self._answered or self._unsaved):
                     with suppress(TimeoutError):
-                        async with asyncio.timeout(_LOOK_UP_SECONDS):
+                        async with asyncio.timeout(
+                            _POLL_SECONDS if self._calls else _IDLE_POLL_SECONDS
+                        ):
                             await self._arrived.wait()
-                if self._answered or self._unsaved or not count:
+                if self._answered or self._unsaved or not has_read:
                     await self._commit()
                     self._start_calls()
                     on_progress()
@@ -138,7 +142,7 @@ class _Pool:
             for call in self._calls:
                 call.cancel()
             await asyncio.gather(*self._calls, return_exceptions=True)
-            if self._unsaved or self._paid_in_vain:
+            if self._unsaved or self._usage_without_answer:
                 await self._commit()
             if self._budget:
                 await self._budget.balance()
@@ -152,18 +156,18 @@ class _Pool:
     def _goes_on(self) -> bool:
         return self._queue.goes_on and self._unavailable is None and not self._is_out_of_budget
 
-    async def _keep_books(self) -> None:
+    async def _follow_stops_waits_and_budget(self) -> None:
         if not self._goes_on:
-            for call, going in self._calls.items():
-                if going.scope.can_be_dropped:
+            for call, started in self._calls.items():
+                if started.scope.can_be_dropped:
                     call.cancel()
-        await self._waits.follow([going.scope for going in self._calls.values()])
+        await self._waits.follow([started.scope for started in self._calls.values()])
         if self._budget and self._budget.is_due:
             await self._budget.balance()
             self._start_calls()
 
     async def _take_share(self, spent: float, choose: ChooseShare) -> None:
-        await _off_the_loop(lambda: self._queue.take_share(spent, choose))
+        await _in_thread(lambda: self._queue.take_share(spent, choose))
 
     def _jobs_wanted(self) -> int:
         """Reads about two rounds ahead: never a stall, and little is kept from other workers."""
@@ -177,8 +181,11 @@ class _Pool:
         one_round = math.ceil(capacity / max(self._calls_per_job, 0.02))
         return min(max(one_round, idle), _MOST_JOBS_AT_ONCE)
 
-    async def _read(self, count: int) -> None:
-        answered, ready, jobs = await _off_the_loop(lambda: self._prepare(count))
+    async def _read(self, count: int) -> bool:
+        """False if the queue has no jobs just now."""
+        if not (prepared := await _in_thread(lambda: self._prepare(count))):
+            return False
+        answered, ready, jobs = prepared
         self._has_more = jobs > 0
         self._calls_per_job = sum(1 + len(one.followers) for one in ready) / max(1, jobs)
         self._unsaved += answered
@@ -186,11 +193,12 @@ class _Pool:
         self._ready.extendleft(one for one in reversed(ready) if one.followers)
         self._ready.extend(one for one in ready if not one.followers)
         self._followers += sum(len(one.followers) for one in ready)
+        return True
 
-    def _prepare(self, count: int) -> tuple[list[Answered], list[_Ready], int]:
+    def _prepare(self, count: int) -> tuple[list[Answered], list[_ReadyCall], int] | None:
         options, jobs = self._options, self._queue.take(count)
         if not jobs:
-            return [], [], 0
+            return None if jobs is None else ([], [], 0)
         answered, open_questions = sort_questions(
             jobs, self._checklist, self._judge, time_zone(), options.fresh_after
         )
@@ -199,16 +207,16 @@ class _Pool:
             new = [question for question in questions if self._is_first_to_ask(question)]
             calls = calls_for(new, options.economy, options.caching)
             if calls[1:] and options.caching and self._judge.warms_cache(calls[0].case):
-                ready.append(_Ready(calls[0], calls[1:]))
+                ready.append(_ReadyCall(calls[0], calls[1:]))
             else:
-                ready += map(_Ready, calls)
+                ready += map(_ReadyCall, calls)
         return answered, ready, len(jobs)
 
     def _is_first_to_ask(self, question: Question) -> bool:
-        if question.key in self._twins:
-            self._twins[question.key].append(question)
+        if question.key in self._duplicates:
+            self._duplicates[question.key].append(question)
             return False
-        self._twins[question.key] = []
+        self._duplicates[question.key] = []
         return True
 
     def _start_calls(self) -> None:
@@ -218,7 +226,7 @@ class _Pool:
                 # A call that is unlikely to be finished is not begun: its parts would be wasted.
                 call = self._ready[0].call
                 cost = self._judge.estimate(call.case, call.wordings).usage.cost or 0
-                promised = sum(going.estimated_cost for going in self._calls.values())
+                promised = sum(started.estimated_cost for started in self._calls.values())
                 if cost and promised + cost > self._budget.left:
                     self._has_more = self._has_more and bool(self._calls)
                     return
@@ -229,9 +237,9 @@ class _Pool:
                 self._waits.closed_until,
             )
             task = asyncio.create_task(self._ask(self._ready.popleft(), scope))
-            self._calls[task] = _Going(scope, cost)
+            self._calls[task] = _StartedCall(scope, cost)
 
-    async def _ask(self, ready: _Ready, scope: CallScope) -> None:
+    async def _ask(self, ready: _ReadyCall, scope: CallScope) -> None:
         call_scope.set(scope)
         answers: list[Answered] = []
         try:
@@ -243,9 +251,9 @@ class _Pool:
         finally:
             self._unsaved += answers
             if not answers and scope.paid.input_tokens:
-                self._paid_in_vain.append(scope.paid)
+                self._usage_without_answer.append(scope.paid)
             self._followers -= len(ready.followers)
-            self._ready.extend(map(_Ready, ready.followers))
+            self._ready.extend(map(_ReadyCall, ready.followers))
             self._answered.append(asyncio.current_task())  # type: ignore[arg-type]
             self._arrived.set()
 
@@ -254,14 +262,14 @@ class _Pool:
         answers, self._unsaved = self._unsaved, []
         answered, self._answered = self._answered, []
         answers += [
-            (twin, _for_twin(twin, result))
+            (duplicate, _same_result_for(duplicate, result))
             for question, result in answers
-            for twin in self._twins.pop(question.key, ())
+            for duplicate in self._duplicates.pop(question.key, ())
         ]
-        await _off_the_loop(lambda: self._queue.keep(answers))
-        if self._paid_in_vain:
-            usage, self._paid_in_vain = sum(self._paid_in_vain, Usage()), []
-            await _off_the_loop(lambda: self._queue.add_usage(usage))
+        await _in_thread(lambda: self._queue.keep(answers))
+        if self._usage_without_answer:
+            usage, self._usage_without_answer = sum(self._usage_without_answer, Usage()), []
+            await _in_thread(lambda: self._queue.add_usage(usage))
         for call in answered:
             del self._calls[call]
 
@@ -289,13 +297,13 @@ async def _answers_to(judge: Judge, call: Call, scope: CallScope) -> list[Answer
     ]
 
 
-def _for_twin(twin: Question, result: Result) -> Result:
+def _same_result_for(duplicate: Question, result: Result) -> Result:
     answer = result.verdict or result.fault
     assert answer is not None
-    return twin.result(answer, fault_detail=result.fault_detail, asked=True)
+    return duplicate.result(answer, fault_detail=result.fault_detail, asked=True)
 
 
-async def _off_the_loop(work: Callable[[], Made]) -> Made:
+async def _in_thread(work: Callable[[], Made]) -> Made:
     """A thread cannot be cancelled, so it is awaited to its end before anything else begins."""
     running = asyncio.ensure_future(asyncio.to_thread(work))
     try:

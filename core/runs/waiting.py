@@ -7,11 +7,11 @@ from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 
 from core.judges.call_scope import CallScope
-from core.store.waits import close_account, closed_accounts
+from core.store.workers import close_account, closed_accounts
 
 # A shorter wait is over before anybody could read of it.
 _WORTH_SAYING_SECONDS = 1.0
-_LOOK_AT_STORE_SECONDS = 1.0
+_READ_STORE_EVERY_SECONDS = 1.0
 
 
 class Waits:
@@ -21,7 +21,7 @@ class Waits:
         self.closed_until: dict[str, float] = {}
         self._is_shared, self._say = is_shared, say
         self._stored: dict[str, float] = {}
-        self._look_at = 0.0
+        self._next_read_at = 0.0
         self._said = 0
 
     async def follow(self, calls: Sequence[CallScope]) -> None:
@@ -37,8 +37,8 @@ class Waits:
             if until > max(time.time(), self._stored.get(account, 0)):
                 await asyncio.to_thread(close_account, account, until)
                 self._stored[account] = until
-        if time.monotonic() >= self._look_at:
-            self._look_at = time.monotonic() + _LOOK_AT_STORE_SECONDS
+        if time.monotonic() >= self._next_read_at:
+            self._next_read_at = time.monotonic() + _READ_STORE_EVERY_SECONDS
             for account, until in (await asyncio.to_thread(closed_accounts)).items():
                 self._stored[account] = until
                 self.closed_until[account] = max(until, self.closed_until.get(account, 0))

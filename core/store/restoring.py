@@ -10,7 +10,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy import Connection, Table, insert, text, update
+from sqlalchemy import Connection, Table, insert, text
 from sqlalchemy.exc import StatementError
 from sqlmodel import Session, col, delete, func, select
 
@@ -25,12 +25,12 @@ from core.store.erasure import erase_from_copy, finish_erasures, note_wipe_due
 from core.store.retention import RETENTION_DAYS
 from core.store.runs import halt_in
 from core.store.tables import all_tables
-from core.store.tables.runs import FAILED, FREE, PresenceRow, RunRow, TaskRow
+from core.store.tables.runs import RunRow, TurnRow
 from core.store.tables.settings import PreferenceRow, RevisionRow
 from core.translations import _, formats
 
 # These describe running processes and browsers, which a backup cannot bring back.
-_LIVE = ("presence", "sign_in", "wrong_password")
+_LIVE = ("worker", "turn", "sign_in", "wrong_password")
 # Last month's backup must not let in a colleague or a token that has been removed since.
 _ACCESS = ("account", "api_token")
 # Nor may it forget an erasure.
@@ -178,8 +178,7 @@ def _advance_ids(backup: Connection, live: Connection, tables: Sequence[Table]) 
 
 def _halt_runs(session: Session) -> None:
     """Work in hand stops, and the backup's unfinished runs spend nothing until someone asks."""
-    session.exec(delete(PresenceRow).where(col(PresenceRow.run_id).is_not(None)))
-    session.exec(update(TaskRow).where(col(TaskRow.holder) != FAILED).values(holder=FREE))
+    session.exec(delete(TurnRow))
     for run in session.exec(select(RunRow).where(col(RunRow.state).in_(ACTIVE))).all():
         halt_in(session, run, Halt.PERSON if run.origin == RunOrigin.APP else Halt.INTERRUPTED)
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import insert, update
 from sqlmodel import Session, col, delete, func, select
@@ -12,7 +13,7 @@ from core.domain.verdicts import Usage
 from core.store.database import in_batches, reading, writing
 from core.store.tables import now
 from core.store.tables.results import VerdictRow
-from core.store.tables.runs import FAILED, FREE, PresenceRow, RunRow, TaskRow
+from core.store.tables.runs import RunRow, TaskRow, WorkerRow
 
 
 def create_run(
@@ -22,11 +23,11 @@ def create_run(
     tasks: Sequence[tuple[int, Sequence[int]]],
     *,
     fresh_after: int = 0,
-    presence: str | None = None,
+    worker: str | None = None,
 ) -> Run:
     """`tasks` are dialog numbers with criterion ids, in the order of judging.
 
-    A command names its `presence`, so that the run ends if the command dies.
+    A command names itself as `worker`, so that the run ends if the command dies.
     """
     row = RunRow(
         checklist_id=request.checklist_id,
@@ -44,15 +45,15 @@ def create_run(
     with writing() as session:
         session.add(row)
         session.flush()
-        shared = {"run_id": row.id, "holder": FREE, "failed": ""}
+        shared = {"run_id": row.id, "failed": ""}
         for places in in_batches(range(len(tasks)), 5000):
             rows = [
                 shared | {"position": n, "dialog_id": tasks[n][0], "criteria": as_text(tasks[n][1])}
                 for n in places
             ]
             session.connection().execute(insert(TaskRow), rows)
-        if presence:
-            session.exec(update(PresenceRow).filter_by(id=presence).values(run_id=row.id))
+        if worker:
+            session.exec(update(WorkerRow).filter_by(id=worker).values(run_id=row.id))
         return as_run(row)
 
 
@@ -92,6 +93,44 @@ def latest_verdict_id() -> int:
         return session.exec(select(func.max(VerdictRow.id))).one() or 0
 
 
+def mark_running(run_id: int, version: int) -> None:
+    with writing() as session:
+        if row := locked_run(session, run_id):
+            # A wait is recorded again if it still holds: the key may be another by now.
+            row.version, row.waiting_until = version, None
+            if row.state == RunState.WAITING:
+                row.sqlmodel_update(running_from(row.done))
+
+
+def running_from(done: int) -> dict[str, Any]:
+    return {"state": RunState.RUNNING, "resumed_at": now(), "done_before_resuming": done}
+
+
+def save_waiting_until(run_id: int, until: datetime) -> None:
+    # The pace is measured afresh, or the time left would take the wait for slowness.
+    pace = {"resumed_at": until, "done_before_resuming": RunRow.done}
+    with writing() as session:
+        session.exec(update(RunRow).filter_by(id=run_id).values(waiting_until=until, **pace))
+
+
+def finish_run(run_id: int) -> None:
+    """Marks it done, if it has nothing left to ask."""
+    with writing() as session:
+        if row := locked_run(session, run_id):
+            finish_in(session, row)
+
+
+def finish_in(session: Session, row: RunRow) -> None:
+    left = open_tasks(row.id, TaskRow.dialog_id).limit(1)
+    if row.state in UNFINISHED and session.exec(left).first() is None:
+        row.state, row.halt, row.halt_detail, row.ended_at = RunState.DONE, None, "", now()
+
+
+def open_tasks(run_id: int, *columns: Any) -> Any:
+    """A query that leaves out the tasks that are only kept for a retry."""
+    return select(*columns).where(TaskRow.run_id == run_id, TaskRow.criteria != "")
+
+
 def halt_run(run_id: int, halt: Halt, detail: str = "") -> None:
     with writing() as session:
         if row := locked_run(session, run_id):
@@ -122,8 +161,8 @@ def reopen_run(run_id: int, request: RunRequest, *, retry: bool = False) -> None
         if row is None or row.state != (RunState.DONE if retry else RunState.PAUSED):
             return
         if retry:
-            again = {"holder": FREE, "criteria": TaskRow.failed, "failed": ""}
-            session.exec(update(TaskRow).filter_by(run_id=run_id, holder=FAILED).values(again))
+            again = {"criteria": TaskRow.failed, "failed": ""}
+            session.exec(update(TaskRow).filter_by(run_id=run_id).values(again))
             row.done, row.faults = row.done - as_run(row).errors, "{}"
         row.state, row.halt, row.halt_detail, row.ended_at = RunState.WAITING, None, "", None
         row.request, row.origin = request.model_dump_json(exclude_defaults=True), request.origin

@@ -1,215 +1,141 @@
-"""Who is working on what: signs of life, a judge's turn, and the dialogs each worker holds."""
+"""What a run has still to ask about each dialog, and recording what it has found."""
 
 import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Collection, Sequence
 
-from sqlalchemy import BigInteger, bindparam, cast, extract, update
-from sqlmodel import Session, col, delete, func, select
+from sqlalchemy import Connection, bindparam, update
+from sqlmodel import col, delete, func, select
 
-from core.domain.runs import ACTIVE, UNFINISHED, Halt, RunOrigin, RunState
+from core.domain.runs import ACTIVE, RunState
 from core.domain.verdicts import Usage
-from core.store.database import reading, writing
-from core.store.runs import as_text, halt_in, locked_run
-from core.store.tables import now
+from core.store.database import in_batches, reading, writing
+from core.store.runs import as_text, locked_run, open_tasks, running_from
 from core.store.tables.dialogs import DialogRow
-from core.store.tables.results import JudgeRow
-from core.store.tables.runs import FAILED, FREE, PresenceRow, RunRow, TaskRow
-from core.store.verdicts import Entry, ensure_judge, record_in
+from core.store.tables.runs import RunRow, TaskRow, TurnRow
+from core.store.verdicts import Entry, record_in
 
-# Machines' clocks differ, so every sign of life is timed by the database's.
-_CLOCK = cast(extract("epoch", func.now()), BigInteger)
+# A dialog's number and a criterion's id.
+Cell = tuple[int, int]
 
 # Built once: a run commits many times a second, and building them took longer than running them.
 _THE_RUN = col(RunRow.id) == bindparam("run")
-_THE_TASK = (col(TaskRow.run_id) == bindparam("run"), col(TaskRow.dialog_id) == bindparam("dialog"))
+_OF_RUN = col(TaskRow.run_id) == bindparam("run")
+_THE_TASK = (_OF_RUN, col(TaskRow.dialog_id) == bindparam("dialog"))
 _COUNTS = (RunRow.total, RunRow.done, RunRow.reused, RunRow.faults)
-_LOCK_RUN = (
-    select(RunRow.state, RunRow.usage, *_COUNTS)  # type: ignore[call-overload]
-    .where(_THE_RUN)
-    .with_for_update(key_share=True)
+_HAS_TURN = (
+    select(TurnRow).filter_by(worker_id=bindparam("worker"), run_id=bindparam("run")).exists()
 )
+_READ_RUN = select(  # type: ignore[call-overload]
+    RunRow.state, RunRow.usage, *_COUNTS, _HAS_TURN.label("has_turn")
+).where(_THE_RUN)
+_LOCK_RUN = _READ_RUN.with_for_update(key_share=True)
 _CHANGE_RUN = update(RunRow).where(_THE_RUN)
+_READ_TASKS = select(TaskRow.dialog_id, TaskRow.criteria, TaskRow.failed).where(
+    _OF_RUN, col(TaskRow.dialog_id).in_(bindparam("dialogs", expanding=True))
+)
 _CHANGE_TASK = update(TaskRow).where(*_THE_TASK)
 _DELETE_TASK = delete(TaskRow).where(*_THE_TASK)
-_WORKERS = select(PresenceRow.id).where(col(PresenceRow.run_id) == bindparam("run"))
 
 
-@dataclass(frozen=True)
-class Presence:
-    id: str
-    run_id: int | None
-    judge: str | None
-    silent_seconds: int
-
-
-@dataclass
-class Task:
-    """The criterion ids still to ask about one dialog, and those that have met a fault."""
-
-    criteria: set[int]
-    failed: set[int]
-
-
-@dataclass(frozen=True)
-class Standing:
-    """What a worker must know of its run."""
-
-    goes_on: bool
-
-
-def announce_presence(presence: str, run_id: int | None) -> None:
-    with writing() as session:
-        session.merge(PresenceRow(id=presence, run_id=run_id, seen_at=0))
-        session.exec(update(PresenceRow).filter_by(id=presence).values(seen_at=_CLOCK))
-
-
-def renew_presence(presence: str) -> bool:
-    """False if it has been given up for dead."""
-    with writing() as session:
-        renewal = update(PresenceRow).filter_by(id=presence).values(seen_at=_CLOCK)
-        return bool(session.exec(renewal).rowcount)
-
-
-def list_presences() -> list[Presence]:
-    silence = _CLOCK - col(PresenceRow.seen_at)
-    query = select(PresenceRow.id, PresenceRow.run_id, PresenceRow.judge, silence)
+def positions_left(run_id: int) -> Sequence[int]:
+    """In order. Identical dialogs are first given one position, so that one worker gets them."""
+    first = func.min(TaskRow.position).over(partition_by=DialogRow.messages_fingerprint)
+    query = open_tasks(run_id, TaskRow.dialog_id, TaskRow.position, first)
     with reading() as session:
-        return [Presence(*row) for row in session.exec(query)]
+        rows = session.exec(query.outerjoin(DialogRow, DialogRow.id == TaskRow.dialog_id)).all()
+    if moved := [{"run": run_id, "dialog": n, "position": to} for n, at, to in rows if at != to]:
+        with writing() as session:
+            locked_run(session, run_id)
+            session.connection().execute(_CHANGE_TASK, moved)
+    return sorted({position for _number, _before, position in rows})
 
 
-def end_presence(presence: str) -> None:
-    """Frees its turn and its dialogs. A command's run cannot go on without it."""
-    with writing() as session:
-        run_id = session.exec(select(PresenceRow.run_id).filter_by(id=presence)).first()
-        run = locked_run(session, run_id) if run_id else None
-        session.exec(delete(PresenceRow).filter_by(id=presence))
-        if run is None:
-            return
-        session.exec(update(TaskRow).filter_by(run_id=run.id, holder=presence).values(holder=FREE))
-        left = select(TaskRow.dialog_id).where(TaskRow.run_id == run.id, TaskRow.holder != FAILED)
-        if run.state in UNFINISHED and session.exec(left.limit(1)).first() is None:
-            run.state, run.halt, run.halt_detail, run.ended_at = RunState.DONE, None, "", now()
-        elif run.origin == RunOrigin.COMMAND:
-            halt_in(session, run, Halt.INTERRUPTED)
-        elif run.state == RunState.RUNNING and not _workers(session, run.id):
-            run.state = RunState.WAITING
-
-
-def take_turn(presence: str, run_id: int, judge: str, version: int) -> bool:
-    """False while another run of the judge is at work, or if this run is not to go on."""
-    with writing() as session:
-        run = locked_run(session, run_id)
-        session.get(JudgeRow, ensure_judge(session, judge), with_for_update={"key_share": True})
-        others = select(PresenceRow.id).filter_by(judge=judge).where(PresenceRow.run_id != run_id)
-        if run is None or run.state not in ACTIVE or session.exec(others).first():
-            return False
-        session.exec(update(PresenceRow).filter_by(id=presence).values(judge=judge))
-        run.sqlmodel_update({"version": version, **_setting_off(run.state, run.done)})
-        return True
-
-
-def has_free_tasks(run_id: int) -> bool:
-    query = select(TaskRow.dialog_id).filter_by(run_id=run_id, holder=FREE).limit(1)
+def load_tasks(run_id: int, positions: range) -> list[tuple[int, set[int]]]:
+    """Dialog numbers in the order of judging, each with the criterion ids still to ask."""
+    query = open_tasks(run_id, TaskRow.dialog_id, TaskRow.criteria).order_by(TaskRow.position)
+    query = query.where(TaskRow.position >= positions.start, TaskRow.position < positions.stop)
     with reading() as session:
-        return session.exec(query).first() is not None
+        return [(number, _as_ids(criteria)) for number, criteria in session.exec(query)]
 
 
-def claim_tasks(presence: str, run_id: int, count: int) -> dict[int, Task]:
-    """By dialog number. A copy of a dialog that another worker holds is left to that worker."""
-    of_dialog = col(DialogRow.id) == TaskRow.dialog_id
-    with writing() as session:
-        locked_run(session, run_id)
-        workers = _workers(session, run_id)
-        if presence not in workers:
-            return {}
-        query = select(TaskRow.dialog_id, TaskRow.criteria, TaskRow.failed).where(
-            TaskRow.run_id == run_id, TaskRow.holder == FREE
-        )
-        if others := set(workers) - {presence}:
-            held = select(DialogRow.messages_fingerprint).join(TaskRow, of_dialog)
-            held = held.where(TaskRow.run_id == run_id, col(TaskRow.holder).in_(others))
-            messages = func.coalesce(DialogRow.messages_fingerprint, "")
-            query = query.outerjoin(DialogRow, of_dialog).where(
-                messages.not_in(held.correlate(None))
-            )
-        tasks = {
-            number: Task(set(map(int, criteria.split())), set(map(int, failed.split())))
-            for number, criteria, failed in session.exec(query.order_by("position").limit(count))
-        }
-        claimed = update(TaskRow).filter_by(run_id=run_id).where(col(TaskRow.dialog_id).in_(tasks))
-        session.exec(claimed.values(holder=presence))
-        return tasks
+def has_tasks(run_id: int) -> bool:
+    with reading() as session:
+        return session.exec(open_tasks(run_id, TaskRow.dialog_id).limit(1)).first() is not None
+
+
+def may_go_on(worker: str, run_id: int) -> bool:
+    with reading() as session:
+        run = session.connection().execute(_READ_RUN, {"run": run_id, "worker": worker}).first()
+        return run is not None and run.state in ACTIVE and run.has_turn
 
 
 def save_progress(
-    presence: str,
+    worker: str,
     run_id: int,
     judge: str,
     prompt_version: str,
     entries: Sequence[Entry],
-    tasks: Mapping[int, Task],
-    dropped: int = 0,
-) -> Standing:
+    dropped: Collection[Cell] = (),
+) -> bool:
     """Verdicts, results and the run's progress in one commit, so that no crash can part them.
 
-    `tasks` are the changed ones as they now stand. `dropped` counts results no longer wanted.
+    `dropped` are no longer wanted. Returns whether the worker may go on.
     """
     with writing() as session:
-        run = session.connection().execute(_LOCK_RUN, {"run": run_id}).first()
+        connection = session.connection()
+        run = connection.execute(_LOCK_RUN, {"run": run_id, "worker": worker}).first()
         if entries:
             record_in(session, judge, prompt_version, entries)
         if run is None:
-            return Standing(goes_on=False)
+            return False
         usage = sum((entry.result.usage for entry in entries), Usage.model_validate_json(run.usage))
         changes = {"run": run_id, "usage": usage.model_dump_json()}
-        workers = _workers(session, run_id)
-        # The dialogs of a worker that was given up for dead are another's to count by now.
-        if presence in workers:
-            changes |= _counts(run, entries, dropped) | _setting_off(run.state, run.done)
-            _save_tasks(session, run_id, presence, tasks)
-        session.connection().execute(_CHANGE_RUN, changes)
-        return Standing(run.state in ACTIVE and presence in workers)
+        # Without the turn, as after a restore, the tasks are not those that the worker was given.
+        if run.has_turn:
+            results = {
+                (e.result.dialog_number or 0, e.criterion_id or 0): e.result for e in entries
+            }
+            failed = {cell for cell, result in results.items() if result.fault}
+            closed = _close_cells(connection, run_id, {*results, *dropped}, failed)
+            new = [result for cell, result in results.items() if cell in closed]
+            faults = Counter(result.fault for result in new if result.fault)
+            changes |= {
+                "total": run.total - (len(closed) - len(new)),
+                "done": run.done + len(new),
+                "reused": run.reused + sum(result.reused for result in new),
+                "faults": json.dumps(faults + Counter(json.loads(run.faults))),
+            }
+            if run.state == RunState.WAITING:
+                changes |= running_from(run.done)
+        connection.execute(_CHANGE_RUN, changes)
+        return run.state in ACTIVE and run.has_turn
 
 
-def standing_of(presence: str, run_id: int) -> Standing:
-    with reading() as session:
-        state = session.exec(select(RunRow.state).filter_by(id=run_id)).first()
-        return Standing(state in ACTIVE and presence in _workers(session, run_id))
-
-
-def _workers(session: Session, run_id: int) -> Sequence[str]:
-    return session.connection().scalars(_WORKERS, {"run": run_id}).all()
-
-
-def _setting_off(state: str, done: int) -> dict[str, Any]:
-    if state != RunState.WAITING:
-        return {}
-    return {"state": RunState.RUNNING, "resumed_at": now(), "done_before_resuming": done}
-
-
-def _counts(run: Any, entries: Sequence[Entry], dropped: int) -> dict[str, Any]:
-    faults = Counter(entry.result.fault for entry in entries if entry.result.fault)
-    return {
-        "total": run.total - dropped,
-        "done": run.done + len(entries),
-        "reused": run.reused + sum(entry.result.reused for entry in entries),
-        "faults": json.dumps(faults + Counter(json.loads(run.faults))),
-    }
-
-
-def _save_tasks(session: Session, run_id: int, presence: str, tasks: Mapping[int, Task]) -> None:
+def _close_cells(
+    connection: Connection, run_id: int, cells: set[Cell], failed: set[Cell]
+) -> set[Cell]:
+    """Returns those that were still open, so that a chunk that is judged twice counts once."""
+    closed: set[Cell] = set()
     changed, finished = [], []
-    for number, task in tasks.items():
-        place = {"run": run_id, "dialog": number}
-        if task.criteria or task.failed:
-            left = {"criteria": as_text(task.criteria), "failed": as_text(task.failed)}
-            changed.append({**place, **left, "holder": presence if task.criteria else FAILED})
-        else:
-            finished.append(place)
+    for numbers in in_batches(list({number for number, _criterion in cells})):
+        for number, *texts in connection.execute(_READ_TASKS, {"run": run_id, "dialogs": numbers}):
+            left, to_retry = map(_as_ids, texts)
+            now_closed = {(number, criterion) for criterion in left} & cells
+            closed |= now_closed
+            left -= {criterion for _number, criterion in now_closed}
+            to_retry |= {criterion for _number, criterion in now_closed & failed}
+            task = {"run": run_id, "dialog": number}
+            if left or to_retry:
+                changed.append(task | {"criteria": as_text(left), "failed": as_text(to_retry)})
+            else:
+                finished.append(task)
     if changed:
-        session.connection().execute(_CHANGE_TASK, changed)
+        connection.execute(_CHANGE_TASK, changed)
     if finished:
-        session.connection().execute(_DELETE_TASK, finished)
+        connection.execute(_DELETE_TASK, finished)
+    return closed
+
+
+def _as_ids(text: str) -> set[int]:
+    return set(map(int, text.split()))

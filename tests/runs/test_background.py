@@ -8,7 +8,6 @@ from core.rights import OWNER
 from core.runs import control
 from core.runs.background import background_runs
 from core.runs.control import start_run
-from core.runs.presence import SITTING, living
 from core.runs.status import halt_cause
 from core.store.checklists import delete_checklist
 from core.store.runs import load_run
@@ -22,13 +21,10 @@ from tests.support.runs import (
     stored_verdicts,
     tallies,
     wait_for_end,
+    wait_for_quiet,
     wait_until,
 )
 from tests.support.stored import criterion, dialog, store_checklist, store_dialogs
-
-
-def wait_for_quiet():
-    wait_until(lambda: not any(presence.id.startswith(SITTING) for presence in living()))
 
 
 def test_pausing_resuming_and_cancelling_lose_no_paid_verdict(provider, background):

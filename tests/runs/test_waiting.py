@@ -12,7 +12,7 @@ from core.domain.runs import RunState
 from core.rights import OWNER
 from core.runs import control
 from core.runs.background import background_runs
-from core.runs.presence import SITTING, living
+from core.runs.heartbeat import live_workers
 from core.settings.environment import PROJECT_FOLDER
 from core.store.runs import load_run
 from tests.support.command import COMMAND
@@ -23,6 +23,7 @@ from tests.support.runs import (
     request_for,
     run_here,
     wait_for_end,
+    wait_for_quiet,
     wait_until,
 )
 from tests.support.screens import open_screen
@@ -39,10 +40,6 @@ def start_waiting_run(provider, **options):
 def wait_until_waiting(run):
     wait_until(lambda: load_run(run.id).waiting_until)
     return load_run(run.id)
-
-
-def wait_for_quiet():
-    wait_until(lambda: not any(presence.id.startswith(SITTING) for presence in living()))
 
 
 def test_no_request_goes_out_until_the_wait_is_over(provider):
@@ -80,7 +77,7 @@ def test_pause_and_cancel_end_a_wait_and_resuming_does_not_ask_early(provider, b
 def test_closing_the_app_ends_a_wait_and_another_key_need_not_wait(provider, monkeypatch):
     with background_runs():
         run = start_waiting_run(provider)
-    assert load_run(run.id).is_active and not living()
+    assert load_run(run.id).is_active and not live_workers()
     monkeypatch.setenv("OPENAI_API_KEY", "sk-another-account")
     with background_runs():
         run = wait_for_end(run)

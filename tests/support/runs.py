@@ -18,6 +18,7 @@ from core.settings.environment import PROJECT_FOLDER
 from core.store.database import reading
 from core.store.runs import load_run
 from core.store.tables.results import VerdictRow
+from core.store.tables.runs import TurnRow
 from tests.support.command import COMMAND
 from tests.support.stored import JUDGE, criterion, dialog, store_checklist, store_dialogs
 
@@ -50,6 +51,16 @@ def wait_for_end(run):
     """Until it is done, or halted."""
     wait_until(lambda: not load_run(run.id).is_active)
     return load_run(run.id)
+
+
+def wait_for_quiet():
+    """Until the last reply of a halted run is in."""
+
+    def turns():
+        with reading() as session:
+            return session.exec(select(TurnRow)).all()
+
+    wait_until(lambda: not turns())
 
 
 def stored_verdicts():

@@ -64,28 +64,30 @@ class TaskRow(SQLModel, table=True):
     """What a run has still to ask about one dialog. It goes once all of that has a verdict."""
 
     __tablename__ = "task"
-    __table_args__ = (Index(None, "run_id", "holder", "position"), CLUSTERED)
+    __table_args__ = (Index(None, "run_id", "position"), CLUSTERED)
 
     run_id: int = Field(foreign_key="run.id", ondelete="CASCADE", primary_key=True)
     dialog_id: int = Field(primary_key=True)
     position: int
-    holder: str = Field(description="The id of the presence that claimed it, FREE or FAILED")
     criteria: str = Field(description="Criterion ids, separated by spaces")
     failed: str = Field(default="", description="Those that met a fault, kept for a retry")
 
 
-class PresenceRow(SQLModel, table=True):
-    """A sign of life: of a process that takes background runs, or of one's work on a run."""
+class WorkerRow(SQLModel, table=True):
+    """The heartbeat of a process that judges runs: the app, a worker or a command."""
 
-    __tablename__ = "presence"
+    __tablename__ = "worker"
 
     id: str = Field(primary_key=True)
-    run_id: int | None = None
-    # Set while the run has this judge's turn. It outlasts a run that is deleted meanwhile.
-    judge: str | None = None
+    run_id: int | None = Field(default=None, description="A command's own run")
     seen_at: int = Field(sa_type=BigInteger, description="Seconds since 1970, by the database")
 
 
-# A task's holder when nobody has claimed it, and when only criteria that met a fault are left.
-FREE = ""
-FAILED = "failed"
+class TurnRow(SQLModel, table=True):
+    """A worker is asking this judge for this run. It outlasts a run that is deleted meanwhile."""
+
+    __tablename__ = "turn"
+
+    worker_id: str = Field(foreign_key="worker.id", ondelete="CASCADE", primary_key=True)
+    run_id: int = Field(primary_key=True)
+    judge: str
