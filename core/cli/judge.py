@@ -15,7 +15,7 @@ from core.cli.judging_output import say
 from core.domain.dialogs import SourceKind
 from core.domain.filters import DialogFilter
 from core.domain.runs import Run, RunOrigin, RunRequest, RunState
-from core.importing.files import collector_paused, import_files
+from core.importing.upload import collector_paused, import_files
 from core.judges.hosted.judge import HostedJudge
 from core.judges.protocol import Judge
 from core.rights import OWNER
@@ -110,6 +110,7 @@ def judge(
 def _import(file: Path, source: str | None, mapping: Path | None) -> DialogFilter:
     with output.progress_bar(_("Importing")) as show:
         upload = import_files(
+            OWNER,
             [file],
             DEFAULT_SOURCE if source is None else source,
             kind=SourceKind.TEST if source is None else SourceKind.LIVE,

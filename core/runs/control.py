@@ -8,7 +8,7 @@ from core.analysis.matrix import sources_in
 from core.domain.base import RefusedError
 from core.domain.filters import DialogFilter
 from core.domain.runs import ACTIVE, UNFINISHED, Halt, Run, RunOrigin, RunRequest
-from core.rights import OWNER, Viewer, for_members
+from core.rights import Viewer, for_members
 from core.runs.estimates import require_price
 from core.runs.plans import Plan, open_judge_for, plan_run
 from core.store import runs
@@ -26,11 +26,8 @@ load_run = for_members(runs.load_run)
 list_runs = for_members(runs.list_runs)
 
 
-def start_run(viewer: Viewer | RunRequest, request: RunRequest | None = None) -> Run:
+def start_run(viewer: Viewer, request: RunRequest) -> Run:
     """Returns at once. The same request made twice, as by a double click, is one run."""
-    if isinstance(viewer, RunRequest):
-        viewer, request = OWNER, viewer
-    assert request
     viewer.require_member()
     request = request.model_copy(update={"author": viewer.name})
     for run in runs.list_runs(request.checklist_id, states=ACTIVE):

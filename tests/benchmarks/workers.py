@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import median
 
 from core.domain.runs import RunState
-from core.importing.files import import_files
+from core.importing.upload import import_files
 from core.rights import OWNER
 from core.runs.control import start_run
 from core.settings.environment import reread_environment
@@ -32,7 +32,7 @@ def timed_run(folder, database, workers, *, kill=False):
     os.environ.update(CHATCHECK_HOME=str(folder / "app"), CHATCHECK_DATABASE_URL=database)
     close_database()
     reread_environment()
-    import_files([folder / "chats.csv"], "Benchmark")
+    import_files(OWNER, [folder / "chats.csv"], "Benchmark")
     questions = enumerate(workload.QUESTIONS[:CRITERIA])
     version = store_checklist(*(criterion(f"c{n}", question=text) for n, text in questions))
     with ExitStack() as stack:
