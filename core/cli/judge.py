@@ -20,8 +20,8 @@ from core.judges.hosted.judge import HostedJudge
 from core.judges.protocol import Judge
 from core.rights import OWNER
 from core.runs import status
+from core.runs.control import run_now
 from core.runs.findings import Findings, findings_of
-from core.runs.foreground import run_now
 from core.runs.plans import Plan, plan_run
 from core.runs.sampling import SampleNote
 from core.store.checklists import save_checklist

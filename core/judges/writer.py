@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from core.domain.base import RefusedError
 from core.domain.verdicts import Fault, Usage
 from core.judges.connections import open_hosted_judge
+from core.judges.hosted.completion import ReplyT
 from core.judges.hosted.judge import HostedJudge
-from core.judges.hosted.schemas import ReplyT
 from core.judges.protocol import Case, NotJudgedError
 from core.translations import _
 

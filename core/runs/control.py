@@ -1,6 +1,8 @@
-"""Starting and steering runs. Whichever process serves the queue does the work."""
+"""Starting and steering runs. The queue's workers do the work, unless a command does its own."""
 
 import threading
+import time
+from collections.abc import Callable
 
 import numpy as np
 
@@ -9,7 +11,9 @@ from core.domain.base import RefusedError
 from core.domain.filters import DialogFilter
 from core.domain.runs import ACTIVE, UNFINISHED, Halt, Run, RunOrigin, RunRequest
 from core.rights import Viewer, for_members
+from core.runs.chunks import LARGEST_CHUNK, POLL_SECONDS, RunWork
 from core.runs.estimates import require_price
+from core.runs.heartbeat import heartbeat, live_workers
 from core.runs.plans import Plan, open_judge_for, plan_run
 from core.store import runs
 from core.store.checklists import list_checklists, load_version, remember_use
@@ -21,7 +25,6 @@ _WHAT_IS_JUDGED = ("dialogs", "criteria", "sample", "only_errors")
 # Has this process queue a run at once; other processes notice it within a second.
 work_arrived = threading.Event()
 _RECALLED = 50
-
 load_run = for_members(runs.load_run)
 list_runs = for_members(runs.list_runs)
 
@@ -117,6 +120,39 @@ def usual_requests(source_id: int) -> list[RunRequest]:
     return requests
 
 
+def run_now(plan: Plan, on_progress: Callable[[Run], object] = lambda run: None) -> Run:
+    """Waits for the judge's turn, then judges. Raises JudgeUnavailableError.
+
+    The request's origin must be `COMMAND`, which keeps the background workers off it.
+    """
+    shown_at = 0.0
+
+    def show() -> None:
+        nonlocal shown_at
+        if time.monotonic() - shown_at > POLL_SECONDS:
+            shown_at = time.monotonic()
+            on_progress(_reloaded(run))
+
+    def add_chunk() -> None:
+        if (start := next(starts, None)) is not None:
+            work.add(range(start, start + LARGEST_CHUNK))
+
+    # The run of a command that was killed ends first, so that this one can go on from it.
+    live_workers()
+    with heartbeat() as worker:
+        run = create_run(plan, worker=worker)
+        starts = iter(range(0, run.dialogs, LARGEST_CHUNK))
+        work = RunWork(worker, run.id, threading.Event(), add_chunk)
+        try:
+            if work.wait_for_turn(show):
+                work.judge_chunks(run, plan.matrix.version, plan.judge, show)
+        except RefusedError as refusal:
+            runs.halt_run(run.id, Halt.JUDGE, str(refusal))
+            raise
+    on_progress(run := _reloaded(run))
+    return run
+
+
 def _covers(run: Run, request: RunRequest) -> bool:
     other = run.request
     alike = all(getattr(other, n) == getattr(request, n) for n in _WHAT_IS_JUDGED)
@@ -158,3 +194,10 @@ def _last_request(checklist_id: int, judge: str, source_id: int) -> RunRequest |
         if source_id in (run.request.dialogs.source_ids or (source_id,)):
             return run.request
     return None
+
+
+def _reloaded(run: Run) -> Run:
+    reloaded = runs.load_run(run.id)
+    if reloaded is None:
+        raise RefusedError(_("This checklist has been deleted; choose another one."))
+    return reloaded

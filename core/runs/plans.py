@@ -1,4 +1,4 @@
-"""What a run would do: which results are missing, what they cost and what would be wasted."""
+"""What a run would do: which results are missing, what they cost and what would be sent."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,20 +7,25 @@ import numpy as np
 
 from core.analysis.matrix import Matrix
 from core.domain.arrays import Mask, Numbers
-from core.domain.checklists import ChecklistVersion
+from core.domain.checklists import ChecklistVersion, Reference
+from core.domain.dialogs import StoredDialog
 from core.domain.runs import RunRequest
 from core.judges.connections import open_judge
+from core.judges.hosted.judge import HostedJudge
+from core.judges.masking import masker_for
 from core.judges.protocol import Judge
 from core.results.loader import load_matrix
 from core.rights import Viewer
 from core.runs.estimates import Forecast, forecast
 from core.runs.pitfalls import Pitfalls, find_pitfalls, invented_policy_warnings
-from core.runs.questions import Job
+from core.runs.questions import Job, calls_for, sort_questions
 from core.runs.sampling import draw_sample
 from core.store.checklists import load_version
 from core.store.dialogs import load_dialogs
+from core.store.preferences import time_zone
 
 _DIALOGS_PRICED = 100
+_DIALOGS_OFFERED = 50
 
 
 @dataclass(frozen=True)
@@ -105,6 +110,24 @@ class Plan:
         return tasks
 
 
+@dataclass(frozen=True)
+class Preview:
+    plan: Plan
+    judge: HostedJudge
+    job: Job
+    title: str
+
+    @property
+    def requests(self) -> list[str]:
+        """Those of the dialog's last call, which shows the reference if any of them does."""
+        checklist = self.plan.matrix.version.checklist
+        _answered, (questions,) = sort_questions(
+            [self.job], checklist, self.judge, time_zone(), np.inf
+        )
+        call = calls_for(questions, self.plan.request.economy)[-1]
+        return self.judge.preview(call.case, call.wordings)
+
+
 def plan_run(
     viewer: Viewer,
     request: RunRequest,
@@ -127,6 +150,22 @@ def plan_run(
 
 def open_judge_for(request: RunRequest) -> Judge:
     return open_judge(request.judge, concurrency=request.concurrency, mask=request.mask)
+
+
+def previews_of(plan: Plan, judge: HostedJudge) -> list[Preview]:
+    """Some of the run's dialogs. Those with something to hide come first, to show the masking."""
+    cells = plan.wanted & ~plan.pitfalls.unasked
+    jobs = plan.jobs(np.flatnonzero(cells.any(axis=1))[-_DIALOGS_OFFERED:], cells)
+    jobs.sort(key=lambda job: not masker_for(job.dialog.messages, Reference()).has_masked)
+    return [
+        Preview(plan, judge, job, job.dialog.title)
+        for job in jobs
+        if isinstance(job.dialog, StoredDialog)
+    ]
+
+
+def dialog_in(request: str) -> str:
+    return request.rpartition("<dialog>\n")[2].partition("\n</dialog>")[0]
 
 
 def _wanted_cells(request: RunRequest, matrix: Matrix) -> Mask:

@@ -12,8 +12,7 @@ from core.domain.runs import Sample
 from core.results.loader import load_matrix
 from core.rights import OWNER
 from core.runs.control import start_run, usual_requests
-from core.runs.plans import plan_run
-from core.runs.previews import dialog_in, previews_of
+from core.runs.plans import dialog_in, plan_run, previews_of
 from core.runs.sampling import SampleNote, draw_sample, sample_note
 from core.store.checklists import save_checklist
 from core.store.runs import list_runs

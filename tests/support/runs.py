@@ -12,7 +12,7 @@ from core.domain.filters import DialogFilter
 from core.domain.runs import RunOrigin, RunRequest
 from core.results.loader import load_matrix
 from core.rights import OWNER
-from core.runs.foreground import run_now
+from core.runs.control import run_now
 from core.runs.plans import plan_run
 from core.settings.environment import PROJECT_FOLDER
 from core.store.database import reading

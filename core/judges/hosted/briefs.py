@@ -8,10 +8,9 @@ from core.domain.checklists import Reference, Wording
 from core.domain.dialogs import Role
 from core.domain.verdicts import Fault, Remark
 from core.judges.hosted import prompt
-from core.judges.hosted.completion import MOST_OUTPUT_TOKENS, Block, Request
+from core.judges.hosted.completion import MOST_OUTPUT_TOKENS, Block, Request, schema_of
 from core.judges.hosted.excerpts import excerpt, reference_tokens
 from core.judges.hosted.replies import AnswerReply, CheckedClaim, find_quote, reply_model
-from core.judges.hosted.schemas import schema_of
 from core.judges.masking import masker_for
 from core.judges.protocol import Case, NotJudgedError
 from core.judges.tokens import count_tokens

@@ -17,18 +17,18 @@ from core.judges.hosted.completion import (
     MOST_OUTPUT_TOKENS,
     Completion,
     Provider,
+    ReplyT,
     Request,
     Tokens,
     TransientError,
     UnreachableError,
+    read_reply,
 )
 from core.judges.hosted.faults import Endpoint
-from core.judges.hosted.limit import Limit
+from core.judges.hosted.limit import Limit, Refusals
 from core.judges.hosted.presets import PRESETS
 from core.judges.hosted.prices import WorstCase, priced
-from core.judges.hosted.schemas import ReplyT, read_reply
 from core.judges.protocol import JudgeUnavailableError, NotJudgedError
-from core.judges.retry_after import Refusals
 from core.judges.tokens import count_tokens
 from core.translations import _
 

@@ -8,7 +8,14 @@ from core.domain.checklists import Wording
 from core.domain.verdicts import Fault, Usage, Verdict
 from core.judges.hosted.briefs import Brief, Sizes, request_of
 from core.judges.hosted.client import Client
-from core.judges.hosted.completion import Block, Request, Tokens
+from core.judges.hosted.completion import (
+    Block,
+    ReplyT,
+    Request,
+    Tokens,
+    schema_of,
+    with_texts_changed,
+)
 from core.judges.hosted.faults import Endpoint
 from core.judges.hosted.presets import PRESETS
 from core.judges.hosted.prices import priced
@@ -23,7 +30,6 @@ from core.judges.hosted.replies import (
     unsupported_in,
     verdict_from,
 )
-from core.judges.hosted.schemas import ReplyT, schema_of, with_texts_changed
 from core.judges.masking import Masker
 from core.judges.protocol import Case, Estimate, NotJudgedError, Reply
 from core.judges.tokens import count_tokens

@@ -1,10 +1,11 @@
-"""How many requests may be in flight: fixed, or found by backing off and climbing again."""
+"""The pace that a provider allows: how many requests at once, and which of them must wait."""
 
 import asyncio
 import time
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from statistics import median_low
 
 from core.domain.verdicts import Fault
@@ -18,9 +19,15 @@ _CLIMB_BELOW = 0.1
 # A few requests, such as one live check, go at once; a full round is spread over this time.
 _SENT_TOGETHER = 8
 _SPREAD_SECONDS = 0.16
+# So many refusals in a row are no accident, even where one request in seven meets a stray one.
+_IN_A_ROW = 4
+_ALWAYS_FOR_ALL_SECONDS = 60
+_SELDOM_FOR_ALL_SECONDS = 1
 
 
 class Limit:
+    """How many requests may be in flight: fixed, or found by backing off and climbing again."""
+
     def __init__(self, first: int, top: int, *, fixed: bool = False) -> None:
         self.current = first
         self._top = top
@@ -106,3 +113,44 @@ class Limit:
             self.current = min(self._top, self.current + self._step)
             self._step = min(2 * self._step, self.current)
         self._replies, self._throttled, self._busiest = 0, [], 0
+
+
+@dataclass(frozen=True)
+class Sent:
+    number: int
+    at: float
+
+
+class Refusals:
+    """A wait is taken to be for the whole account until the provider is seen to serve through one.
+
+    From then on each refused request waits alone, or stray refusals would bring a run to a crawl.
+    """
+
+    def __init__(self) -> None:
+        self.closed_until = 0.0
+        self._sent = 0
+        self._are_stray = False
+        self._refused: deque[int] = deque(maxlen=64)
+        # The refused request that began the latest wait, and when that wait ends.
+        self._first, self._first_until = 0, 0.0
+
+    def note_sent(self) -> Sent:
+        self._sent += 1
+        return Sent(self._sent, time.time())
+
+    def note_answered(self, sent: Sent) -> None:
+        if sent.number > self._first and sent.at < self._first_until:
+            self._are_stray = True
+
+    def note_refused(self, sent: Sent, seconds: float) -> None:
+        now = time.time()
+        self._refused.append(sent.number)
+        in_a_row = all(sent.number - back in self._refused for back in range(_IN_A_ROW))
+        if in_a_row or now >= self._first_until:
+            self._first, self._first_until = sent.number, now + seconds
+        if in_a_row:
+            self._are_stray = False
+        shortest = _ALWAYS_FOR_ALL_SECONDS if self._are_stray else _SELDOM_FOR_ALL_SECONDS
+        if in_a_row or seconds >= shortest:
+            self.closed_until = max(self.closed_until, now + seconds)

@@ -14,8 +14,7 @@ from core.domain.runs import RunRequest, Sample
 from core.judges.hosted.judge import HostedJudge
 from core.results.dialogs import default_sources
 from core.runs import status
-from core.runs.plans import Plan
-from core.runs.previews import dialog_in, previews_of
+from core.runs.plans import Plan, dialog_in, previews_of
 from core.translations import _, formats
 from core.trust.bias import family_warning
 from pages.parts.address import set_parameter, url_choice
