@@ -43,7 +43,6 @@ class RunRequest(Frozen):
     budget: float | None = Field(default=None, ge=0, allow_inf_nan=False)
     economy: bool = False
     fresh: bool = False
-    only_errors: bool = False
     mask: bool = True
     concurrency: int | None = Field(default=None, ge=1)
     origin: RunOrigin = RunOrigin.APP
@@ -71,7 +70,6 @@ class Halt(StrEnum):
     BUDGET = "budget"
     JUDGE = "judge"
     INTERRUPTED = "interrupted"
-    RESTORED = "restored"
     UNEXPECTED = "unexpected"
 
 

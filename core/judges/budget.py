@@ -21,9 +21,9 @@ class OutOfBudgetError(Exception):
 
 @dataclass(eq=False)
 class Reservation:
-    """`amount` is between `least` and `most`. An earlier `turn` is served first."""
+    """`amount` is between `least` and `most`. An earlier `order` is served first."""
 
-    turn: int
+    order: int
     least: float
     most: float
     amount: float = 0
@@ -53,10 +53,10 @@ class Budget:
     def is_due(self) -> bool:
         return time.monotonic() >= self._due_at
 
-    async def reserve(self, turn: int, least: float, most: float) -> Reservation:
+    async def reserve(self, order: int, least: float, most: float) -> Reservation:
         """Waits for `most`. Less is given only when it is all that will ever be left."""
-        reservation = Reservation(turn, least, most)
-        insort(self._waiting, reservation, key=lambda one: one.turn)
+        reservation = Reservation(order, least, most)
+        insort(self._waiting, reservation, key=lambda one: one.order)
         self._admit()
         try:
             await reservation.decided.wait()

@@ -20,7 +20,7 @@ class CallScope:
     """Moments are `time.time()`, which goes on while a laptop sleeps."""
 
     budget: Budget | None = None
-    turn: int = 0
+    order: int = 0
     longest_wait: float = SILENT_WAIT_SECONDS
     # By account, when its provider takes requests again. All the calls of a loop share it.
     closed_until: dict[str, float] = field(default_factory=dict)

@@ -56,16 +56,16 @@ class Chunk:
 
 
 class RunWork:
-    """The pool's queue of jobs. It calls `ask_for_chunks` whenever it has run out of them."""
+    """The pool's queue of jobs. Out of chunks, it asks for one, which may come later by `add`."""
 
     def __init__(
         self,
         worker: str,
         run_id: int,
         closing: threading.Event,
-        ask_for_chunks: Callable[[], object],
+        ask_for_chunk: Callable[[], range | None],
     ) -> None:
-        self._worker, self._run_id, self._ask_for_chunks = worker, run_id, ask_for_chunks
+        self._worker, self._run_id, self._ask_for_chunk = worker, run_id, ask_for_chunk
         self._closing = closing
         self._chunks: dict[range, Chunk] = {}
         self._share_holder = uuid4().hex
@@ -156,9 +156,9 @@ class RunWork:
             self._note_permission(tasks.may_go_on(self._worker, self._run_id))
 
     def _next_chunk(self) -> Chunk | None:
-        if all(chunk.all_begun.is_set() for chunk in self._chunks.copy().values()):
-            self._ask_for_chunks()
         waiting = [one for one in self._chunks.copy().values() if not one.all_begun.is_set()]
+        if not waiting and (positions := self._ask_for_chunk()):
+            return self.add(positions)
         return min(waiting, key=lambda chunk: chunk.positions.start, default=None)
 
     def _take_from(self, chunk: Chunk, count: int) -> list[Job]:

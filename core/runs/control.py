@@ -21,10 +21,11 @@ from core.store.dialogs import find_dialogs
 from core.store.uploads import list_uploads
 from core.translations import _
 
-_WHAT_IS_JUDGED = ("dialogs", "criteria", "sample", "only_errors")
+_WHAT_IS_JUDGED = ("dialogs", "criteria", "sample")
 # Has this process queue a run at once; other processes notice it within a second.
 work_arrived = threading.Event()
 _RECALLED = 50
+
 load_run = for_members(runs.load_run)
 list_runs = for_members(runs.list_runs)
 
@@ -36,12 +37,12 @@ def start_run(viewer: Viewer, request: RunRequest) -> Run:
     for run in runs.list_runs(request.checklist_id, states=ACTIVE):
         if run.request == request and not _has_grown(run):
             return run
-    run = create_run(plan_run(viewer, request))
+    run = _create_run(plan_run(viewer, request))
     work_arrived.set()
     return run
 
 
-def create_run(plan: Plan, *, worker: str | None = None) -> Run:
+def _create_run(plan: Plan, *, worker: str | None = None) -> Run:
     request, matrix = plan.request, plan.matrix
     if not matrix.criteria:
         raise RefusedError(_("This checklist has no criteria yet; add one first."))
@@ -133,16 +134,12 @@ def run_now(plan: Plan, on_progress: Callable[[Run], object] = lambda run: None)
             shown_at = time.monotonic()
             on_progress(_reloaded(run))
 
-    def add_chunk() -> None:
-        if (start := next(starts, None)) is not None:
-            work.add(range(start, start + LARGEST_CHUNK))
-
     # The run of a command that was killed ends first, so that this one can go on from it.
     live_workers()
     with heartbeat() as worker:
-        run = create_run(plan, worker=worker)
-        starts = iter(range(0, run.dialogs, LARGEST_CHUNK))
-        work = RunWork(worker, run.id, threading.Event(), add_chunk)
+        run = _create_run(plan, worker=worker)
+        chunks = (range(n, n + LARGEST_CHUNK) for n in range(0, run.dialogs, LARGEST_CHUNK))
+        work = RunWork(worker, run.id, threading.Event(), lambda: next(chunks, None))
         try:
             if work.wait_for_turn(show):
                 work.judge_chunks(run, plan.matrix.version, plan.judge, show)

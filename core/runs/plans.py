@@ -175,4 +175,4 @@ def _wanted_cells(request: RunRequest, matrix: Matrix) -> Mask:
     if sample := request.sample:
         on_all = np.array([sample.critical_on_all and c.critical for c in matrix.criteria], bool)
         wanted &= draw_sample(matrix.dialogs.started_at, sample)[:, None] | on_all
-    return wanted & matrix.errors if request.only_errors else wanted
+    return wanted

@@ -115,7 +115,7 @@ class _Pool:
         self._arrived = asyncio.Event()
         self._budget = Budget(self._take_share, self._arrived.set) if options.budgeted else None
         self._is_out_of_budget = False
-        self._turns = itertools.count()
+        self._call_order = itertools.count()
         self._waits = Waits(options.shares_waits, queue.say_waiting)
         self._usage_without_answer: list[Usage] = []
 
@@ -232,7 +232,7 @@ class _Pool:
                     return
             scope = CallScope(
                 self._budget,
-                next(self._turns),
+                next(self._call_order),
                 self._options.longest_wait,
                 self._waits.closed_until,
             )

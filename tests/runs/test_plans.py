@@ -64,13 +64,6 @@ def test_a_fact_check_is_offered_again_only_once_it_has_a_reference(provider):
     assert plan_run(OWNER, request_for(store_checklist(facts, reference="Policy"))).needed == 1
 
 
-def test_only_errors_leaves_unasked_results_alone(provider):
-    provider.script("refusal")
-    run_here(version := prepare(2))
-    store_dialogs([dialog("new")])
-    assert plan_run(OWNER, request_for(version, only_errors=True)).needed == 1
-
-
 def test_what_cannot_run_is_refused_and_leaves_no_run(provider):
     version = prepare(2)
     with pytest.raises(RefusedError, match="price of openai:test-model is unknown"):

@@ -12,7 +12,7 @@ from core.domain.dialogs import Message, Role
 from core.domain.verdicts import Claim, ClaimStatus
 from core.judges.builtin.confirmations import Confirmation, confirmation_in, in_terms_of
 from core.judges.builtin.excerpts import Excerpt, excerpts_of, said_by
-from core.judges.builtin.model import Model, Reading, chance_allowance
+from core.judges.builtin.model import Entailment, Model, chance_allowance
 from core.judges.builtin.probes import SentenceKind, kinds_of
 from core.judges.passages import PassageIndex, split_passages, split_sentences, stems
 
@@ -236,9 +236,9 @@ async def _check_case(
     return _checked(sentence, ClaimStatus.CANNOT_BE_CHECKED, "", holds_log_odds)
 
 
-async def _read(model: Model, sentence: Excerpt, passages: list[str]) -> dict[str, Reading]:
+async def _read(model: Model, sentence: Excerpt, passages: list[str]) -> dict[str, Entailment]:
     """Most true sentences are settled by the first passage."""
-    readings: dict[str, Reading] = {}
+    readings: dict[str, Entailment] = {}
     for group in (passages[:1], passages[1:]):
         found = await model.read((passage, sentence.text) for passage in group)
         readings.update(zip(group, found, strict=True))
@@ -247,7 +247,7 @@ async def _read(model: Model, sentence: Excerpt, passages: list[str]) -> dict[st
     return readings
 
 
-def _best_support(sentence: Excerpt, readings: dict[str, Reading]) -> tuple[float, str]:
+def _best_support(sentence: Excerpt, readings: dict[str, Entailment]) -> tuple[float, str]:
     """The model is careless with numbers, so one that a passage lacks counts against it."""
     numbers = _numbers(sentence.text)
     supports = [
@@ -257,7 +257,7 @@ def _best_support(sentence: Excerpt, readings: dict[str, Reading]) -> tuple[floa
     return max(supports, default=(-_SURE, ""))
 
 
-def _contradiction(sentence: Excerpt, readings: dict[str, Reading]) -> str:
+def _contradiction(sentence: Excerpt, readings: dict[str, Entailment]) -> str:
     """The model calls unrelated texts contradictory, so the passage must be on the subject."""
     for passage, reading in readings.items():
         if reading.conflict > _SURE and _overlap(sentence.text, passage) >= 0.3:

@@ -25,7 +25,7 @@ def examples_in(guidance: str, answer_is_yes: bool) -> list[str]:
     ]
 
 
-async def saying(
+async def excerpts_matching(
     model: Model, examples: Sequence[str], excerpts: Sequence[Excerpt], *, and_no_more: bool = False
 ) -> list[Excerpt]:
     """The excerpts that say what one of the examples says, in nearly its words."""

@@ -27,7 +27,7 @@ _REMEMBERED = 5_000
 _MARKER = re.compile(r"\[(?=[A-Z]{3,4}\])")
 
 
-class Reading(NamedTuple):
+class Entailment(NamedTuple):
     """The model's logits for how a text bears on a statement."""
 
     entails: float
@@ -68,10 +68,10 @@ class Model:
         self._running: dict[Tokens, list[Future[Floats]]] = {}
         self._known: OrderedDict[Tokens, Floats] = OrderedDict()
 
-    async def read(self, pairs: Iterable[tuple[str, str]]) -> list[Reading]:
+    async def read(self, pairs: Iterable[tuple[str, str]]) -> list[Entailment]:
         """A reading for each (text, statement). Any thread's event loop may ask."""
         rows = await self.run([self.encode(*pair) for pair in pairs])
-        return [Reading(*row[:3].tolist()) for row in rows]
+        return [Entailment(*row[:3].tolist()) for row in rows]
 
     async def embed(self, texts: Iterable[str | Sequence[str]]) -> Floats:
         """A row for each text, or pair of texts."""

@@ -37,7 +37,7 @@ def examples(name: str) -> Any:
     return yaml.load(text, yaml.BaseLoader)
 
 
-class _Probe:
+class _Classifier:
     def __init__(
         self, files: Sequence[str], targets: Mapping[str, Sequence[float]], ridge: float = _RIDGE
     ) -> None:
@@ -66,19 +66,21 @@ class _Probe:
         return self._fitted
 
 
-_KINDS = _Probe(["sentence_kinds"], {"talk": (1, 0, 0), "case": (0, 1, 0), "claim": (0, 0, 1)})
-_TONES = _Probe(
+_KINDS = _Classifier(["sentence_kinds"], {"talk": (1, 0, 0), "case": (0, 1, 0), "claim": (0, 0, 1)})
+_TONES = _Classifier(
     ["tones"], {"warm": (1, 0), "plain": (0.5, 0), "curt": (-1, 0), "insulting": (-1.5, 1)}
 )
-_HARSHNESS = _Probe(
+_HARSHNESS = _Classifier(
     ["tones", "brief_tones"],
     {"warm": (-1,), "plain": (-1,), "curt": (1,), "insulting": (1,)},
     ridge=3,
 )
-_EXCHANGES = _Probe(["exchanges"], {"met": (1,), "missed": (-1,)})
-_ENDINGS = _Probe(["endings"], {"settled": (1,), "open": (-1,)})
+_EXCHANGES = _Classifier(["exchanges"], {"met": (1,), "missed": (-1,)})
+_ENDINGS = _Classifier(["endings"], {"settled": (1,), "open": (-1,)})
 _TOPIC_NAMES = ("event", "manners", "insult", "help", "outcome", "agreement")
-_TOPICS = _Probe(["topics"], {one: [one == name for name in _TOPIC_NAMES] for one in _TOPIC_NAMES})
+_TOPICS = _Classifier(
+    ["topics"], {one: [one == name for name in _TOPIC_NAMES] for one in _TOPIC_NAMES}
+)
 
 
 async def kinds_of(model: Model, sentences: Sequence[str]) -> list[SentenceKind]:
@@ -94,7 +96,7 @@ async def harshness_of(model: Model, texts: Sequence[str]) -> list[float]:
     return [score for [score] in await _HARSHNESS.scores(model, texts)]
 
 
-async def fit_of(model: Model, exchanges: Sequence[tuple[str, str]]) -> list[float]:
+async def relevance_of(model: Model, exchanges: Sequence[tuple[str, str]]) -> list[float]:
     """How well each reply meets what the customer said: about 1 if it does, and -1 if not."""
     return [score for [score] in await _EXCHANGES.scores(model, exchanges)]
 

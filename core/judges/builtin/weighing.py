@@ -23,9 +23,9 @@ from core.judges.builtin.excerpts import (
     said_by,
     windows,
 )
-from core.judges.builtin.guidance import examples_in, saying
+from core.judges.builtin.guidance import examples_in, excerpts_matching
 from core.judges.builtin.model import Model, chance_allowance, probability
-from core.judges.builtin.probes import closures_of, examples, fit_of, harshness_of, tones_of
+from core.judges.builtin.probes import closures_of, examples, harshness_of, relevance_of, tones_of
 from core.judges.builtin.questions import ParsedQuestion, Topic
 from core.judges.passages import split_sentences
 
@@ -69,10 +69,10 @@ class Weigher:
         is_turned = question.statement.reversed != question.opposes
         # One message can show an event or a fault; it cannot show that there was none.
         shows_yes = (question.topic in (Topic.EVENT, Topic.INSULT)) != is_turned
-        if shown := await saying(self._model, examples_in(guidance, shows_yes), own):
+        if shown := await excerpts_matching(self._model, examples_in(guidance, shows_yes), own):
             return Weighing(_AS_GUIDED if shows_yes else -_AS_GUIDED, shown[0].quote, guided=True)
         harmless = examples_in(guidance, not shows_yes)
-        excused = await saying(self._model, harmless, own, and_no_more=True)
+        excused = await excerpts_matching(self._model, harmless, own, and_no_more=True)
         if excused and set(excused) == set(own):
             return Weighing(-_AS_GUIDED if shows_yes else _AS_GUIDED, own[0].quote, guided=True)
         finding = await self._by_topic(dialog, [e for e in own if e not in excused], background)
@@ -90,7 +90,7 @@ class Weigher:
         if topic is Topic.HELP:
             return await self._help(dialog, said_by(STAFF, own) or own)
         if topic is Topic.MANNERS:
-            return await self._manners(said_by(STAFF, own) or own)
+            return await self._weigh_courtesy(said_by(STAFF, own) or own)
         if topic is Topic.INSULT:
             return await self._insult(own)
         return await self._event(own, background)
@@ -116,7 +116,7 @@ class Weigher:
         best = own[strengths.index(max(strengths))]
         return Weighing(log_odds, best.quote if log_odds > 0 else None)
 
-    async def _manners(self, own: list[Excerpt]) -> Weighing:
+    async def _weigh_courtesy(self, own: list[Excerpt]) -> Weighing:
         """One harsh message is bad manners, and so is a cold tone on the whole.
 
         Coldness is a faint sign, which some message of any long chat would show by chance.
@@ -162,7 +162,7 @@ class Weigher:
         turns = exchanges(heard)
         if not turns:
             return Weighing(log_odds, own[0].quote, len(parts) > 1)
-        fits = await fit_of(self._model, [(turn.asked, turn.replied) for turn in turns])
+        fits = await relevance_of(self._model, [(turn.asked, turn.replied) for turn in turns])
         log_odds = log_odds / 2 + _PER_FIT * fmean(fits)
         telling = turns[fits.index(max(fits) if log_odds >= 0 else min(fits))]
         return Weighing(log_odds, telling.quote, len(parts) > 1)

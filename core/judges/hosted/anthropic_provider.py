@@ -8,7 +8,15 @@ from anthropic.types import OutputConfigParam, TextBlockParam
 
 from core.domain.connections import Preset
 from core.domain.verdicts import Fault
-from core.judges.hosted.completion import Block, Completion, Request, Tokens, TransientError
+from core.judges.hosted.completion import (
+    Block,
+    Completion,
+    OptionRefusedError,
+    Request,
+    Tokens,
+    TransientError,
+    resend_if_option_refused,
+)
 from core.judges.hosted.faults import Endpoint
 from core.judges.hosted.presets import PRESETS, address_of
 
@@ -34,6 +42,7 @@ class AnthropicProvider:
             open_telemetry=False,
         )
 
+    @resend_if_option_refused
     async def send(self, request: Request) -> Completion:
         output: OutputConfigParam = {"format": {"type": "json_schema", "schema": request.schema}}
         if self._takes_effort:
@@ -50,7 +59,7 @@ class AnthropicProvider:
         except anthropic.APIStatusError as error:
             if error.status_code == 400 and "effort" in output and "effort" in str(error.body):
                 self._takes_effort = False
-                return await self.send(request)
+                raise OptionRefusedError from None
             raise self._endpoint.error_for(
                 error.status_code, error.body, error.response.headers
             ) from None

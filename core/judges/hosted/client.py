@@ -25,7 +25,7 @@ from core.judges.hosted.completion import (
     read_reply,
 )
 from core.judges.hosted.faults import Endpoint
-from core.judges.hosted.limit import Limit, Refusals
+from core.judges.hosted.limit import Limit, WaitTracker
 from core.judges.hosted.presets import PRESETS
 from core.judges.hosted.prices import WorstCase, priced
 from core.judges.protocol import JudgeUnavailableError, NotJudgedError
@@ -37,29 +37,29 @@ ATTEMPTS = 8
 # With the longer waits, enough to outlast a limit that is counted by the minute.
 ATTEMPTS_WHEN_THROTTLED = 12
 # While others are being answered, a 429 only means losing the race for a place.
-ATTEMPTS_WHEN_CROWDED_OUT = 40
+ATTEMPTS_WHILE_OTHERS_SUCCEED = 40
 # An address that has never answered is most likely wrong, and a person is waiting to hear so.
 ATTEMPTS_AT_NEW_ADDRESS = 2
-_IMPATIENT_WAIT_SECONDS = 3.0
+_SHORT_WAIT_SECONDS = 3.0
 # The last of a budget buys less room for the reply, down to about what a usual reply takes.
 _LEAST_SHARE_OF_ROOM = 1 / 16
 
 
 @dataclass(frozen=True)
-class Answered(Generic[ReplyT]):
+class ValidReply(Generic[ReplyT]):
     reply: ReplyT
     usage: Usage
     model_version: str
 
 
 @dataclass
-class _Asking:
+class _Attempts:
     """One request on its way through its attempts."""
 
     request: Request
     scope: CallScope
     least_room: int
-    seconds_of_patience: float
+    seconds_left_to_wait: float
     not_before: float = 0
     usage: Usage = field(default_factory=Usage)
 
@@ -73,69 +73,69 @@ class Client:
         )
         self._provider: Provider | None = None
         self._last_answer: float | None = None
-        self._resting = 0
-        self._refusals = Refusals()
+        self._waiting_to_retry = 0
+        self._waits = WaitTracker()
         self._worst_case = WorstCase(endpoint.connection)
 
     @property
     def capacity(self) -> int:
         """A call that is waiting to retry holds no slot, so another may take its place."""
-        return self._limit.current + min(self._resting, 2 * self._limit.current)
+        return self._limit.current + min(self._waiting_to_retry, 2 * self._limit.current)
 
     def preload(self) -> None:
         self._import_provider()
 
     async def ask(
         self, request: Request, reply_model: type[ReplyT], *, keeps_retrying: bool = True
-    ) -> Answered[ReplyT]:
+    ) -> ValidReply[ReplyT]:
         """Raises OutOfBudgetError too, if the call's scope has a budget."""
         provider = self._provider or await self._connect()
         scope = call_scope.get() or CallScope()
-        asking = _Asking(
+        attempts = _Attempts(
             request,
             scope,
             least_room=int(request.max_output_tokens * _LEAST_SHARE_OF_ROOM),
-            seconds_of_patience=scope.longest_wait if keeps_retrying else _IMPATIENT_WAIT_SECONDS,
+            seconds_left_to_wait=scope.longest_wait if keeps_retrying else _SHORT_WAIT_SECONDS,
         )
         retrying = AsyncRetrying(
             retry=retry_if_exception_type(TransientError),
             stop=lambda state: (
-                state.attempt_number >= (self._attempts(state) if keeps_retrying else 2)
+                state.attempt_number >= (self._most_attempts(state) if keeps_retrying else 2)
             ),
             wait=self._seconds_to_wait,
-            sleep=lambda seconds: self._rest(asking, seconds),
+            sleep=lambda seconds: self._wait_to_retry(attempts, seconds),
             reraise=True,
         )
         scope.is_between_attempts = True
         try:
             async for attempt in retrying:
                 with attempt:
-                    await self._wait_as_asked(asking)
+                    await self._wait_as_asked(attempts)
                     async with self._limit.slot(ahead=attempt.retry_state.attempt_number > 1):
-                        completion = await self._attempt(provider, asking)
+                        completion = await self._attempt(provider, attempts)
                     reply = self._validated(completion, reply_model)
         except UnreachableError:
             raise self._endpoint.unreachable() from None
         except NotJudgedError as error:
             if isinstance(error, TransientError) and error.retry_after and not keeps_retrying:
                 raise self._endpoint.asks_to_wait(error.retry_after) from None
-            raise NotJudgedError(error.fault, error.detail, asking.usage) from None
+            raise NotJudgedError(error.fault, error.detail, attempts.usage) from None
         finally:
             scope.is_between_attempts = False
         model = completion.model_version or self._endpoint.connection.model
-        return Answered(reply, asking.usage, model)
+        return ValidReply(reply, attempts.usage, model)
 
     async def aclose(self) -> None:
         provider, self._provider = self._provider, None
         if provider:
             await provider.aclose()
 
-    async def _attempt(self, provider: Provider, asking: _Asking) -> Completion:
-        request, reservation = await self._ready_to_send(asking)
+    async def _attempt(self, provider: Provider, attempts: _Attempts) -> Completion:
+        request, reservation = await self._ready_to_send(attempts)
         # Unless the provider tells what it charged, the budget must take it to be the most.
         cost = reservation.amount if reservation else 0
         try:
-            completion = await self._send(provider, request, asking)
+            completion = await self._send(provider, request, attempts)
             usage = self._usage_of(completion, request)
             cost = usage.cost or 0
         except (NotJudgedError, JudgeUnavailableError) as error:
@@ -143,67 +143,70 @@ class Client:
                 cost = 0
             raise
         finally:
-            if reservation and asking.scope.budget:
-                asking.scope.budget.settle(reservation, cost)
-        asking.usage += usage
-        asking.scope.paid += usage
+            if reservation and attempts.scope.budget:
+                attempts.scope.budget.settle(reservation, cost)
+        attempts.usage += usage
+        attempts.scope.paid += usage
         if reservation:
             self._worst_case.learn(request, completion.tokens, cost)
         if completion.cut_off:
-            if request.max_output_tokens < asking.request.max_output_tokens:
+            if request.max_output_tokens < attempts.request.max_output_tokens:
                 raise OutOfBudgetError
-            asking.request, asking.least_room = _with_more_room(request), request.max_output_tokens
+            attempts.request, attempts.least_room = (
+                _with_more_room(request),
+                request.max_output_tokens,
+            )
         return completion
 
-    async def _ready_to_send(self, asking: _Asking) -> tuple[Request, Reservation | None]:
+    async def _ready_to_send(self, attempts: _Attempts) -> tuple[Request, Reservation | None]:
         """Waits for the provider and the budget. The request is cut down to what is reserved."""
-        request, budget = asking.request, asking.scope.budget
-        await self._wait_as_asked(asking)
+        request, budget = attempts.request, attempts.scope.budget
+        await self._wait_as_asked(attempts)
         if budget is None:
             return request, None
-        least_room, room = asking.least_room, request.max_output_tokens
+        least_room, room = attempts.least_room, request.max_output_tokens
         least, most = (self._worst_case.cost(request, size) for size in (least_room, room))
-        reservation = await budget.reserve(asking.scope.turn, least, most)
-        if self._closed_until(asking.scope) > time.time():
+        reservation = await budget.reserve(attempts.scope.order, least, most)
+        if self._closed_until(attempts.scope) > time.time():
             budget.settle(reservation, 0)
-            return await self._ready_to_send(asking)
+            return await self._ready_to_send(attempts)
         if reservation.amount < most:
             share = (reservation.amount - least) / (most - least)
             room = least_room + int(share * (room - least_room))
         return replace(request, max_output_tokens=room), reservation
 
-    async def _send(self, provider: Provider, request: Request, asking: _Asking) -> Completion:
-        scope, sent = asking.scope, self._refusals.note_sent()
+    async def _send(self, provider: Provider, request: Request, attempts: _Attempts) -> Completion:
+        scope, sent = attempts.scope, self._waits.note_sent()
         scope.is_between_attempts = False
         try:
             completion = await provider.send(request)
         except TransientError as error:
             if error.retry_after:
-                asking.not_before = time.time() + error.retry_after
-                self._refusals.note_refused(sent, error.retry_after)
+                attempts.not_before = time.time() + error.retry_after
+                self._waits.note_refused(sent, error.retry_after)
                 scope.closed_until[self._endpoint.account] = self._closed_until(scope)
             raise
         finally:
             scope.is_between_attempts = True
-        self._refusals.note_answered(sent)
+        self._waits.note_answered(sent)
         self._last_answer = time.monotonic()
         return completion
 
     def _closed_until(self, scope: CallScope) -> float:
-        return max(self._refusals.closed_until, scope.closed_until.get(self._endpoint.account, 0))
+        return max(self._waits.closed_until, scope.closed_until.get(self._endpoint.account, 0))
 
-    async def _wait_as_asked(self, asking: _Asking) -> None:
-        scope = asking.scope
+    async def _wait_as_asked(self, attempts: _Attempts) -> None:
+        scope = attempts.scope
         try:
-            while (until := max(asking.not_before, self._closed_until(scope))) > time.time():
+            while (until := max(attempts.not_before, self._closed_until(scope))) > time.time():
                 seconds = until - time.time()
-                if seconds > asking.seconds_of_patience:
+                if seconds > attempts.seconds_left_to_wait:
                     raise self._endpoint.asks_to_wait(seconds)
                 scope.waits_until = until
                 scope.is_account_closed = self._closed_until(scope) >= until
                 # In steps, since the event loop's clock stands still while a laptop sleeps.
                 await asyncio.sleep(step := min(seconds, 5))
-                asking.seconds_of_patience -= step
+                attempts.seconds_left_to_wait -= step
         finally:
             scope.waits_until = 0
 
@@ -242,13 +245,13 @@ class Client:
             )
         )
 
-    def _attempts(self, state: RetryCallState) -> int:
+    def _most_attempts(self, state: RetryCallState) -> int:
         error = _error_of(state)
         if isinstance(error, UnreachableError) and self._last_answer is None:
             return ATTEMPTS_AT_NEW_ADDRESS
         if error.fault is not Fault.RATE_LIMITED:
             return ATTEMPTS
-        return ATTEMPTS_WHEN_CROWDED_OUT if self._is_answering else ATTEMPTS_WHEN_THROTTLED
+        return ATTEMPTS_WHILE_OTHERS_SUCCEED if self._is_answering else ATTEMPTS_WHEN_THROTTLED
 
     def _seconds_to_wait(self, state: RetryCallState) -> float:
         error, most_doublings = _error_of(state), 4
@@ -261,14 +264,14 @@ class Client:
     def _is_answering(self) -> bool:
         return self._last_answer is not None and time.monotonic() - self._last_answer < 2
 
-    async def _rest(self, asking: _Asking, seconds: float) -> None:
-        self._resting += 1
+    async def _wait_to_retry(self, attempts: _Attempts, seconds: float) -> None:
+        self._waiting_to_retry += 1
         try:
-            rested_at = time.monotonic() + seconds
-            await self._wait_as_asked(asking)
-            await asyncio.sleep(rested_at - time.monotonic())
+            retry_at = time.monotonic() + seconds
+            await self._wait_as_asked(attempts)
+            await asyncio.sleep(retry_at - time.monotonic())
         finally:
-            self._resting -= 1
+            self._waiting_to_retry -= 1
 
     def _usage_of(self, completion: Completion, request: Request) -> Usage:
         tokens = completion.tokens

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any, Protocol, TypeVar
 
 from pydantic import BaseModel
+from tenacity import retry, retry_if_exception_type
 
 from core.domain.verdicts import Fault
 from core.judges.protocol import NotJudgedError
@@ -75,6 +76,14 @@ class TransientError(NotJudgedError):
 
 class UnreachableError(TransientError):
     """No connection could be made at all."""
+
+
+class OptionRefusedError(Exception):
+    """The model does not take one of the request's options, which is left out from now on."""
+
+
+# Each try has one option fewer, so it comes to an end.
+resend_if_option_refused = retry(retry=retry_if_exception_type(OptionRefusedError))
 
 
 class Provider(Protocol):

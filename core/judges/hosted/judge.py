@@ -4,10 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from tenacity import AsyncRetrying, retry_if_exception, stop_after_attempt
+
 from core.domain.checklists import Wording
 from core.domain.verdicts import Fault, Usage, Verdict
 from core.judges.hosted.briefs import Brief, Sizes, request_of
-from core.judges.hosted.client import Client
+from core.judges.hosted.client import Client, ValidReply
 from core.judges.hosted.completion import (
     Block,
     ReplyT,
@@ -98,12 +100,23 @@ class HostedJudge:
 
     async def answer(self, case: Case, wordings: Sequence[Wording]) -> Reply:
         paid: list[Usage] = []
+        sizes, brief = self._sizes, None
         try:
-            verdicts = await self._answer_within(self._sizes, _HALVINGS, case, wordings, paid)
+            async for attempt in AsyncRetrying(
+                retry=retry_if_exception(_is_too_long),
+                stop=stop_after_attempt(1 + _HALVINGS),
+                reraise=True,
+            ):
+                if brief:
+                    # With the share kept for the reply and for safety, this halves the longest.
+                    longest = max(request.input_tokens for request in brief.requests)
+                    sizes = replace(sizes, context=longest * 4 // 5)
+                brief = Brief(case, wordings, sizes, self._mask)
+                with attempt:
+                    verdicts = await self._verdicts(brief, case, wordings, paid)
         except NotJudgedError as error:
-            usage = sum(paid, error.usage)
-            raise NotJudgedError(error.fault, error.detail, usage) from None
-        return Reply(verdicts, sum(paid[1:], paid[0]))
+            raise NotJudgedError(error.fault, error.detail, sum(paid, Usage())) from None
+        return Reply(verdicts, sum(paid, Usage()))
 
     async def complete(
         self,
@@ -145,33 +158,23 @@ class HostedJudge:
         except NotJudgedError:
             return []
 
-    async def _answer_within(
-        self,
-        sizes: Sizes,
-        halvings: int,
-        case: Case,
-        wordings: Sequence[Wording],
-        paid: list[Usage],
-    ) -> tuple[Verdict, ...]:
-        brief = Brief(case, wordings, sizes, self._mask)
+    async def _ask(
+        self, request: Request, model: type[ReplyT], paid: list[Usage]
+    ) -> ValidReply[ReplyT]:
         try:
-            return await self._verdicts(brief, case, wordings, paid)
+            answered = await self._client.ask(request, model)
         except NotJudgedError as error:
-            if error.fault is not Fault.TOO_LONG or not halvings:
-                raise
             paid.append(error.usage)
-        # With the share kept for the reply and for safety, this halves the longest request.
-        context = max(request.input_tokens for request in brief.requests) * 4 // 5
-        smaller = replace(sizes, context=context)
-        return await self._answer_within(smaller, halvings - 1, case, wordings, paid)
+            raise
+        paid.append(answered.usage)
+        return answered
 
     async def _verdicts(
         self, brief: Brief, case: Case, wordings: Sequence[Wording], paid: list[Usage]
     ) -> tuple[Verdict, ...]:
         parts = []
         for request in brief.requests:
-            answered = await self._client.ask(request, reply_model(wordings))
-            paid.append(answered.usage)
+            answered = await self._ask(request, reply_model(wordings), paid)
             parts.append(replies_in(answered.reply))
         verdicts = []
         for wording, findings in zip(wordings, zip(*parts, strict=True), strict=True):
@@ -195,9 +198,7 @@ class HostedJudge:
             checks = [part for part in parts if isinstance(part, FactCheck)]
             return joined_checks(await self._with_earlier_support(brief, wording, checks, paid))
         findings = [part for part in parts if isinstance(part, AnswerReply)]
-        answered = await self._client.ask(brief.summing_up(wording, findings), AnswerReply)
-        paid.append(answered.usage)
-        return answered.reply
+        return (await self._ask(brief.summing_up(wording, findings), AnswerReply, paid)).reply
 
     async def _with_earlier_support(
         self, brief: Brief, wording: Wording, checks: list[FactCheck], paid: list[Usage]
@@ -206,11 +207,14 @@ class HostedJudge:
         for stretch, later_parts in brief.stretches():
             doubted = [claim for part in later_parts for claim in unsupported_in(checks[part])]
             for request in brief.second_looks(wording, stretch, doubted):
-                answered = await self._client.ask(request, FactCheck)
-                paid.append(answered.usage)
+                answered = await self._ask(request, FactCheck, paid)
                 for part in later_parts:
                     checks[part] = reconsidered(checks[part], answered.reply)
         return checks
+
+
+def _is_too_long(error: BaseException) -> bool:
+    return isinstance(error, NotJudgedError) and error.fault is Fault.TOO_LONG
 
 
 def _cache_use(request: Request, goes_first: bool) -> tuple[int, int]:

@@ -49,7 +49,7 @@ class Limit:
         self._busiest = max(self._busiest, self._in_flight)
         began_in, request = self._back_offs, object()
         try:
-            await self._keep_distance()
+            await self._spread_out()
             self._sent.append(request)
             yield
         except TransientError as error:
@@ -75,7 +75,7 @@ class Limit:
                 self._leave()
             raise
 
-    async def _keep_distance(self) -> None:
+    async def _spread_out(self) -> None:
         """Requests sent together return together, and each then waits for all to be handled."""
         now = time.monotonic()
         if self._in_flight > _SENT_TOGETHER:
@@ -116,12 +116,12 @@ class Limit:
 
 
 @dataclass(frozen=True)
-class Sent:
+class SentRequest:
     number: int
     at: float
 
 
-class Refusals:
+class WaitTracker:
     """A wait is taken to be for the whole account until the provider is seen to serve through one.
 
     From then on each refused request waits alone, or stray refusals would bring a run to a crawl.
@@ -135,15 +135,15 @@ class Refusals:
         # The refused request that began the latest wait, and when that wait ends.
         self._first, self._first_until = 0, 0.0
 
-    def note_sent(self) -> Sent:
+    def note_sent(self) -> SentRequest:
         self._sent += 1
-        return Sent(self._sent, time.time())
+        return SentRequest(self._sent, time.time())
 
-    def note_answered(self, sent: Sent) -> None:
+    def note_answered(self, sent: SentRequest) -> None:
         if sent.number > self._first and sent.at < self._first_until:
             self._are_stray = True
 
-    def note_refused(self, sent: Sent, seconds: float) -> None:
+    def note_refused(self, sent: SentRequest, seconds: float) -> None:
         now = time.time()
         self._refused.append(sent.number)
         in_a_row = all(sent.number - back in self._refused for back in range(_IN_A_ROW))

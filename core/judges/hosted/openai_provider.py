@@ -9,7 +9,14 @@ import openai
 
 from core.domain.connections import Preset
 from core.domain.verdicts import Fault
-from core.judges.hosted.completion import Completion, Request, Tokens, TransientError
+from core.judges.hosted.completion import (
+    Completion,
+    OptionRefusedError,
+    Request,
+    Tokens,
+    TransientError,
+    resend_if_option_refused,
+)
 from core.judges.hosted.faults import Endpoint, words_of_error
 from core.judges.hosted.presets import PRESETS, address_of
 from core.judges.protocol import NotJudgedError
@@ -61,6 +68,7 @@ class OpenAIProvider:
             and endpoint.host != "api.openai.com"
         )
 
+    @resend_if_option_refused
     async def send(self, request: Request) -> Completion:
         options = self._options
         try:
@@ -74,7 +82,7 @@ class OpenAIProvider:
             )
             if not self._drop_refused_option(failure, words_of_error(error.body), options):
                 raise failure from None
-            return await self.send(request)
+            raise OptionRefusedError from None
         except openai.APIConnectionError as error:
             raise self._endpoint.error_without_reply(error) from None
         try:
