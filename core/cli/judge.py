@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-from core.analysis.matrix import sources_in
 from core.cli import exit_codes
 from core.cli import judging_options as options
 from core.cli import judging_output as output
@@ -28,7 +27,7 @@ from core.store.checklists import save_checklist
 from core.store.dialogs import find_dialogs
 from core.store.erased import kept_out_sentence
 from core.translations import _, formats
-from core.trust.bias import family_warning
+from core.trust.bias import same_family_warning
 
 # One source for every file, so that overlapping files store a dialog once. It is a test source,
 # so that a file tried from a script never enters a team's live figures unasked.
@@ -83,9 +82,7 @@ def judge(
         origin=RunOrigin.COMMAND,
     )
     plan = plan_run(OWNER, request, judge=opened, version=version)
-    for warning in filter(
-        None, [*plan.warnings, family_warning(plan.judge.name, sources_in(plan.matrix))]
-    ):
+    for warning in filter(None, [*plan.warnings, same_family_warning(plan.matrix)]):
         say(warning)
     if only_estimate:
         output.print_estimate(plan, as_json)
@@ -137,9 +134,11 @@ def _import(file: Path, source: str | None, mapping: Path | None) -> DialogFilte
 
 
 def _import_labels(labels: Path, plan: Plan) -> None:
-    from core.reports.labels import import_labels
+    from core.reports.labels import import_label_file
 
-    imported = import_labels(labels, plan.matrix.version, plan.matrix.dialogs.numbers.tolist())
+    imported = import_label_file(
+        OWNER, labels, plan.matrix.version, plan.matrix.dialogs.numbers.tolist()
+    )
     for line in (imported.sentence, *imported.warnings):
         say(line)
 
@@ -181,9 +180,9 @@ def _load_sdk(judge: Judge) -> None:
 
 
 def _calibrate(plan: Plan) -> None:
-    from core.trust.fitting import calibrate
+    from core.trust.fitting import fit_judge
 
-    for fit in calibrate(plan.matrix.version, plan.judge.name):
+    for fit in fit_judge(plan.matrix):
         say(fit.sentence)
 
 

@@ -14,7 +14,7 @@ from core.domain.filters import DialogFilter
 from core.domain.verdicts import Fault, Label, LabelOrigin
 from core.judges.builtin.judge import BuiltinJudge
 from core.reports.workbook import report_workbook
-from core.results.loader import load_matrix
+from core.results.loader import load_matrix, load_results
 from core.rights import OWNER
 from core.runs.background import background_runs
 from core.runs.plans import plan_run
@@ -24,7 +24,6 @@ from core.server.api.routes import api_routes
 from core.server.settings import ApiSettings, save_api_settings
 from core.store.accounts import create_token
 from core.store.labels import save_labels
-from core.store.results import load_results
 from core.store.runs import list_runs
 from tests.support.monitors import chats_csv, monitor_for, one_round, open_kinds
 from tests.support.runs import request_for, run_here, stored_verdicts, tallies
@@ -51,7 +50,7 @@ def chats():
 
 
 def results_of(version, chat):
-    return next(load_results(version, "builtin", [chat.number]))
+    return next(load_results(OWNER, version, "builtin", [chat.number]))
 
 
 def test_a_run_asks_nothing_says_why_and_leaves_nothing_to_try_again(chats):

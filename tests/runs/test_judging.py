@@ -9,7 +9,8 @@ from core.domain.runs import Halt, RunState
 from core.domain.verdicts import Fault, Remark
 from core.judges.hosted.judge import HostedJudge
 from core.judges.protocol import JudgeUnavailableError
-from core.store.results import load_results
+from core.results.loader import load_results
+from core.rights import OWNER
 from core.store.runs import list_runs
 from tests.support.provider import RETRIED_FAULTS
 from tests.support.runs import PRICED_JUDGE, prepare, run_here, stored_verdicts, tallies
@@ -83,7 +84,7 @@ def test_economy_mode_asks_only_a_dialogs_missing_criteria_in_one_request(provid
     asked = provider.requests[3:]
     assert [request.questions for request in asked] == [["Is it clear?", "Is it brief?"]] * 3
     assert run.usage.input_tokens == sum(request.input_tokens for request in asked)
-    assert Remark.ECONOMY in next(load_results(version, JUDGE, [1]))["brief"].verdict.remarks
+    assert Remark.ECONOMY in next(load_results(OWNER, version, JUDGE, [1]))["brief"].verdict.remarks
 
 
 def test_an_absent_speaker_and_a_missing_reference_cost_nothing(provider):
@@ -93,7 +94,7 @@ def test_an_absent_speaker_and_a_missing_reference_cost_nothing(provider):
         criterion("facts", check_facts=True),
     )
     run = run_here(version)
-    results = next(load_results(version, JUDGE, [1]))
+    results = next(load_results(OWNER, version, JUDGE, [1]))
     assert results["agent"].verdict.reason == "В этом диалоге нет оператора."
     assert tallies(version)["agent"].not_applicable == 1
     assert run.faults == {Fault.NO_REFERENCE: 1} and results["facts"].fault is Fault.NO_REFERENCE

@@ -4,7 +4,6 @@ from typing import Any
 
 import streamlit as st
 
-from core.analysis.matrix import sources_in
 from core.authoring.saved import load_version
 from core.domain.checklists import Checklist, ChecklistEntry
 from core.domain.connections import BUILTIN
@@ -16,7 +15,7 @@ from core.results.dialogs import default_sources
 from core.runs import status
 from core.runs.plans import Plan, dialog_in, previews_of
 from core.translations import _, formats
-from core.trust.bias import family_warning
+from core.trust.bias import same_family_warning
 from pages.parts.address import set_parameter, url_choice
 from pages.parts.checklists.editor import unsaved_reminder
 from pages.parts.feedback import refusals_shown
@@ -98,7 +97,7 @@ def show_plan(plan: Plan, *, is_next_step: bool) -> None:
         st.metric(_("Price"), plain(status.price_words(plan.cost)))
         st.metric(_("Time"), plain(status.time_words(plan.seconds)))
     _show_money_notes(plan)
-    if bias := family_warning(plan.judge.name, sources_in(plan.matrix)):
+    if bias := same_family_warning(plan.matrix):
         st.info(plain(bias), icon=":material/balance:")
     if st.button(
         _("Start the run"),
