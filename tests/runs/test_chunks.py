@@ -6,6 +6,8 @@ from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
 
+import pytest
+
 from core.domain.runs import RunState
 from core.rights import OWNER
 from core.runs.background import background_runs
@@ -29,10 +31,11 @@ def test_a_slow_reply_in_every_chunk_holds_up_no_other_dialog(provider, backgrou
     run = start_run(OWNER, request_for(prepare(40), concurrency=8))
     wait_until(lambda: load_run(run.id).done == 75)
     assert len(provider.requests) == 80
-    provider.fault_for = lambda request: None
+    # Drops the requests that hang, so that closing need not wait for them.
     provider.__exit__()
 
 
+@pytest.mark.sqlite_only
 def test_the_runs_that_release_1_left_unfinished_go_on_and_buy_nothing_again(provider):
     shutil.copy(Path(__file__).parents[1] / "releases/v1/chatcheck.db", sqlite_path())
     with closing(sqlite3.connect(sqlite_path())) as old:
