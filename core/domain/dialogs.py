@@ -115,4 +115,5 @@ def dialog_title(file_id: str | None, number: int) -> str:
 
 
 def to_utc(moment: datetime, zone: tzinfo) -> datetime:
-    return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
+    # `combine` is several times quicker than `replace`, and every message comes this way.
+    return datetime.combine(moment, moment.time(), moment.tzinfo or zone).astimezone(UTC)

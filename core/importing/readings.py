@@ -12,13 +12,14 @@ from core.domain.dialogs import Role, Skipped
 from core.importing import limits
 from core.importing.formats.tables import TextTable
 from core.importing.layouts.choosing import SheetChoice, SheetGuess
-from core.importing.layouts.columns import Columns
+from core.importing.layouts.columns import FIELD_PREFIX, Columns
 from core.importing.layouts.drafts import DialogDraft, Rows
 from core.importing.mapping import Meaning
 from core.importing.people import SpeakerSummary
 from core.importing.printing import quoted_names
 from core.translations import N_, _, formats
 
+_COPIED_INTO_DRAFTS = (Meaning.DIALOG_ID, Meaning.TEXT, Meaning.TIME, Meaning.ROLE, Meaning.AUTHOR)
 _EXCEL_CELL_LIMIT = 32_767
 _COMMON_CUTS = (255, 256, 500, 512, 1000, 1024, 2000, 4000)
 _ASSUMED = {
@@ -81,6 +82,10 @@ class TableReading:
 
     def pack(self) -> None:
         """Frees the cells while other files are read. Only `content` has them afterwards."""
+        columns = self.sheet.columns
+        for name in columns.of(*_COPIED_INTO_DRAFTS):
+            if not name.startswith(FIELD_PREFIX):
+                del columns.table.columns[name]
         self._packed = zlib.compress(pickle.dumps(self.content()), level=1)
         self.sheet.columns, self.drafts = Columns(TextTable({}, ()), self.sheet.mapping), []
 

@@ -9,7 +9,7 @@ from core.domain.dialogs import Dialog, Message, Role, to_utc
 from core.importing import words
 from core.importing.formats.json_messages import parse_cell, text_of
 from core.importing.formats.markup import without_markup
-from core.importing.layouts.columns import Columns
+from core.importing.layouts.columns import FIELD_PREFIX, Columns
 from core.importing.layouts.drafts import DialogDraft
 from core.importing.mapping import Meaning
 
@@ -19,9 +19,9 @@ _KEPT_AS_FIELDS = (Meaning.FIELD, Meaning.CUSTOMER, Meaning.BOT_NAME)
 class DialogBuilder:
     def __init__(self, columns: Columns) -> None:
         self._fields = [
-            (name.removeprefix("fields."), columns.table.columns[name])
+            (name.removeprefix(FIELD_PREFIX), columns.table.columns[name])
             for name in columns.table.columns
-            if columns.meanings[name] in _KEPT_AS_FIELDS or name.startswith("fields.")
+            if columns.meanings[name] in _KEPT_AS_FIELDS or name.startswith(FIELD_PREFIX)
         ]
         self._cells = cache(columns.cells)
 

@@ -9,6 +9,8 @@ from core.importing.formats.tables import TextTable
 from core.importing.mapping import Mapping, Meaning
 from core.importing.times import TimeReader
 
+# `preview --json` prints a dialog's fields under this key, whatever else their names may mean.
+FIELD_PREFIX = "fields."
 Check = Callable[[str], bool]
 # The columns to choose from; None stands for all of them.
 Among = Sequence[str] | None
