@@ -1,10 +1,11 @@
 """How one dialog is spread over its three tables."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from sqlalchemy import insert, update
-from sqlmodel import Session, col, delete, func, select
+from sqlmodel import Session, SQLModel, col, delete, func, select
 
 from core.domain.arrays import SPEAKER_BITS
 from core.domain.base import fingerprint
@@ -95,8 +96,20 @@ def _insert_details(session: Session, dialogs: list[tuple[int, PreparedDialog]])
         for number, dialog in dialogs
         for name, value in dialog.fields.items()
     ]
-    session.connection().execute(insert(DialogTextRow), texts)
-    session.connection().execute(insert(DialogFieldRow), fields)
+    _insert_as_given(session, DialogTextRow, texts)
+    _insert_as_given(session, DialogFieldRow, fields)
+
+
+def _insert_as_given(session: Session, table: type[SQLModel], rows: list[dict[str, Any]]) -> None:
+    """For whole rows of text and numbers, which SQLAlchemy would spend long converting."""
+    connection = session.connection()
+    statement = (
+        insert(table).inline().compile(dialect=connection.dialect, column_keys=list(rows[0]))
+    )
+    order = statement.positiontup
+    connection.exec_driver_sql(
+        str(statement), list(map(itemgetter(*order), rows)) if order else rows
+    )
 
 
 def _storable(text: str) -> str:
