@@ -247,15 +247,3 @@ def _not_yet_stored(stored: dict[tuple[int, str], Label], labels: list[Label]) -
         or old.answer is not label.answer
         or label.note not in ("", old.note)
     ]
-
-
-def import_labels(
-    file: Path | bytes,
-    version: ChecklistVersion,
-    numbers: Iterable[int] | None = None,
-    author: str | None = None,
-    prefer: Sequence[int] | None = None,
-) -> LabelImport:  # MOVED
-    from core.rights import AccountRole
-
-    return import_label_file(Viewer(author, AccountRole.MEMBER), file, version, numbers, prefer)

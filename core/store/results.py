@@ -209,9 +209,3 @@ def _packed_columns(
 @lru_cache(maxsize=4096)
 def _wording(definition: str) -> Wording:
     return Wording.model_validate_json(definition)
-
-
-def load_results(version: ChecklistVersion, judge: str, numbers: Any) -> Any:  # MOVED
-    owner = __import__("core.rights").rights.OWNER
-    loader = __import__("core.results.loader").results.loader
-    return loader.load_results(owner, version, judge, numbers)

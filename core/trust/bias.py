@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -172,16 +172,3 @@ def _lean(groups: list[tuple[Answers, Mask]]) -> Lean:
     if abs(values.sum()) <= z_score(0.95) * np.sqrt(values @ values) + 1e-9:
         return Lean.UNCLEAR
     return Lean.TO_LONG if values.sum() > 0 else Lean.TO_SHORT
-
-
-def family_warning(judge: str, source_ids: Sequence[int]) -> str | None:  # MOVED
-    from core.domain.checklists import Checklist
-    from core.results.loader import load_matrix
-    from core.results.unsaved import unsaved_version
-    from core.rights import OWNER
-
-    version, wanted = (
-        unsaved_version(Checklist(name="-")),
-        DialogFilter(source_ids=tuple(source_ids)),
-    )
-    return same_family_warning(load_matrix(OWNER, version, judge, wanted))

@@ -1,6 +1,5 @@
 """Fitting, from people's labels, the probability at which a judge's answer turns to yes."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +8,7 @@ from numpy.typing import ArrayLike
 from core.analysis.figures import FAIL, PASS
 from core.analysis.matrix import Matrix
 from core.domain.arrays import Mask
-from core.domain.checklists import Answer, ChecklistVersion, Criterion
+from core.domain.checklists import Answer, Criterion
 from core.results.loader import results_in
 from core.store.results import current_cutoffs
 from core.translations import _, formats
@@ -168,17 +167,3 @@ def _cross_validated(probabilities: Weights, said_yes: Mask, weights: Weights) -
 
 def _odds_raised(probabilities: Weights, power: float) -> Weights:
     return np.asarray(probabilities**power / (probabilities**power + (1 - probabilities) ** power))
-
-
-def _matrix(
-    version: ChecklistVersion, judge: str, ids: Collection[int] | None = None
-) -> Matrix:  # MOVED
-    from core.domain.filters import DialogFilter
-    from core.results.loader import load_matrix
-    from core.rights import OWNER
-
-    return load_matrix(OWNER, version, judge, DialogFilter(source_ids=tuple(ids) if ids else None))
-
-
-def calibrate(version: ChecklistVersion, judge: str) -> list[Fit]:  # MOVED
-    return fit_judge(_matrix(version, judge))
