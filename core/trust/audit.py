@@ -13,7 +13,7 @@ from core.domain.base import RefusedError
 from core.domain.checklists import Answer, ChecklistVersion, Criterion
 from core.domain.dialogs import Dialog
 from core.domain.verdicts import Label, LabelOrigin
-from core.rights import for_members
+from core.rights import Viewer, for_members
 from core.store import audits, labels
 from core.translations import _
 
@@ -77,31 +77,35 @@ def questions_for(version: ChecklistVersion, dialog: Dialog) -> list[Criterion]:
 
 
 def record_answers(
+    viewer: Viewer,
     version: ChecklistVersion,
     audit_id: int,
     dialog_number: int,
     answers: Mapping[str, Answer],
-    author: str | None = None,
 ) -> bool:
     """`answers` are by criterion key; none skip the chat. False if it was already answered."""
-    given = _labels(dialog_number, answers, LabelOrigin.AUDIT, author)
+    viewer.require_member()
+    given = _labels(dialog_number, answers, LabelOrigin.AUDIT, viewer.name)
     return audits.answer_draw(version, audit_id, dialog_number, given)
 
 
 def change_answers(
+    viewer: Viewer,
     version: ChecklistVersion,
     dialog_number: int,
     answers: Mapping[str, Answer],
-    author: str | None = None,
 ) -> None:
     """Second thoughts, with the judge's answers known: they count in scores, not for agreement."""
+    viewer.require_member()
     counting = labels.current_labels(version, [dialog_number])
     changed = {
         key: answer
         for key, answer in answers.items()
         if (label := counting.get((dialog_number, key))) is None or label.answer is not answer
     }
-    labels.save_labels(version, _labels(dialog_number, changed, LabelOrigin.CORRECTION, author))
+    labels.save_labels(
+        version, _labels(dialog_number, changed, LabelOrigin.CORRECTION, viewer.name)
+    )
 
 
 def audit_reminder(matrix: Matrix, now: datetime | None = None) -> str | None:

@@ -21,7 +21,7 @@ from core.judges.hosted.excerpts import excerpt
 from core.judges.writer import Writer
 from core.results.dialogs import load_dialogs
 from core.results.loader import load_matrix, results_in
-from core.rights import for_members
+from core.rights import Viewer, for_members
 from core.runs.trials import run_trial
 from core.store import audits
 from core.store.audits import guidance_rounds, save_guidance_round
@@ -192,12 +192,13 @@ def try_guidance(
     return GuidanceTrial(matrix.version, split, lines, improved, before, after, fixed, broken)
 
 
-def accept_guidance(tried: GuidanceTrial, author: str | None = None) -> ChecklistVersion:
+def accept_guidance(viewer: Viewer, tried: GuidanceTrial) -> ChecklistVersion:
     """Saves a new version. Refused if someone has changed the checklist since the trial."""
+    viewer.require_member()
     key, split = tried.improved.key, tried.split
     note = _("Guidance for “{name}” from people's answers").format(name=tried.improved.short_name)
     checklist = _with_criterion(tried.version.checklist, tried.improved)
-    saved = save_checklist(checklist, based_on=tried.version, note=note, author=author)
+    saved = save_checklist(checklist, based_on=tried.version, note=note, author=viewer.name)
     save_guidance_round(saved, key, split.taught, split.tested.numbers.tolist())
     return saved
 

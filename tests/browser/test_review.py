@@ -2,14 +2,16 @@ from playwright.sync_api import expect
 
 from core.store.labels import current_answers
 from tests.support.app import settle
-from tests.support.reviewed import Desk
+from tests.support.reviewed import ReviewedChats
 from tests.support.stored import criterion
 
 LESSON = "A bare refusal is not polite."
 
 
 def test_an_audit_leads_to_a_warning_then_to_guidance_and_a_new_version(app, page, provider):
-    desk = Desk(12, lambda i: True, chat=lambda i: (f"Help {i}", "Nope." if i < 6 else "Gladly!"))
+    desk = ReviewedChats(
+        12, lambda i: True, chat=lambda i: (f"Help {i}", "Nope." if i < 6 else "Gladly!")
+    )
     provider.handler = lambda request: (
         {"lines": [LESSON]} if "lines" in request.schema["properties"] else None
     )
@@ -44,7 +46,7 @@ def test_an_audit_leads_to_a_warning_then_to_guidance_and_a_new_version(app, pag
 
 
 def test_keys_pressed_faster_than_the_screen_is_drawn_all_count_in_order(app, page):
-    desk = Desk(2, lambda i: True, *map(criterion, "abcdef"))
+    desk = ReviewedChats(2, lambda i: True, *map(criterion, "abcdef"))
     page.goto(f"{app.url}/review")
     page.get_by_role("button", name="Start the audit").click()
     expect(page.get_by_text("Chat 1 of 2")).to_be_visible()

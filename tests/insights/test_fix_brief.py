@@ -7,7 +7,7 @@ from core.domain.verdicts import LabelOrigin, Quote, Verdict
 from core.insights.fix_brief import Edit, apply_edits, brief_as_text, write_fix_brief
 from core.judges.examples import clipped
 from core.judges.writer import open_writer
-from tests.support.reviewed import Desk
+from tests.support.reviewed import ReviewedChats
 from tests.support.stored import JUDGE
 
 PROMPT = "You are a shop's bot.\nKeep replies\nshort.\nNever apologise."
@@ -27,7 +27,7 @@ def diagnosis(*numbers, edits=()):
 
 
 def test_code_counts_each_failure_once_and_quotes_only_what_was_said(provider):
-    desk = Desk(10, lambda i: failing(i) if i < 7 else True)
+    desk = ReviewedChats(10, lambda i: failing(i) if i < 7 else True)
     desk.label(lambda i: True, [6], LabelOrigin.CORRECTION)
     edit = {"why": "Curt replies.", "old": "Keep replies short.", "new": "Answer in full."}
     provider.handler = lambda request: diagnosis([1, 1, 99], [1, 2, 3, 4], [0], edits=[edit])
@@ -42,7 +42,7 @@ def test_code_counts_each_failure_once_and_quotes_only_what_was_said(provider):
 
 
 def test_many_failures_are_sampled_and_the_brief_says_so(provider):
-    desk = Desk(130, failing)
+    desk = ReviewedChats(130, failing)
     provider.handler = lambda request: diagnosis(list(range(1, 200)))
     brief = write_fix_brief(desk.matrix(), "polite", open_writer(JUDGE))
     assert len(json.loads(provider.requests[0].data)["failures"]) == brief.examined == 100
@@ -50,7 +50,7 @@ def test_many_failures_are_sampled_and_the_brief_says_so(provider):
 
 
 def test_a_reply_that_names_no_failure_is_refused_and_no_model_still_gives_quotes(provider):
-    desk = Desk(3, failing)
+    desk = ReviewedChats(3, failing)
     provider.handler = lambda request: diagnosis([50])
     with pytest.raises(RefusedError, match="no cause"):
         write_fix_brief(desk.matrix(), "polite", open_writer(JUDGE))

@@ -4,7 +4,7 @@ from core.domain.verdicts import LabelOrigin, Verdict
 from core.store.labels import current_labels
 from core.store.results import current_cutoffs
 from core.trust.audit import open_audit, start_audit
-from tests.support.reviewed import Desk
+from tests.support.reviewed import ReviewedChats
 from tests.support.screens import open_screen
 from tests.support.stored import criterion
 
@@ -24,14 +24,14 @@ def test_before_any_run_the_screen_says_what_to_do():
 
 @pytest.mark.parametrize("view", ["audit", "labels", "trust", "compare", "judge", "bot"])
 def test_every_view_opens_before_and_after_an_audit(view):
-    desk = Desk(24, lambda i: i % 4 > 0)
+    desk = ReviewedChats(24, lambda i: i % 4 > 0)
     assert not open_screen("review", view=view).error
     desk.audit(lambda i: i % 3 > 0)
     assert not open_screen("review", "ru", view=view).error
 
 
 def test_the_judge_stays_hidden_until_the_last_answer_and_undo_goes_back_a_chat():
-    desk = Desk(3, lambda i: True, criterion("polite"), criterion("clear"))
+    desk = ReviewedChats(3, lambda i: True, criterion("polite"), criterion("clear"))
     start_audit(desk.matrix())
     screen = open_screen("review")
     press(screen, "No")
@@ -50,7 +50,7 @@ def test_the_judge_stays_hidden_until_the_last_answer_and_undo_goes_back_a_chat(
 
 
 def test_two_reviewers_on_one_chat_do_not_overwrite_each_other():
-    desk = Desk(3, lambda i: True)
+    desk = ReviewedChats(3, lambda i: True)
     start_audit(desk.matrix())
     ann, bob = open_screen("review"), open_screen("review")
     press(ann, "No")
@@ -60,7 +60,7 @@ def test_two_reviewers_on_one_chat_do_not_overwrite_each_other():
 
 
 def test_the_built_in_judge_is_fitted_and_unfitted_with_one_press():
-    desk = Desk(
+    desk = ReviewedChats(
         20, lambda i: Verdict(answer="yes", reason="", probability=0.6 + i / 60), judge="builtin"
     )
     desk.audit(lambda i: i >= 8)
@@ -72,7 +72,7 @@ def test_the_built_in_judge_is_fitted_and_unfitted_with_one_press():
 
 
 def test_an_uploaded_file_shows_what_was_saved_and_skipped():
-    desk = Desk(3, lambda i: True)
+    desk = ReviewedChats(3, lambda i: True)
     screen = open_screen("review", view="labels")
     content = b"dialog_id,criterion,label\n1,polite,no\n9,polite,no\n"
     screen.file_uploader[0].set_value(("labels.csv", content, "text/csv")).run()
@@ -87,7 +87,7 @@ def test_overview_names_the_criteria_on_which_people_disagree_with_the_judge(mon
     def warned():
         return [m.value for m in open_screen("overview").markdown if "disagree" in m.value]
 
-    desk = Desk(12, lambda i: True)
+    desk = ReviewedChats(12, lambda i: True)
     assert not warned()
     desk.audit(lambda i: i < 6)
     assert "“Polite”" in warned()[0]

@@ -16,7 +16,7 @@ from core.store.labels import current_labels
 from core.store.sources import delete_source
 from core.translations import using_language
 from tests.support.requirements import require
-from tests.support.reviewed import Desk
+from tests.support.reviewed import ReviewedChats
 from tests.support.stored import criterion, dialog, store_checklist, store_dialogs
 
 POLITE = criterion("polite")
@@ -25,7 +25,7 @@ INVENTS = criterion("invents", good_answer="no", check_facts=True, title="Invent
 
 @pytest.fixture
 def desk():
-    return Desk(4, lambda i: i >= 2, POLITE, INVENTS, reference="Returns take 30 days.")
+    return ReviewedChats(4, lambda i: i >= 2, POLITE, INVENTS, reference="Returns take 30 days.")
 
 
 def stored(desk):

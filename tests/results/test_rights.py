@@ -12,7 +12,7 @@ from core.results.critical import Status
 from core.rights import NOBODY, OWNER, AccountRole, NotAllowedError, Viewer
 from core.trust import bias, fitting
 from tests.support.matrices import stored_matrix
-from tests.support.reviewed import Desk
+from tests.support.reviewed import ReviewedChats
 from tests.support.stored import JUDGE
 
 LABELS = b"dialog_id,criterion,label\n0,polite,no\n"
@@ -20,7 +20,7 @@ DAY = date(2026, 3, 2)
 
 
 def test_someone_without_a_role_finds_no_dialog_even_by_its_number():
-    desk = Desk(2, lambda i: True)
+    desk = ReviewedChats(2, lambda i: True)
     first = desk.dialogs[0]
     assert dialogs.load_dialog(OWNER, first.number) == first
     assert dialogs.load_dialog(NOBODY, first.number) is None
@@ -29,7 +29,7 @@ def test_someone_without_a_role_finds_no_dialog_even_by_its_number():
 
 
 def test_someone_without_a_role_reads_no_result_and_changes_nothing():
-    version = Desk(2, lambda i: True).version
+    version = ReviewedChats(2, lambda i: True).version
     theirs = loader.load_matrix(NOBODY, version, JUDGE, DialogFilter())
     for action, *given in [
         (dialogs.list_sources, NOBODY),
@@ -55,7 +55,7 @@ def test_someone_without_a_role_reads_no_result_and_changes_nothing():
 
 
 def test_a_members_answers_and_notes_carry_their_name():
-    version, ann = Desk(2, lambda i: True).version, Viewer("ann", AccountRole.MEMBER)
+    version, ann = ReviewedChats(2, lambda i: True).version, Viewer("ann", AccountRole.MEMBER)
     corrections.save_answer(ann, version, 1, "polite", Answer.NO, " Too short. ")
     corrections.set_status(ann, version, "polite", [2], Status.CONFIRMED)
     trends.pin_note(ann, version.checklist_id, DAY, "bot v2")

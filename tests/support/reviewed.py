@@ -19,7 +19,7 @@ from tests.support.stored import (
 )
 
 
-class Desk:
+class ReviewedChats:
     """`says(i)` is the judge on dialog i, for every criterion: a bool, an answer or a Verdict."""
 
     def __init__(self, count, says, *criteria, judge=JUDGE, chat=lambda i: (), **checklist):
@@ -48,7 +48,7 @@ class Desk:
         for draw in audit.draws[:stop_after]:
             answer = _answer(truth(self.place[draw.dialog_number]))
             answers = {one.key: answer for one in version.checklist.criteria}
-            record_answers(version, audit.id, draw.dialog_number, answers)
+            record_answers(OWNER, version, audit.id, draw.dialog_number, answers)
         close_audit(audit.id)
         return audit
 

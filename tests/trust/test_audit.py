@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from core.domain.base import RefusedError
 from core.domain.checklists import Answer
 from core.domain.verdicts import Fault
+from core.rights import OWNER, AccountRole, Viewer
 from core.store.audits import undo_skip
 from core.store.labels import current_labels
 from core.store.sources import delete_source
@@ -21,7 +22,7 @@ from core.trust.audit import (
     start_audit,
 )
 from tests.support.matrices import stored_matrix
-from tests.support.reviewed import Desk
+from tests.support.reviewed import ReviewedChats
 from tests.support.stored import criterion, dialog, store_checklist
 
 
@@ -36,7 +37,7 @@ def test_a_draw_has_the_size_asked_and_its_chances_add_up_to_the_strata(failing,
 
 
 def test_rare_failures_are_seen_and_their_place_in_the_order_gives_nothing_away():
-    desk = Desk(200, lambda i: i >= 8)
+    desk = ReviewedChats(200, lambda i: i >= 8)
     start_audit(desk.matrix(), 24, seed=1)
     draws = open_audit(desk.matrix()).draws
     assert {(d.has_failure, d.chance) for d in draws} == {(True, 6 / 8), (False, 18 / 192)}
@@ -46,7 +47,7 @@ def test_rare_failures_are_seen_and_their_place_in_the_order_gives_nothing_away(
 
 
 def test_only_judged_chats_that_no_audit_answered_are_drawn():
-    desk = Desk(12, lambda i: Fault.REFUSED if i < 2 else True)
+    desk = ReviewedChats(12, lambda i: Fault.REFUSED if i < 2 else True)
     audits = [desk.audit(lambda i: True, 6), desk.audit(lambda i: True, 6)]
     drawn = [desk.place[draw.dialog_number] for audit in audits for draw in audit.draws]
     assert sorted(drawn) == list(range(2, 12))
@@ -57,7 +58,7 @@ def test_only_judged_chats_that_no_audit_answered_are_drawn():
 
 @pytest.mark.parametrize("audits", [[(24, None)], [(24, 13)], [(12, None), (12, None), (20, 9)]])
 def test_answers_stand_for_all_the_chats_however_the_audits_were_split_or_cut_short(audits):
-    desk = Desk(120, lambda i: i >= 20)
+    desk = ReviewedChats(120, lambda i: i >= 20)
     for size, stop_after in audits:
         desk.audit(lambda i: True, size, stop_after=stop_after)
     answers = evidence_for(stored_matrix(desk.version, desk.judge))["polite"].audit
@@ -65,13 +66,17 @@ def test_answers_stand_for_all_the_chats_however_the_audits_were_split_or_cut_sh
 
 
 def test_undo_brings_back_a_skipped_chat_but_never_an_answered_one():
-    desk = Desk(1, lambda i: True)
+    desk = ReviewedChats(1, lambda i: True)
     audit_id, number = start_audit(desk.matrix()), desk.dialogs[0].number
-    assert record_answers(desk.version, audit_id, number, {})
+    assert record_answers(OWNER, desk.version, audit_id, number, {})
     undo_skip(audit_id, number)
-    assert record_answers(desk.version, audit_id, number, {"polite": Answer.YES}, "ann")
+    assert record_answers(
+        Viewer("ann", AccountRole.MEMBER), desk.version, audit_id, number, {"polite": Answer.YES}
+    )
     undo_skip(audit_id, number)
-    assert not record_answers(desk.version, audit_id, number, {"polite": Answer.NO}, "bob")
+    assert not record_answers(
+        Viewer("bob", AccountRole.MEMBER), desk.version, audit_id, number, {"polite": Answer.NO}
+    )
     assert current_labels(desk.version)[number, "polite"].author == "ann"
 
 
@@ -81,7 +86,7 @@ def test_nobody_is_asked_about_an_agent_who_never_speaks():
 
 
 def test_the_reminder_names_why_an_audit_is_due():
-    desk = Desk(30, lambda i: True)
+    desk = ReviewedChats(30, lambda i: True)
     assert "Nobody has audited" in audit_reminder(desk.matrix())
     desk.audit(lambda i: True, 10)
     assert audit_reminder(desk.matrix(), datetime.now(UTC) + timedelta(days=29)) is None
@@ -98,7 +103,7 @@ def test_the_reminder_names_why_an_audit_is_due():
 
 
 def test_deleting_the_dialogs_leaves_no_audit_to_finish():
-    desk = Desk(5, lambda i: True)
+    desk = ReviewedChats(5, lambda i: True)
     start_audit(desk.matrix())
     delete_source(desk.dialogs[0].source_id)
     assert open_audit(desk.matrix()) is None

@@ -7,7 +7,7 @@ from core.domain.checklists import Answer
 from core.domain.verdicts import LabelOrigin
 from core.results.corrections import set_status
 from core.results.critical import Status
-from core.rights import OWNER
+from core.rights import OWNER, AccountRole, Viewer
 from core.store.audits import count_guidance_try
 from core.store.labels import withdraw_label
 from core.trust.answers import evidence_for
@@ -16,7 +16,7 @@ from core.trust.badges import TrustState, criterion_trust
 from core.trust.guidance import accept_guidance, split_labels, try_guidance
 from core.trust.judge_comparison import labelled_dialogs
 from tests.support.matrices import stored_matrix
-from tests.support.reviewed import Desk
+from tests.support.reviewed import ReviewedChats
 from tests.support.screens import open_screen
 from tests.support.stored import criterion, store_checklist
 
@@ -56,7 +56,7 @@ def checked_against(desk):
 def test_going_back_after_the_reveal_changes_the_score_but_not_agreement(
     presses, failures_in_scores
 ):
-    desk = Desk(3, lambda i: True)
+    desk = ReviewedChats(3, lambda i: True)
     start_audit(desk.matrix())
     press(open_screen("review"), "No", *presses)
     assert checked_against(desk) == [FAIL]
@@ -64,7 +64,7 @@ def test_going_back_after_the_reveal_changes_the_score_but_not_agreement(
 
 
 def test_neither_a_reload_nor_a_second_tab_asks_a_revealed_chat_again():
-    desk = Desk(3, lambda i: True)
+    desk = ReviewedChats(3, lambda i: True)
     start_audit(desk.matrix())
     first, second = open_screen("review"), open_screen("review")
     press(first, "No", "Undo")
@@ -74,7 +74,7 @@ def test_neither_a_reload_nor_a_second_tab_asks_a_revealed_chat_again():
 
 
 def test_later_answers_and_taking_one_back_leave_the_first_answer_as_the_check():
-    desk = Desk(12, lambda i: True, criterion("polite", critical=True))
+    desk = ReviewedChats(12, lambda i: True, criterion("polite", critical=True))
     desk.audit(lambda i: False)
     desk.label(lambda i: True, range(4), LabelOrigin.CORRECTION)
     for stored in desk.dialogs[2:6]:
@@ -86,7 +86,7 @@ def test_later_answers_and_taking_one_back_leave_the_first_answer_as_the_check()
 
 
 def test_a_second_audit_of_a_chat_counts_only_for_its_new_question():
-    desk = Desk(2, lambda i: True)
+    desk = ReviewedChats(2, lambda i: True)
     desk.audit(lambda i: False)
     store_checklist(criterion("polite"), criterion("clear"))
     desk.run()
@@ -98,7 +98,7 @@ def test_a_second_audit_of_a_chat_counts_only_for_its_new_question():
 
 
 def test_a_file_cannot_replace_the_answers_of_a_short_audit():
-    desk = Desk(10, lambda i: True)
+    desk = ReviewedChats(10, lambda i: True)
     desk.audit(lambda i: False, 5)
     desk.label(lambda i: True)
     assert criterion_trust(desk.matrix())["polite"].badge == "Misses most failures (by a file)"
@@ -108,12 +108,12 @@ def test_a_file_cannot_replace_the_answers_of_a_short_audit():
     ("hard", "state"), [(0.1, TrustState.AGREES), (0.5, TrustState.NOT_CHECKED)]
 )
 def test_skipping_the_chats_that_the_judge_gets_wrong_does_not_hide_the_truth(hard, state):
-    desk = Desk(200, lambda i: True)
+    desk = ReviewedChats(200, lambda i: True)
     audit_id, version = start_audit(desk.matrix(), 100, seed=0), desk.version
     for draw in open_audit(desk.matrix()).draws:
         is_hard = desk.place[draw.dialog_number] < 200 * hard
         answers = {} if is_hard else {"polite": Answer.YES}
-        record_answers(version, audit_id, draw.dialog_number, answers)
+        record_answers(OWNER, version, audit_id, draw.dialog_number, answers)
     trust = criterion_trust(desk.matrix())["polite"]
     assert trust.agreement.agreed.low < 1 - hard and trust.likely_rate.true.low < 1 - hard
     assert trust.state is state and "Chats skipped" in trust.explanation
@@ -123,10 +123,13 @@ def test_skipping_the_chats_that_the_judge_gets_wrong_does_not_hide_the_truth(ha
 def test_answers_that_picked_a_guidance_from_several_no_longer_vouch_for_it(
     provider, tries, checked_on
 ):
-    desk = Desk(24, lambda i: True)
+    desk = ReviewedChats(24, lambda i: True)
     desk.audit(lambda i: i >= 8)
     for lines in tries:
         count_guidance_try(desk.version, "polite", lines)
-    accept_guidance(try_guidance(desk.matrix(), split_labels(desk.matrix(), "polite"), tries[-1]))
+    accept_guidance(
+        Viewer("polite", AccountRole.MEMBER),
+        try_guidance(desk.matrix(), split_labels(desk.matrix()), tries[-1]),
+    )
     desk.run()
     assert len(criterion_trust(desk.matrix())["polite"].answers) == checked_on

@@ -8,7 +8,7 @@ from core.domain.verdicts import LabelOrigin, Verdict
 from core.trust.badges import criterion_trust
 from core.trust.fitting import fit_cutoff, fit_judge, undo_fit
 from tests.support.matrices import stored_matrix
-from tests.support.reviewed import Desk
+from tests.support.reviewed import ReviewedChats
 from tests.support.stored import criterion
 
 
@@ -53,7 +53,9 @@ def test_forty_uneven_labels_beat_both_the_default_and_the_best_cutoff_on_them()
     ],
 )
 def test_a_fit_reads_labels_as_the_question_is_worded(properties, high_means_yes, failed):
-    desk = Desk(20, lambda i: leaning(0.7 if i < 8 else 0.95), criterion("c", **properties))
+    desk = ReviewedChats(
+        20, lambda i: leaning(0.7 if i < 8 else 0.95), criterion("c", **properties)
+    )
     desk.label(lambda i: (i >= 8) == high_means_yes)
     (fit,) = fit_judge(stored_matrix(desk.version, desk.judge))
     assert 0.7 < fit.cutoff < 0.95
@@ -65,7 +67,7 @@ def test_a_fit_reads_labels_as_the_question_is_worded(properties, high_means_yes
 
 def test_agreement_after_a_fit_is_not_measured_on_what_the_fit_saw():
     noise = np.random.default_rng(3).random(12)
-    desk = Desk(12, lambda i: leaning(noise[i]))
+    desk = ReviewedChats(12, lambda i: leaning(noise[i]))
     desk.label(lambda i: i % 2 == 0)
     (fit,) = fit_judge(stored_matrix(desk.version, desk.judge))
     said_yes = np.arange(12) % 2 == 0
@@ -78,7 +80,7 @@ def test_agreement_after_a_fit_is_not_measured_on_what_the_fit_saw():
 
 
 def test_corrections_and_one_sided_labels_fit_nothing():
-    desk = Desk(20, lambda i: leaning(0.5 + i / 50))
+    desk = ReviewedChats(20, lambda i: leaning(0.5 + i / 50))
     desk.label(lambda i: False, range(10), LabelOrigin.CORRECTION)
     desk.label(lambda i: True, range(10, 20))
     (fit,) = fit_judge(stored_matrix(desk.version, desk.judge))

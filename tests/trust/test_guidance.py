@@ -6,9 +6,10 @@ import pytest
 from core.domain.base import RefusedError
 from core.domain.verdicts import LabelOrigin
 from core.judges.writer import open_writer
+from core.rights import OWNER, AccountRole, Viewer
 from core.trust.badges import criterion_trust
 from core.trust.guidance import accept_guidance, split_labels, try_guidance, write_guidance
-from tests.support.reviewed import Desk
+from tests.support.reviewed import ReviewedChats
 from tests.support.stored import JUDGE, criterion, store_checklist
 
 LESSON = "A reply of one word is not polite."
@@ -24,7 +25,7 @@ def desk(provider):
         {"lines": [LESSON]} if "lines" in request.schema["properties"] else None
     )
     provider.rule = lambda question, dialog: not (LESSON in question and '"No."' in dialog)
-    desk = Desk(24, lambda i: True, criterion("polite", guidance="Be fair."), chat=chat)
+    desk = ReviewedChats(24, lambda i: True, criterion("polite", guidance="Be fair."), chat=chat)
     desk.audit(lambda i: i >= 8)
     return desk
 
@@ -49,7 +50,9 @@ def test_guidance_is_tested_on_labels_that_did_not_write_it_and_changes_nothing_
 
 def test_accepting_makes_a_version_whose_trust_leaves_out_the_teaching_labels(desk):
     split = split_labels(desk.matrix(), "polite")
-    version = accept_guidance(try_guidance(desk.matrix(), split, LESSON), "ann")
+    version = accept_guidance(
+        Viewer("ann", AccountRole.MEMBER), try_guidance(desk.matrix(), split, LESSON)
+    )
     assert (version.number, version.author) == (2, "ann")
     assert version.checklist.criterion("polite").guidance == f"Be fair.\n{LESSON}"
     assert "run it again" in split_labels(desk.matrix(), "polite").obstacle
@@ -65,7 +68,7 @@ def test_the_second_round_keeps_the_halves_and_is_the_last(desk):
         halves.append((set(split.taught), set(split.tested.numbers)))
         tried = try_guidance(desk.matrix(), split, lines)
         assert not tried.helps
-        accept_guidance(tried)
+        accept_guidance(OWNER, tried)
         desk.run()
     assert halves[0] == halves[1]
     with pytest.raises(RefusedError, match="two rounds"):
@@ -76,12 +79,12 @@ def test_a_colleagues_edit_since_the_trial_is_not_overwritten(desk):
     tried = try_guidance(desk.matrix(), split_labels(desk.matrix(), "polite"), LESSON)
     store_checklist(criterion("polite", weight=2))
     with pytest.raises(RefusedError, match="Someone changed"):
-        accept_guidance(tried)
+        accept_guidance(OWNER, tried)
 
 
 def test_corrections_teach_with_their_notes_but_never_test(provider):
     provider.handler = lambda request: {"lines": [LESSON]}
-    desk = Desk(16, lambda i: True, criterion("lies", good_answer="no", check_facts=True))
+    desk = ReviewedChats(16, lambda i: True, criterion("lies", good_answer="no", check_facts=True))
     desk.label(lambda i: True, range(4), LabelOrigin.CORRECTION, note="Call +44 20 7946 0958")
     assert "too few answers" in split_labels(desk.matrix(), "lies").obstacle
     desk.label(lambda i: False, range(4, 16))
@@ -95,7 +98,7 @@ def test_corrections_teach_with_their_notes_but_never_test(provider):
 
 def test_agreeing_more_by_passing_everything_is_not_called_a_help(provider):
     provider.rule = lambda question, dialog: True
-    desk = Desk(24, lambda i: i >= 16)
+    desk = ReviewedChats(24, lambda i: i >= 16)
     desk.label(lambda i: i >= 6)
     tried = try_guidance(desk.matrix(), split_labels(desk.matrix(), "polite"), "Be lenient.")
     assert tried.after.agreed.value > tried.before.agreed.value

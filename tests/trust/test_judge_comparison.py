@@ -3,7 +3,7 @@ import pytest
 from core.store.results import judges_with_results
 from core.trust.judge_comparison import compare_judges, estimate_comparison, labelled_dialogs
 from tests.support.matrices import stored_matrix
-from tests.support.reviewed import Desk
+from tests.support.reviewed import ReviewedChats
 from tests.support.stored import JUDGE
 
 CHEAP, OTHER = "openai:gpt-6-luna", "openai:unpriced"
@@ -11,7 +11,7 @@ CHEAP, OTHER = "openai:gpt-6-luna", "openai:unpriced"
 
 @pytest.fixture
 def labelled(provider):
-    desk = Desk(20, lambda i: True)
+    desk = ReviewedChats(20, lambda i: True)
     desk.label(lambda i: i >= 2, range(10))
     provider.rule = lambda question, dialog: "Reply 0" not in dialog
     return labelled_dialogs(stored_matrix(desk.version))

@@ -11,7 +11,7 @@ from core.trust.bias import (
     set_bot_model,
 )
 from tests.support.matrices import stored_matrix
-from tests.support.reviewed import Desk
+from tests.support.reviewed import ReviewedChats
 from tests.support.stored import criterion, dialog, store_checklist, store_dialogs
 
 
@@ -20,14 +20,14 @@ def trust_of(desk, **wanted):
 
 
 def test_corrections_never_count_as_a_sample():
-    desk = Desk(30, lambda i: True)
+    desk = ReviewedChats(30, lambda i: True)
     desk.label(lambda i: False, origin=LabelOrigin.CORRECTION)
     trust = trust_of(desk)
     assert (trust.badge, trust.agreement, trust.likely_rate) == ("Not checked yet", None, None)
 
 
 def test_a_later_correction_leaves_the_blind_answer_in_the_figures():
-    desk = Desk(20, lambda i: True)
+    desk = ReviewedChats(20, lambda i: True)
     desk.audit(lambda i: i >= 4)
     desk.label(lambda i: True, origin=LabelOrigin.CORRECTION)
     assert trust_of(desk).agreement.agreed.value == pytest.approx(0.8)
@@ -35,7 +35,7 @@ def test_a_later_correction_leaves_the_blind_answer_in_the_figures():
 
 def test_the_figures_of_a_known_table():
     # 6 failures caught, 4 missed, 2 false alarms and 28 passes agreed.
-    desk = Desk(40, lambda i: i >= 8)
+    desk = ReviewedChats(40, lambda i: i >= 8)
     desk.audit(lambda i: not 2 <= i < 12, 40)
     trust = trust_of(desk)
     found = trust.agreement
@@ -49,7 +49,7 @@ def test_the_figures_of_a_known_table():
 
 
 def test_oversampled_failures_do_not_drag_the_agreement_down():
-    desk = Desk(200, lambda i: i >= 10)
+    desk = ReviewedChats(200, lambda i: i >= 10)
     desk.audit(lambda i: True, 24)
     trust = trust_of(desk)
     assert trust.agreement.agreed.value == pytest.approx(0.95)
@@ -69,14 +69,14 @@ def test_oversampled_failures_do_not_drag_the_agreement_down():
 def test_it_warns_below_seventy_percent_or_when_most_failures_are_missed(
     judge_fails, really_fail, badge
 ):
-    desk = Desk(20, lambda i: i >= judge_fails)
+    desk = ReviewedChats(20, lambda i: i >= judge_fails)
     desk.audit(lambda i: i >= really_fail)
     assert trust_of(desk).badge == badge
     assert (trust_of(desk).state is TrustState.WARNING) == ("only" in badge or "Misses" in badge)
 
 
 def test_file_labels_give_a_marked_agreement_and_no_true_rate_until_an_audit_takes_over():
-    desk = Desk(30, lambda i: True)
+    desk = ReviewedChats(30, lambda i: True)
     desk.label(lambda i: i > 0, range(10))
     assert (trust_of(desk).badge, trust_of(desk).likely_rate) == ("Agrees 90% (by a file)", None)
     desk.audit(lambda i: True, 10)
@@ -84,7 +84,7 @@ def test_file_labels_give_a_marked_agreement_and_no_true_rate_until_an_audit_tak
 
 
 def test_answers_wait_for_new_guidance_and_are_set_aside_by_a_new_question():
-    desk = Desk(12, lambda i: True)
+    desk = ReviewedChats(12, lambda i: True)
     desk.audit(lambda i: True)
     store_checklist(criterion("polite", guidance="Curt is not polite."))
     assert "run it again" in trust_of(desk).explanation
@@ -96,7 +96,7 @@ def test_answers_wait_for_new_guidance_and_are_set_aside_by_a_new_question():
 
 
 def test_the_badge_follows_any_filter_but_the_true_rate_keeps_to_what_was_audited():
-    desk = Desk(20, lambda i: i >= 2)
+    desk = ReviewedChats(20, lambda i: i >= 2)
     desk.audit(lambda i: i >= 2)
     later = store_dialogs([dialog(str(i)) for i in range(20, 40)])
     desk.run(later)
@@ -108,7 +108,7 @@ def test_the_badge_follows_any_filter_but_the_true_rate_keeps_to_what_was_audite
 
 
 def test_an_audit_of_a_test_source_stays_out_of_live_figures():
-    desk = Desk(12, lambda i: True)
+    desk = ReviewedChats(12, lambda i: True)
     desk.audit(lambda i: True)
     update_source(desk.dialogs[0].source_id, name="Trial", kind=SourceKind.TEST)
     live = store_dialogs([dialog("1")], "Live")
@@ -130,7 +130,7 @@ def long_when_odd(i):
     ],
 )
 def test_a_lean_toward_long_replies_is_told_from_long_replies_being_better(judge, truth, lean):
-    desk = Desk(40, judge, chat=long_when_odd)
+    desk = ReviewedChats(40, judge, chat=long_when_odd)
     assert length_check(desk.matrix()) is None
     desk.label(truth)
     assert length_check(desk.matrix()).lean is lean

@@ -85,12 +85,12 @@ class AuditAnswers:
 
     def _save(self, number: int) -> bool:
         if number == self.reopened:
-            change_answers(self.version, number, self.given(number), current_viewer().name)
+            change_answers(current_viewer(), self.version, number, self.given(number))
             self.saved.append(number)
             self.reopened = None
             return True
         if record_answers(
-            self.version, self.audit_id, number, self.given(number), current_viewer().name
+            current_viewer(), self.version, self.audit_id, number, self.given(number)
         ):
             self.saved.append(number)
             return True

@@ -176,7 +176,7 @@ def _decide(matrix: Matrix, suggestion: _Suggestion, place: str) -> None:
     if pressed:
         with refusals_shown():
             if tried:
-                version = accept_guidance(tried, current_viewer().name)
+                version = accept_guidance(current_viewer(), tried)
                 announce(_("Saved as version {number}.").format(number=version.number))
                 del st.session_state[place]
             else:
