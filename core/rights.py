@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
 from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar
 
-from core.domain.accounts import Account
-from core.domain.base import RefusedError
+from core.domain.base import Frozen, RefusedError
 from core.translations import _
 
 Arguments = ParamSpec("Arguments")
@@ -21,6 +21,13 @@ class AccountRole(StrEnum):
 
 class NotAllowedError(RefusedError):
     """The viewer's role does not allow this."""
+
+
+class Account(Frozen):
+    id: int
+    name: str
+    is_administrator: bool
+    signed_in_at: datetime | None
 
 
 @dataclass(frozen=True)

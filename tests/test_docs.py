@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from core.authoring.yaml_file import from_yaml
+from core.authoring.files import from_yaml
 from core.settings.environment import PROJECT_FOLDER
 
 PAGES = [PROJECT_FOLDER / "README.md", *sorted((PROJECT_FOLDER / "docs").glob("*.md"))]

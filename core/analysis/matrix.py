@@ -1,6 +1,7 @@
 """Dialogs × criteria for one checklist version and one judge: what every figure starts from."""
 
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from functools import cached_property
 from zoneinfo import ZoneInfo
 
@@ -10,10 +11,14 @@ from numpy.typing import NDArray
 from core.analysis import figures
 from core.analysis.figures import OUTCOMES, Outcomes, Scores, Tally
 from core.domain.arrays import DialogIndex, Mask, Numbers
-from core.domain.checklists import ChecklistVersion, Criterion
+from core.domain.checklists import Checklist, ChecklistVersion, Criterion
 from core.domain.records import Records
 from core.domain.verdicts import JudgedUnder, Outcome
 from core.rights import Viewer
+from core.translations import _
+
+# By position in `figures.OUTCOMES`.
+_VALUE_OF_OUTCOME = np.array([1.0, 0.0, np.nan, np.nan])
 
 
 @dataclass(frozen=True)
@@ -89,5 +94,49 @@ class Matrix:
         return np.asarray(unjudged | self.outdated | np.isin(self.judged_under_ids, older))
 
 
+class Kind(StrEnum):
+    OVERALL = "overall"
+    GROUP = "group"
+    CRITERION = "criterion"
+
+
+@dataclass(frozen=True)
+class Measure:
+    """`key` is the group's name or the criterion's key, and `columns` are those of the matrix."""
+
+    kind: Kind
+    key: str
+    columns: tuple[int, ...]
+    target: float | None = None
+    criterion: Criterion | None = None
+
+    @property
+    def id(self) -> str:
+        return f"{self.kind}.{self.key}"
+
+    @property
+    def name(self) -> str:
+        return self.criterion.short_name if self.criterion else self.key or _("Overall score")
+
+    def values(self, matrix: Matrix) -> Scores:
+        """One for each dialog: 1 or 0 for a criterion, else its score; NaN where none counts."""
+        if self.kind is Kind.CRITERION:
+            return _VALUE_OF_OUTCOME[matrix.outcomes[:, self.columns[0]]]
+        return matrix.scores if self.kind is Kind.OVERALL else matrix.group_scores(self.key)
+
+
 def sources_in(matrix: Matrix) -> list[int]:
     return np.flatnonzero(np.bincount(matrix.dialogs.source_ids)).tolist()
+
+
+def measures_of(checklist: Checklist) -> list[Measure]:
+    """The overall score, then each group, then each criterion."""
+    criteria = list(enumerate(checklist.criteria))
+    return [
+        Measure(Kind.OVERALL, "", tuple(range(len(criteria))), checklist.target),
+        *(
+            Measure(Kind.GROUP, group, tuple(i for i, c in criteria if c.group == group))
+            for group in checklist.groups
+        ),
+        *(Measure(Kind.CRITERION, c.key, (i,), c.target, c) for i, c in criteria),
+    ]

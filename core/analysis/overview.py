@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.analysis.matrix import Matrix
-from core.analysis.measures import Measure
+from core.analysis.matrix import Matrix, Measure
 from core.analysis.periods import Period, day_of
 from core.analysis.rates import Change, Rate, compare_rates
 from core.analysis.trends import Point, Series, Trend

@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.analysis.figures import NOT_JUDGED, Scores
-from core.analysis.matrix import Matrix
-from core.analysis.measures import Kind, Measure, measures_of
+from core.analysis.matrix import Kind, Matrix, Measure, measures_of
 from core.analysis.periods import Period, Step
 from core.analysis.rates import Change, Difference, Rate, compare_rates, rates_by
 from core.domain.arrays import Numbers

@@ -7,8 +7,8 @@ from itertools import count
 from typing import Any
 
 from core.authoring.changes import DETAILS, ChecklistChange, changes_between
+from core.authoring.edits import new_from
 from core.authoring.properties import CRITERION_PROPERTIES
-from core.authoring.references import new_from
 from core.domain.base import RefusedError
 from core.domain.checklists import Checklist, ChecklistVersion, Criterion
 from core.rights import Viewer

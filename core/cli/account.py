@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from core.domain.accounts import Account
-from core.rights import OWNER, AccountRole, Viewer
+from core.rights import OWNER, Account, AccountRole, Viewer
 from core.team import accounts
 from core.translations import _
 

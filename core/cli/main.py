@@ -14,8 +14,8 @@ from core.translations import using_language
 
 # Each is a function, or a Typer of subcommands, in a module of this package.
 _COMMANDS = {
-    "preview": "preview.preview",
-    "import": "import_files.import_files",
+    "preview": "uploads.preview",
+    "import": "uploads.import_files",
     "judge": "judge.judge",
     "gate": "gate.gate",
     "report": "report.report",

@@ -19,9 +19,8 @@ from core.domain.base import RefusedError
 from core.domain.checklists import Criterion
 from core.domain.dialogs import StoredDialog
 from core.domain.verdicts import Outcome, Quote, Result
-from core.judges.examples import chat_lines, clipped, fitting, room_for_examples, whole_chat
 from core.judges.tokens import count_tokens
-from core.judges.writer import Writer
+from core.judges.writer import Writer, chat_lines, clipped, fitting, room_for_examples, whole_chat
 from core.results.dialogs import load_dialogs
 from core.results.loader import results_in
 from core.translations import LANGUAGES, _, current_language, formats

@@ -9,13 +9,13 @@ from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
+from core.authoring.files import CUT, RESUMED
 from core.authoring.properties import (
     CHECKLIST_PROPERTIES,
     CRITERION_PROPERTIES,
     property_label,
     property_text,
 )
-from core.authoring.sheet_file import CUT, RESUMED
 from core.domain.checklists import About, Checklist
 from core.reports.cells import text_cell
 from core.translations import _

@@ -2,7 +2,8 @@
 
 from openpyxl import Workbook
 
-from core.reports import charts, styles
+from core.reports import page as charts
+from core.reports import styles
 from core.reports.cells import as_bytes
 from core.reports.page import Page
 from core.reports.styles import CellStyle

@@ -1,4 +1,4 @@
-"""A sheet that reads as one printed page: headings, paragraphs and small tables."""
+"""A sheet that reads as one printed page: headings, paragraphs, small tables and native charts."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,6 +6,10 @@ from math import ceil
 from typing import Any
 
 from openpyxl import Workbook
+from openpyxl.chart import BarChart, LineChart, Reference
+from openpyxl.chart.label import DataLabelList
+from openpyxl.chart.shapes import GraphicalProperties
+from openpyxl.drawing.line import LineProperties
 from openpyxl.utils import get_column_letter, quote_sheetname
 from openpyxl.worksheet.hyperlink import Hyperlink
 
@@ -14,6 +18,7 @@ from core.reports.cells import continued, with_value
 from core.reports.styles import CellStyle
 
 _ROWS_PER_CM = 1.9
+_WIDTH_CM = 26.5
 
 
 class Page:
@@ -73,5 +78,52 @@ class Page:
         self.sheet.append(cells)
 
 
+def line_chart(sheet: Any, rows: range, labels: int, columns: Sequence[int]) -> LineChart:
+    """The row above `rows` names the lines. The first stands out, and a second is dashed."""
+    chart = LineChart()
+    for column, colour in zip(columns, (styles.TEAL, styles.AMBER), strict=False):
+        chart.add_data(
+            Reference(sheet, column, rows[0] - 1, column, rows[-1]), titles_from_data=True
+        )
+        series = chart.series[-1]
+        series.smooth = False
+        series.graphicalProperties.line = LineProperties(solidFill=colour, w=24_000)
+        if len(chart.series) == 1:
+            series.marker.symbol, series.marker.size = "circle", 7
+            series.marker.graphicalProperties = GraphicalProperties(solidFill=colour)
+        else:
+            series.graphicalProperties.line.dashStyle = "dash"
+    chart.set_categories(Reference(sheet, labels, rows[0], labels, rows[-1]))
+    chart.x_axis.number_format = styles.day_format()
+    assert chart.legend
+    chart.legend.position = "b"
+    _as_shares(chart, 9)
+    return chart
+
+
+def bar_chart(sheet: Any, rows: range, labels: int, column: int) -> BarChart:
+    chart = BarChart(barDir="bar", gapWidth=60)
+    chart.add_data(Reference(sheet, column, rows[0], column, rows[-1]))
+    chart.set_categories(Reference(sheet, labels, rows[0], labels, rows[-1]))
+    chart.series[0].graphicalProperties.solidFill = styles.TEAL
+    hidden = dict.fromkeys(("showSerName", "showCatName", "showLegendKey", "showPercent"), False)
+    chart.dataLabels = DataLabelList(showVal=True, **hidden)
+    chart.x_axis.scaling.orientation = "maxMin"
+    chart.legend = None
+    _as_shares(chart, 2 + 0.8 * len(rows))
+    return chart
+
+
 def _height(value: object, width: float, style: CellStyle) -> float:
     return style.lines(value, width) * style.size * 1.35 + 4
+
+
+def _as_shares(chart: LineChart | BarChart, height: float) -> None:
+    # The stubs declare a whole width; openpyxl takes any number of centimetres.
+    chart.width, chart.height = _WIDTH_CM, height  # type: ignore[assignment]
+    chart.roundedCorners = chart.varyColors = False
+    chart.x_axis.delete = chart.y_axis.delete = False
+    chart.y_axis.scaling.min, chart.y_axis.scaling.max = 0, 1
+    chart.y_axis.number_format = "0%"
+    assert chart.y_axis.majorGridlines
+    chart.y_axis.majorGridlines.spPr = GraphicalProperties(ln=LineProperties(solidFill=styles.RULE))

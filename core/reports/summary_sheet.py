@@ -9,7 +9,8 @@ from core.analysis.figures import NOT_JUDGED
 from core.analysis.matrix import Matrix
 from core.analysis.overview import LatestRates, Overview
 from core.analysis.periods import undated_sentence
-from core.reports import charts, figure_sheets, styles
+from core.reports import figure_sheets, styles
+from core.reports import page as charts
 from core.reports.page import Page
 from core.reports.styles import CellStyle
 from core.reports.table import Table

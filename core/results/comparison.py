@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.analysis.figures import FAIL, NOT_JUDGED, PASS
-from core.analysis.matrix import Matrix
-from core.analysis.measures import Measure, measures_of
+from core.analysis.matrix import Matrix, Measure, measures_of
 from core.analysis.rates import Change, Difference, Rate, compare_pairs, compare_rates
 from core.domain.arrays import Numbers
 from core.results.dialogs import titles_of

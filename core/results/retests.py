@@ -9,8 +9,7 @@ from enum import StrEnum
 import numpy as np
 
 from core.analysis.figures import FAIL
-from core.analysis.matrix import Matrix, sources_in
-from core.analysis.measures import measures_of
+from core.analysis.matrix import Matrix, measures_of, sources_in
 from core.analysis.rates import Change, Rate, compare_rates
 from core.domain.arrays import Mask, Numbers
 from core.domain.dialogs import SourceKind

@@ -10,10 +10,10 @@ from argon2.exceptions import InvalidHashError, VerificationError
 from sqlalchemy import update
 from sqlmodel import Session, col, delete, select
 
-from core.domain.accounts import Account
 from core.domain.base import RefusedError, fingerprint
 from core.domain.filters import searchable
 from core.domain.monitoring import ApiToken
+from core.rights import Account
 from core.store.database import exclude_writers, reading, writing
 from core.store.tables import now
 from core.store.tables.accounts import AccountRow, SignInRow, WrongPasswordRow

@@ -16,9 +16,8 @@ from core.domain.base import RefusedError
 from core.domain.checklists import Checklist, ChecklistVersion, Criterion
 from core.domain.connections import BUILTIN
 from core.domain.filters import DialogFilter
-from core.judges.examples import chat_lines, fitting, room_for_examples, whole_chat
-from core.judges.hosted.excerpts import excerpt
-from core.judges.writer import Writer
+from core.judges.hosted.briefs import excerpt
+from core.judges.writer import Writer, chat_lines, fitting, room_for_examples, whole_chat
 from core.results.dialogs import load_dialogs
 from core.results.loader import load_matrix, results_in
 from core.rights import Viewer, for_members

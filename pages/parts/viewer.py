@@ -7,9 +7,8 @@ from zoneinfo import ZoneInfo
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from core.domain.accounts import Account
 from core.domain.checklists import Language
-from core.rights import NOBODY, OWNER, Viewer
+from core.rights import NOBODY, OWNER, Account, Viewer
 from core.server import settings
 from core.server.addresses import serves_team
 from core.server.guard import SESSION_TOKEN_HEADER

@@ -5,7 +5,7 @@ import pytest
 from core.authoring import edits
 from core.authoring.checkup import is_stale
 from core.authoring.editing import Editing, restore
-from core.authoring.references import is_read_whole, needs_date
+from core.authoring.edits import is_read_whole, needs_date
 from core.domain.base import RefusedError
 from core.domain.filters import DialogFilter
 from core.results.loader import load_matrix

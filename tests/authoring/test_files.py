@@ -4,8 +4,7 @@ from datetime import date
 import pytest
 from hypothesis import given
 
-from core.authoring.files import parse_checklist, read_checklist
-from core.authoring.yaml_file import from_yaml, to_yaml
+from core.authoring.files import from_yaml, parse_checklist, read_checklist, to_yaml
 from core.domain.base import RefusedError
 from core.domain.checklists import About, Answer
 from core.settings.environment import PROJECT_FOLDER

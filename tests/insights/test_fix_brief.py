@@ -5,8 +5,7 @@ import pytest
 from core.domain.base import RefusedError
 from core.domain.verdicts import LabelOrigin, Quote, Verdict
 from core.insights.fix_brief import Edit, apply_edits, brief_as_text, write_fix_brief
-from core.judges.examples import clipped
-from core.judges.writer import open_writer
+from core.judges.writer import clipped, open_writer
 from tests.support.reviewed import ReviewedChats
 from tests.support.stored import JUDGE
 

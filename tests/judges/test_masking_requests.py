@@ -141,7 +141,9 @@ def desk(provider, monkeypatch):
         return Dialog(id=id, started_at=MONDAY, messages=messages)
 
     monkeypatch.setattr(reviewed, "dialog", dialog)
-    return reviewed.ReviewedChats(14, lambda i: Verdict(answer="no", reason="Okonjo gave X1234567."))
+    return reviewed.ReviewedChats(
+        14, lambda i: Verdict(answer="no", reason="Okonjo gave X1234567.")
+    )
 
 
 def test_guidance_and_its_trial_hide_what_only_the_whole_chat_reveals(provider, desk):

@@ -1,8 +1,7 @@
 import pytest
 
 from core.domain.monitoring import Service
-from core.monitoring.alerts.addresses import webhook_address
-from core.monitoring.alerts.sending import add_recipient
+from core.monitoring.alerts.sending import add_recipient, webhook_address
 from core.rights import OWNER
 from core.runs.background import background_runs
 from tests.support.receiver import Receiver

@@ -9,12 +9,11 @@ import pytest
 from core.domain.base import RefusedError
 from core.domain.filters import DialogFilter
 from core.domain.monitoring import Service
-from core.monitoring.alerts import addresses
+from core.monitoring.alerts import sending
 from core.monitoring.alerts.results import review_results
 from core.monitoring.alerts.sending import add_recipient, send_new_alerts, send_test
 from core.monitoring.alerts.wording import save_app_address
-from core.results.corrections import set_status
-from core.results.critical import Status
+from core.results.corrections import Status, set_status
 from core.results.loader import load_matrix
 from core.rights import OWNER
 from core.store.alerts import current_alerts, dismiss_alert, list_recipients
@@ -109,7 +108,7 @@ def test_a_false_alarm_ends_its_alert():
 def test_a_failed_delivery_is_tried_again_for_that_recipient_alone(receiver):
     save_app_address(OWNER, "chatcheck.example.com/")
     with Receiver() as flaky, using_language("ru"):
-        add_recipient(OWNER, "Flaky", Service.WEBHOOK, addresses.webhook_address(flaky.address))
+        add_recipient(OWNER, "Flaky", Service.WEBHOOK, sending.webhook_address(flaky.address))
         flaky.script.append((500, {}))
         watch = Watch(critical=True)
         watch.sees(0, 1)
@@ -124,7 +123,7 @@ def test_a_failed_delivery_is_tried_again_for_that_recipient_alone(receiver):
 
 def test_a_webhook_keeps_its_path_and_parameters_out_of_the_database(home):
     with Receiver() as server:
-        address = addresses.webhook_address(f"{server.address}/hook/s3cret/?method=a&key=b%2Bc")
+        address = sending.webhook_address(f"{server.address}/hook/s3cret/?method=a&key=b%2Bc")
         recipient = add_recipient(OWNER, "Hook", Service.WEBHOOK, address)
         send_test(OWNER, recipient)
         server.script.append((404, {}))
@@ -150,7 +149,7 @@ def test_an_e_mail_reaches_each_person():
     with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Mailbox) as server:
         server.letters = []
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        address = addresses.email_address(
+        address = sending.email_address(
             to="Anna <anna+qa@example.com>; ivan@example.com;",
             server="127.0.0.1",
             port=server.server_address[1],
@@ -170,13 +169,13 @@ def test_an_e_mail_reaches_each_person():
 def test_addresses_read_as_apprise_expects_them():
     """Only parsed: nothing is sent to these services."""
     read = apprise.Apprise.instantiate
-    slack = read(addresses.slack_address(" https://hooks.slack.com/services/T0AB/B0CD/xyZ12 "))
+    slack = read(sending.slack_address(" https://hooks.slack.com/services/T0AB/B0CD/xyZ12 "))
     assert (slack.token_a, slack.token_c) == ("T0AB", "xyZ12")
-    telegram = read(addresses.telegram_address("bot123456:ABC-def", "-1001234567890"))
+    telegram = read(sending.telegram_address("bot123456:ABC-def", "-1001234567890"))
     assert (telegram.bot_token, telegram.targets[0][0]) == ("123456:ABC-def", -1001234567890)
     password = "p@ss&w/rd +%41#é"
     mail = read(
-        addresses.email_address(
+        sending.email_address(
             to="a@example.com",
             server="smtp.example.com",
             port=587,

@@ -2,8 +2,8 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
+from core.authoring.files import to_yaml
 from core.authoring.library import add_samples
-from core.authoring.yaml_file import to_yaml
 from core.domain.checklists import About, Checklist
 from core.store.checklists import (
     delete_checklist,

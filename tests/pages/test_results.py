@@ -5,7 +5,7 @@ import pytest
 from core.domain.checklists import Answer
 from core.domain.dialogs import Message
 from core.domain.verdicts import Claim, Fault, Quote, Verdict
-from core.results.critical import Status
+from core.results.corrections import Status
 from core.store.checklists import chart_notes
 from core.store.labels import current_labels
 from tests.support.grids import grids, header_rates, texts

@@ -3,8 +3,7 @@ import pytest
 from core.analysis.figures import FAIL
 from core.analysis.selection import Order, cells_in_order, in_order, with_outcome
 from core.domain.verdicts import Label, Outcome
-from core.results.corrections import set_status
-from core.results.critical import OPEN, Status, to_do_list
+from core.results.corrections import OPEN, Status, set_status, to_do_list
 from core.rights import OWNER
 from core.store.labels import current_labels, save_labels
 from tests.support.matrices import stored_matrix

@@ -8,7 +8,7 @@ from core.domain.checklists import Answer
 from core.domain.filters import DialogFilter
 from core.reports.labels import import_label_file
 from core.results import corrections, dialogs, loader, trends
-from core.results.critical import Status
+from core.results.corrections import Status
 from core.rights import NOBODY, OWNER, AccountRole, NotAllowedError, Viewer
 from core.trust import bias, fitting
 from tests.support.matrices import stored_matrix

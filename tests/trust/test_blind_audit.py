@@ -5,8 +5,7 @@ import pytest
 from core.analysis.figures import FAIL, PASS
 from core.domain.checklists import Answer
 from core.domain.verdicts import LabelOrigin
-from core.results.corrections import set_status
-from core.results.critical import Status
+from core.results.corrections import Status, set_status
 from core.rights import OWNER, AccountRole, Viewer
 from core.store.audits import count_guidance_try
 from core.store.labels import withdraw_label

@@ -4,6 +4,7 @@ The model leans to yes or to no by an amount that differs with every statement. 
 measured from what the same statement scores on the example chats.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -23,11 +24,10 @@ from core.judges.builtin.excerpts import (
     said_by,
     windows,
 )
-from core.judges.builtin.guidance import examples_in, excerpts_matching
 from core.judges.builtin.model import Model, chance_allowance, probability
 from core.judges.builtin.probes import closures_of, examples, harshness_of, relevance_of, tones_of
 from core.judges.builtin.questions import ParsedQuestion, Topic
-from core.judges.passages import split_sentences
+from core.judges.passages import split_sentences, stems
 
 # These turn scores into log-odds. They were set on invented support chats and on the half of the
 # labelled sets that the accuracy benchmark does not hold out.
@@ -39,8 +39,9 @@ _PER_INSULT, _INSULT_ABOVE = 8, 0.45
 _PER_FIT = 2.5
 _PER_CONTRAST = 0.35
 _AS_GUIDED = 4
-
 View = Callable[[list[Excerpt]], str]
+_EXAMPLE = re.compile(r'\b(yes|no|да|нет)\s*:\s*["“«]([^"”»]{1,300})["”»]', re.IGNORECASE)
+_SHARED_WORDS = 0.6
 
 
 @dataclass(frozen=True)
@@ -231,6 +232,33 @@ class Weigher:
         return self._speech((said_by({Role.CUSTOMER}, dialog) or dialog[-1:])[-2:])
 
 
+def examples_in(guidance: str, answer_is_yes: bool) -> list[str]:
+    return [
+        text
+        for answer, text in _EXAMPLE.findall(guidance)
+        if (answer.lower() in ("yes", "да")) == answer_is_yes and stems(text)
+    ]
+
+
+async def excerpts_matching(
+    model: Model, examples: Sequence[str], excerpts: Sequence[Excerpt], *, and_no_more: bool = False
+) -> list[Excerpt]:
+    """The excerpts that say what one of the examples says, in nearly its words."""
+    close = [
+        (excerpt, example)
+        for excerpt in excerpts
+        for example in examples
+        if _share_within(example, excerpt.text) >= _SHARED_WORDS
+        and (not and_no_more or _share_within(excerpt.text, example) >= _SHARED_WORDS)
+    ]
+    readings = await model.read((excerpt.text, example) for excerpt, example in close)
+    return [
+        excerpt
+        for (excerpt, example), reading in zip(close, readings, strict=True)
+        if reading.support > 0 or stems(example) == stems(excerpt.text)
+    ]
+
+
 def _is_brief(text: str) -> bool:
     """A few words, or a short question by itself, have no room for warmth."""
     if text.endswith(("??", "?!", "!?")):
@@ -248,3 +276,8 @@ def _example_chats(language: Language, quality: str, staff: Role) -> list[list[E
         excerpts_of([Message(role=roles[turn % 2], text=text) for turn, text in enumerate(chat)])
         for chat in examples("chats")[language][quality]
     ]
+
+
+def _share_within(part: str, whole: str) -> float:
+    words = set(stems(part))
+    return len(words.intersection(stems(whole))) / max(len(words), 1)

@@ -1,17 +1,19 @@
 """Turns a dialog and its questions into requests that fit the judge's context."""
 
 import json
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from core.domain.checklists import Reference, Wording
 from core.domain.dialogs import Role
 from core.domain.verdicts import Fault, Remark
 from core.judges.hosted import prompt
 from core.judges.hosted.completion import MOST_OUTPUT_TOKENS, Block, Request, schema_of
-from core.judges.hosted.excerpts import excerpt, reference_tokens
 from core.judges.hosted.replies import AnswerReply, CheckedClaim, find_quote, reply_model
 from core.judges.masking import masker_for
+from core.judges.passages import PassageIndex, split_passages
 from core.judges.protocol import Case, NotJudgedError
 from core.judges.tokens import count_tokens
 
@@ -24,6 +26,7 @@ _SAFE_SHARE = 0.85
 # Role markers, tags and the notes on parts and passages.
 _FRAME_TOKENS = 12
 _NOTES_TOKENS = 90
+_GAP = "\n[...]\n"
 
 
 @dataclass(frozen=True)
@@ -186,6 +189,19 @@ def request_of(
     return Request(instructions, blocks, schema, size, output_tokens)
 
 
+def reference_tokens(reference: Reference) -> int:
+    return sum(map(count_tokens, (reference.policy, reference.context, reference.expected_answer)))
+
+
+def excerpt(reference: Reference, queries: Sequence[str], room: int) -> Reference:
+    """The expected answer stays whole; policy and context share the tokens that are left."""
+    room -= count_tokens(reference.expected_answer)
+    context_room = max(room // 2, room - count_tokens(reference.policy))
+    context = _closest_passages(reference.context, queries, context_room)
+    policy = _closest_passages(reference.policy, queries, room - count_tokens(context))
+    return Reference(policy=policy, context=context, expected_answer=reference.expected_answer)
+
+
 def _reference_texts(reference: Reference | None) -> tuple[str, str]:
     if reference is None:
         return "", ""
@@ -205,3 +221,27 @@ def _split(sizes: Sequence[int], room: int) -> list[range]:
             used = sum(sizes[start:index])
         used += size
     return [*parts, range(start, len(sizes))]
+
+
+def _closest_passages(text: str, queries: Sequence[str], room: int) -> str:
+    if count_tokens(text) <= room:
+        return text
+    index = _index_of(text)
+    # Every message gets its best passage before any gets a second, so no topic is crowded out.
+    best_rank = [math.inf] * len(index.passages)
+    for query in queries:
+        matches = sorted((-score, at) for at, score in enumerate(index.scores(query)) if score)
+        for rank, (_score, place) in enumerate(matches):
+            best_rank[place] = min(best_rank[place], rank)
+    chosen = []
+    for place in sorted(range(len(best_rank)), key=best_rank.__getitem__):
+        room -= count_tokens(index.passages[place] + _GAP)
+        if room < 0:
+            break
+        chosen.append(place)
+    return _GAP.join(index.passages[place] for place in sorted(chosen))
+
+
+@lru_cache(maxsize=4)
+def _index_of(text: str) -> PassageIndex:
+    return PassageIndex(split_passages(text))

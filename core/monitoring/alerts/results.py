@@ -5,14 +5,13 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
-from core.analysis.matrix import Matrix
-from core.analysis.measures import Kind, Measure, measures_of
+from core.analysis.matrix import Kind, Matrix, Measure, measures_of
 from core.analysis.periods import day_of, usual_step
 from core.analysis.rates import Rate
 from core.analysis.trends import dated_only
 from core.domain.arrays import start_of_day
 from core.domain.monitoring import AlertKind, MonitorProblem
-from core.results.critical import OPEN, to_do_list
+from core.results.corrections import OPEN, to_do_list
 from core.results.trends import overview_of
 from core.store import alerts
 from core.store.preferences import time_zone

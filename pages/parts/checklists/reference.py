@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from core.authoring import edits, references
+from core.authoring import edits
 from core.authoring.documents import FILE_TYPES, read_document
 from core.domain.base import RefusedError
 from core.domain.checklists import EarlierReference
@@ -35,7 +35,7 @@ def reference_tab(editor: Editor) -> None:
         with uploader:
             document_uploader(editor, "reference", append if adds else write)
         _say_who_reads_it(editor)
-        if since := references.last_change(checklist):
+        if since := edits.last_change(checklist):
             st.caption(_("This text holds from {day}.").format(day=formats.day(since)))
     dated = sorted(enumerate(checklist.earlier_references), key=lambda pair: pair[1].until)
     for place, earlier in reversed(dated):
@@ -87,7 +87,7 @@ def _say_who_reads_it(editor: Editor) -> None:
     if not checklist.reference:
         return
     hosted = [judge for judge in available_judges() if judge.is_hosted]
-    short = [j.title for j in hosted if not references.is_read_whole(checklist.reference, j.name)]
+    short = [j.title for j in hosted if not edits.is_read_whole(checklist.reference, j.name)]
     if short:
         sentence = _(
             "It is too long for {judges} to read whole. For each dialog the judge gets the "
@@ -101,7 +101,7 @@ def _say_who_reads_it(editor: Editor) -> None:
 
 def _edit_earlier(editor: Editor, place: int, earlier: EarlierReference) -> None:
     def change(**changed: object) -> None:
-        editor.change(references.change_earlier, place, **{**dict(earlier), **changed})
+        editor.change(edits.change_earlier, place, **{**dict(earlier), **changed})
 
     with st.expander(_("For dialogs before {day}").format(day=formats.day(earlier.until))):
         text = bound(editor.key("earlier", place), earlier.text, lambda text: change(text=text))
@@ -109,5 +109,5 @@ def _edit_earlier(editor: Editor, place: int, earlier: EarlierReference) -> None
         with st.container(horizontal=True, vertical_alignment="bottom"):
             until = bound(editor.key("until", place), earlier.until, lambda day: change(until=day))
             st.date_input(_("Replaced on"), format="DD.MM.YYYY", width=200, **until)
-            remove = editor.changer(references.remove_earlier, place)
+            remove = editor.changer(edits.remove_earlier, place)
             st.button(_("Remove this text"), key=editor.key("forget", place), on_click=remove)

@@ -4,7 +4,7 @@ from datetime import date, datetime
 
 import streamlit as st
 
-from core.authoring import edits, references
+from core.authoring import edits
 from core.authoring.changes import ChangeKind, ChecklistChange, changes_between, needing_verdicts
 from core.authoring.editing import Clash
 from core.authoring.properties import property_label, tidy
@@ -116,7 +116,7 @@ def _save(editor: Editor, then_run: bool) -> None:
         ):
             show_changes(changes)
         _say_what_is_judged_again(editor)
-    dated = references.needs_date(editing.saved, editing.checklist)
+    dated = edits.needs_date(editing.saved, editing.checklist)
     reference_from = _ask_about_reference(editor) if dated else None
     with st.form("save_checklist_form", border=False):
         name = editor.checklist.name
@@ -166,7 +166,7 @@ def _ask_about_reference(editor: Editor) -> date | None:
     )
     if not is_new:
         return None
-    today, earliest = datetime.now(time_zone()).date(), references.last_change(editor.checklist)
+    today, earliest = datetime.now(time_zone()).date(), edits.last_change(editor.checklist)
     return st.date_input(
         _("Holds from"),
         max(today, earliest or today),

@@ -8,9 +8,9 @@ import streamlit as st
 
 from core.authoring import edits
 from core.authoring.checkup import STALE_AFTER_DAYS
+from core.authoring.files import to_yaml
 from core.authoring.properties import property_label
 from core.authoring.saved import delete_checklist, list_checklists, mark_reviewed, set_archived
-from core.authoring.yaml_file import to_yaml
 from core.domain.checklists import Checklist, ChecklistEntry
 from core.translations import _, formats
 from pages.parts.checklists.adding import import_dialog

@@ -8,7 +8,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.analysis.measures import Measure
+from core.analysis.matrix import Measure
 from core.analysis.periods import Period, without_gaps
 from core.analysis.rates import Change, Rate
 from core.analysis.trends import Point, Series

@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from core.analysis.matrix import Matrix
-from core.analysis.measures import Kind
+from core.analysis.matrix import Kind, Matrix
 from core.analysis.rates import Change, Rate
 from core.domain.filters import DialogFilter
 from core.results.comparison import ChangedResult, Comparison, Row, compare, compare_people

@@ -6,8 +6,7 @@ import streamlit as st
 from core.analysis.matrix import Matrix
 from core.analysis.periods import start_day
 from core.analysis.selection import Cells, cells_in_order
-from core.results.corrections import set_status
-from core.results.critical import OPEN, STATUSES, Status, ToDoList, to_do_list
+from core.results.corrections import OPEN, STATUSES, Status, ToDoList, set_status, to_do_list
 from core.results.dialogs import titles_of
 from core.results.loader import results_in
 from core.translations import _, formats, ngettext

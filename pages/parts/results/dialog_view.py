@@ -9,8 +9,7 @@ from core.domain.checklists import Answer, Criterion
 from core.domain.dialogs import StoredDialog
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Claim, ClaimStatus, Label, Outcome, Result, Verdict, outcome_of
-from core.results.corrections import save_answer, set_status, withdraw_answer
-from core.results.critical import Status, to_do_list
+from core.results.corrections import Status, save_answer, set_status, to_do_list, withdraw_answer
 from core.results.dialogs import load_dialog
 from core.results.loader import results_in
 from core.translations import _, formats

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core.analysis.matrix import Matrix
-from core.analysis.measures import Measure
+from core.analysis.matrix import Matrix, Measure
 from core.domain.fields import ComputedField
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Outcome

@@ -5,8 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from core.analysis.matrix import Matrix
-from core.analysis.measures import Kind, Measure
+from core.analysis.matrix import Kind, Matrix, Measure
 from core.analysis.periods import Step, usual_step
 from core.analysis.rates import Change
 from core.analysis.trends import Point, Series, Trend, dated_only, wording_codes

@@ -1,7 +1,7 @@
 """Figures as words and tints, the same on the three screens."""
 
 from core.analysis.figures import Tally
-from core.analysis.measures import Measure
+from core.analysis.matrix import Measure
 from core.analysis.periods import Step
 from core.analysis.rates import Change, Rate
 from core.analysis.trends import Point

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from core.domain.monitoring import Recipient, Service
-from core.monitoring.alerts import addresses
+from core.monitoring.alerts import sending
 from core.monitoring.alerts.sending import (
     add_recipient,
     list_recipients,
@@ -127,17 +127,17 @@ def _address_fields(service: Service) -> Callable[[], str]:
     secret = partial(st.text_input, type="password", autocomplete="off")
     if service is Service.SLACK:
         st.caption(_("In Slack, add the Incoming Webhooks app to a channel and copy its address."))
-        return partial(addresses.slack_address, secret(_("Webhook address")))
+        return partial(sending.slack_address, secret(_("Webhook address")))
     if service is Service.TELEGRAM:
         st.caption(_("In Telegram, make a bot with BotFather and add it to your group or channel."))
         token = secret(_("The bot's token"))
         chat = st.text_input(_("The chat's number or public name"), placeholder="-1001234567890")
-        return partial(addresses.telegram_address, token, chat)
+        return partial(sending.telegram_address, token, chat)
     if service is Service.EMAIL:
         return _email_fields()
     if service is Service.WEBHOOK:
         st.caption(_("It receives a POST request with JSON that holds “title” and “message”."))
-        return partial(addresses.webhook_address, secret(_("Webhook address")))
+        return partial(sending.webhook_address, secret(_("Webhook address")))
     st.caption(_("Teams, Discord, Mattermost and others: see the documentation of Apprise."))
     return partial(str, secret(_("Apprise address")))
 
@@ -151,7 +151,7 @@ def _email_fields() -> Callable[[], str]:
     with st.container(horizontal=True):
         user = st.text_input(_("Login, if it is not the sender's address"), autocomplete="off")
         password = st.text_input(_("Password"), type="password")
-    return lambda: addresses.email_address(
+    return lambda: sending.email_address(
         to=to, server=server, port=port, sender=sender, user=user, password=password
     )
 

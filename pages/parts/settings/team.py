@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from core.domain.accounts import Account
 from core.domain.base import RefusedError
+from core.rights import Account
 from core.server.announcement import trust_advice, trust_steps
 from core.server.https.encryption import made_certificate
 from core.server.settings import time_zone
