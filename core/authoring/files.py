@@ -59,6 +59,7 @@ def parse_checklist(data: bytes, file_name: str) -> Checklist:
 
 
 def from_yaml(text: str) -> Checklist:
+    """Read as nodes, which know their line, so that `name: No` or `key: 010` stays text."""
     root = _compose(text)
     if not isinstance(root, yaml.MappingNode):
         cause = _("a checklist begins with “name:”, then “criteria:” and a list of questions.")
@@ -86,7 +87,7 @@ def from_sheets(sheets: list[Sheet], default_name: str) -> Checklist:
     earlier: list[FileEntry] = []
     for sheet in shown:
         _read_details(sheet, header if sheet is table else len(sheet.rows), head, earlier)
-    place = _place_of_sheet_file(table, max(header, 0))
+    place = _place_of_row(table, max(header, 0))
     if "name" not in head or not head["name"].text:
         head["name"] = WrittenValue(place, "name", default_name)
     return assemble(FileEntry(place, head), _read_criteria(table, header), earlier)
@@ -132,7 +133,7 @@ def _line(index: int) -> str:
     return _("Line {number} of the checklist").format(number=index + 1)
 
 
-def _place(node: yaml.Node) -> str:
+def _place_of_node(node: yaml.Node) -> str:
     return _line(node.start_mark.line)
 
 
@@ -150,7 +151,7 @@ def _pairs(node: yaml.Node, among: tuple[str, ...]) -> dict[str, _Pair]:
         ):
             inherited = _pairs(value, among)
         else:
-            pairs[identify(written, _place(label), among, pairs)] = (label, value)
+            pairs[identify(written, _place_of_node(label), among, pairs)] = (label, value)
     return inherited | pairs
 
 
@@ -160,7 +161,7 @@ def _items(pair: _Pair | None) -> list[yaml.Node]:
     label, value = pair
     if not isinstance(value, yaml.SequenceNode):
         cause = _("“{property}” must be a list; begin each item with a dash and a space.")
-        raise refusal(_place(label), cause.format(property=label.value))
+        raise refusal(_place_of_node(label), cause.format(property=label.value))
     return [item for item in value.value if item.value != ""]
 
 
@@ -177,14 +178,16 @@ def _entry(node: yaml.Node, pairs: dict[str, _Pair], text: str) -> FileEntry:
     for name, (label, value) in pairs.items():
         if not isinstance(value, yaml.ScalarNode):
             cause = _("“{property}” must be one value, not a list; put the text in quotes.")
-            raise refusal(_place(label), cause.format(property=label.value))
+            raise refusal(_place_of_node(label), cause.format(property=label.value))
         bare = value.style is None
         if bare and name in _PROSE and _SWALLOWED_BY_COMMENT.match(text, value.end_mark.index):
             cause = _("the text after # would be lost as a comment; put all of it in quotes.")
             raise refusal(_line(value.end_mark.line), cause)
         absent = bare and value.value in ("null", "~") and name not in ("name", "key")
-        properties[name] = WrittenValue(_place(label), label.value, "" if absent else value.value)
-    return FileEntry(_place(node), properties)
+        properties[name] = WrittenValue(
+            _place_of_node(label), label.value, "" if absent else value.value
+        )
+    return FileEntry(_place_of_node(node), properties)
 
 
 def _criterion_document(criterion: Criterion) -> dict[str, Any]:
@@ -218,11 +221,11 @@ def _read_criteria(sheet: Sheet, header: int) -> list[FileEntry]:
     columns: dict[int, str] = {}
     for column, label in enumerate(labels):
         if label and not _ROW_NUMBERS.fullmatch(label):
-            place = _place_of_sheet_file(sheet, header)
+            place = _place_of_row(sheet, header)
             columns[column] = identify(label, place, CRITERION_PROPERTIES, columns.values())
     entries: list[FileEntry] = []
     for index, row in enumerate(sheet.rows[header + 1 :], header + 1):
-        place = _place_of_sheet_file(sheet, index)
+        place = _place_of_row(sheet, index)
         if header < 0:
             properties = {"question": WrittenValue(place, "question", "".join(row))}
         else:
@@ -264,7 +267,7 @@ def _read_details(
     last: tuple[dict[str, WrittenValue], str] | None = None
     for index, row in enumerate(sheet.rows[: max(end, 0)]):
         label, *cells = row or [""]
-        place = _place_of_sheet_file(sheet, index)
+        place = _place_of_row(sheet, index)
         if not label and last:
             properties, name = last
             longer = f"{properties[name].text}\n{_joined(cells)}"
@@ -286,7 +289,7 @@ def _joined(cells: list[str]) -> str:
     return "\t".join(cells).rstrip("\t").replace(f"{CUT}\t{RESUMED}", "")
 
 
-def _place_of_sheet_file(sheet: Sheet, index: int) -> str:
+def _place_of_row(sheet: Sheet, index: int) -> str:
     if sheet.name:
         return _("Sheet “{sheet}”, row {number}").format(sheet=sheet.name, number=index + 1)
     return _("Row {number} of the checklist").format(number=index + 1)

@@ -7,6 +7,7 @@ from core.authoring.files import read_checklist
 from core.domain.checklists import Checklist, ChecklistVersion, Language
 from core.domain.dialogs import Dialog, Source, SourceKind
 from core.importing.upload import read_dialogs
+from core.rights import for_members
 from core.settings.environment import PROJECT_FOLDER
 from core.store.checklists import delete_checklist, list_checklists, save_checklist
 from core.store.sources import delete_source, list_sources
@@ -52,6 +53,7 @@ def starter(slug: str, language: Language) -> Starter:
     return Starter(slug, language, read_checklist(FOLDER / f"{slug}.{language}.yaml"))
 
 
+@for_members
 def add_samples(language: Language) -> tuple[Source, ChecklistVersion]:
     """Adding them again changes nothing."""
     support = starter("support-bot", language)
@@ -64,10 +66,12 @@ def add_samples(language: Language) -> tuple[Source, ChecklistVersion]:
     return upload.source, save_checklist(checklist, is_sample=True)
 
 
+@for_members
 def has_samples() -> bool:
     return any(source.is_sample for source in list_sources())
 
 
+@for_members
 def remove_samples() -> None:
     """The sample checklist stays if someone has made it their own, by editing or by using it."""
     for source in list_sources():

@@ -45,7 +45,7 @@ def welcome() -> None:
 
 
 def samples_button() -> None:
-    if has_samples():
+    if has_samples(current_viewer()):
         remove_samples_button()
     else:
         _try_samples(primary=False)
@@ -53,7 +53,7 @@ def samples_button() -> None:
 
 def remove_samples_button() -> None:
     if st.button(_("Remove the samples"), icon=":material/delete:"):
-        remove_samples()
+        remove_samples(current_viewer())
         announce(_("The samples are removed. Settings can bring them back."))
         st.switch_page(screen("overview"))
 
@@ -74,7 +74,7 @@ def _try_samples(primary: bool) -> None:
         st.caption(_("Free, and no key is needed: the built-in judge runs on this computer."))
     if pressed:
         with refusals_shown():
-            source, version = add_samples(current_language())
+            source, version = add_samples(current_viewer(), current_language())
             request = RunRequest(
                 checklist_id=version.checklist_id,
                 judge=judge,

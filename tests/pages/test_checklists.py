@@ -5,6 +5,7 @@ import pytest
 from core.authoring.files import to_yaml
 from core.authoring.library import add_samples
 from core.domain.checklists import About, Checklist
+from core.rights import OWNER
 from core.store.checklists import (
     delete_checklist,
     find_checklist,
@@ -219,7 +220,7 @@ def test_users_text_is_never_markup_on_any_tab(provider, tab):
 
 
 def test_the_link_after_a_first_upload_opens_a_blank_checklist_and_not_the_samples():
-    add_samples("en")
+    add_samples(OWNER, "en")
     assert open_screen("checklists").expander
     assert "Choose a starter" in [
         b.label for b in open_screen("checklists", checklist="new").button

@@ -1,5 +1,6 @@
 from core.authoring.library import add_samples, remove_samples
 from core.domain.filters import DialogFilter
+from core.rights import OWNER
 from core.store.checklists import list_checklists, save_checklist
 from core.store.dialogs import find_dialogs
 from core.store.results import judges_with_results
@@ -43,16 +44,16 @@ def test_undoing_an_upload_asks_first():
 
 
 def test_samples_come_with_no_verdicts_and_leave_nothing_behind():
-    add_samples("ru")
-    source, version = add_samples("ru")
+    add_samples(OWNER, "ru")
+    source, version = add_samples(OWNER, "ru")
     assert (source.kind, len(find_dialogs(DialogFilter()))) == ("test", 40)
     assert judges_with_results(version.checklist_id) == []
-    remove_samples()
+    remove_samples(OWNER)
     assert (list_sources(), list_checklists()) == ([], [])
 
 
 def test_an_edited_sample_checklist_outlives_the_samples():
-    _source, version = add_samples("en")
+    _source, version = add_samples(OWNER, "en")
     save_checklist(version.checklist.model_copy(update={"reference": "Mine"}), based_on=version)
-    remove_samples()
+    remove_samples(OWNER)
     assert len(list_checklists()) == 1

@@ -119,7 +119,7 @@ def test_a_sources_usual_runs_are_those_started_on_it_before(provider):
 
 
 def test_the_samples_invented_policy_is_warned_of_only_on_real_chats(provider):
-    source, version = add_samples("en")
+    source, version = add_samples(OWNER, "en")
     store_dialogs([dialog("real")])
     on_samples = DialogFilter(source_ids=(source.id,))
     assert plan_run(OWNER, request_for(version, dialogs=on_samples)).warnings == []

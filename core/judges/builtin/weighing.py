@@ -233,6 +233,7 @@ class Weigher:
 
 
 def examples_in(guidance: str, answer_is_yes: bool) -> list[str]:
+    """The model follows no instructions; of a guidance it reads only `Yes: "…"` and `No: "…"`."""
     return [
         text
         for answer, text in _EXAMPLE.findall(guidance)
