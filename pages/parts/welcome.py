@@ -79,7 +79,6 @@ def _try_samples(primary: bool) -> None:
                 checklist_id=version.checklist_id,
                 judge=judge,
                 dialogs=DialogFilter(source_ids=(source.id,)),
-                author=current_viewer().name,
             )
             start_and_show(request)
 
