@@ -4,6 +4,8 @@ The chats and people's answers in them are invented, and the verdicts are the lo
 """
 
 import shutil
+import sqlite3
+from contextlib import closing
 from datetime import UTC, date, datetime
 from pathlib import Path
 
@@ -155,3 +157,16 @@ def test_judging_the_same_file_again_buys_no_verdict(version, provider):
     options = ("--checklist", "Returns desk", "--judge", JUDGE, "--source", "Support bot")
     assert chatcheck("judge", STORED / "chats.csv", *options).returncode == 0
     assert provider.requests == []
+
+
+def test_a_run_whose_search_an_erasure_blanked_is_still_listed(home):
+    request = (
+        '{"checklist_id":1,"judge":"openai:test-model","dialogs":{"source_ids":null,"since":null,'
+        '"until":null,"fields":{},"text":"…","upload_id":null,"numbers":null,"excluded":false},'
+        '"criteria":null,"sample":null,"budget":null,"economy":false,"fresh":false,'
+        '"only_errors":false,"mask":true,"concurrency":null,"origin":"app","author":null}'
+    )
+    home.mkdir()
+    with closing(sqlite3.connect(shutil.copy(STORED / "chatcheck.db", home))) as stored, stored:
+        stored.execute("UPDATE run SET request = ?", [request])
+    assert [run.request.dialogs.text for run in list_runs(OWNER)] == ["…"]

@@ -21,6 +21,9 @@ def upgrade() -> None:
     # They are found dead in the usual way, which ends the run of a command that was killed.
     op.execute("INSERT INTO worker (id, run_id, seen_at) SELECT id, run_id, 0 FROM presence")
     op.drop_table("presence")
+    # An option that was never set, which an erasure wrote out with the rest of a run's request.
+    rewritten = sa.text("UPDATE run SET request = replace(request, :option, '')")
+    op.execute(rewritten.bindparams(option='"only_errors":false,'))
     op.create_table(
         "turn",
         sa.Column("worker_id", sa.String(), nullable=False),
