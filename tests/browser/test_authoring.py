@@ -14,7 +14,7 @@ BY_NAME = "Does the bot greet the customer by name?"
 
 
 def rule(question, dialog):
-    if "by name" in question and "Ann" not in dialog:
+    if "by name" in question and "[NAME_1]" not in dialog:
         return Said("no", reason="No name is used.")
     return Said("yes", reason="It says hello.")
 

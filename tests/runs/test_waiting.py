@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 import pytest
 
@@ -89,9 +90,12 @@ def test_commands_say_that_they_wait_and_stop_at_ctrl_c(provider, tmp_path):
     provider.script(asks_to_wait(3600))
     (chats := tmp_path / "chats.csv").write_text("dialog_id,role,text\n1,customer,Hi\n1,bot,Hello")
     (checklist := tmp_path / "checklist.yaml").write_text("name: A\ncriteria: [{question: Polite}]")
+    # A job started in the background ignores Ctrl+C, and its children would too.
+    as_in_a_terminal = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    started = {"cwd": PROJECT_FOLDER, "stderr": subprocess.PIPE, "preexec_fn": as_in_a_terminal}
     for name in ("judge", "gate"):
         command = [*COMMAND, name, chats, "--checklist", checklist, "--judge", PRICED_JUDGE]
-        with subprocess.Popen(command, cwd=PROJECT_FOLDER, stderr=subprocess.PIPE) as process:
+        with subprocess.Popen(command, **started) as process:
             try:
                 assert any(b"asked to wait until" in line for line in process.stderr)
                 process.send_signal(signal.SIGINT)

@@ -6,7 +6,7 @@ from core.analysis.figures import FAIL, PASS
 from core.domain.checklists import Answer
 from core.domain.verdicts import LabelOrigin
 from core.results.corrections import Status, set_status
-from core.rights import OWNER, AccountRole, Viewer
+from core.rights import OWNER
 from core.store.audits import count_guidance_try
 from core.store.labels import withdraw_label
 from core.trust.answers import evidence_for
@@ -127,8 +127,8 @@ def test_answers_that_picked_a_guidance_from_several_no_longer_vouch_for_it(
     for lines in tries:
         count_guidance_try(desk.version, "polite", lines)
     accept_guidance(
-        Viewer("polite", AccountRole.MEMBER),
-        try_guidance(desk.matrix(), split_labels(desk.matrix()), tries[-1]),
+        OWNER,
+        try_guidance(desk.matrix(), split_labels(desk.matrix(), "polite"), tries[-1]),
     )
     desk.run()
     assert len(criterion_trust(desk.matrix())["polite"].answers) == checked_on
