@@ -81,7 +81,7 @@ def checked_judge(
         raise RefusedError(_("--budget must be an amount in US dollars, such as 2.50."))
     judge = open_judge(name, concurrency=concurrency, mask=mask)
     if needs_key and isinstance(judge, HostedJudge):
-        judge.check_key()
+        judge.endpoint.check_key()
     if budget is not None:
         require_price(judge)
     return judge
@@ -103,7 +103,7 @@ def refuse_early(
         check_writable(report)
 
 
-def parse_sample(size: str | None, seed: int = 0, critical_on_all: bool = False) -> Sample | None:
+def parse_sample(size: str | None, seed: int, critical_on_all: bool) -> Sample | None:
     if size is None:
         return None
     seed = abs(seed)

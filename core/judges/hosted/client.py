@@ -4,7 +4,7 @@ import asyncio
 import random
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Generic
 
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type
@@ -12,7 +12,7 @@ from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type
 from core.domain.connections import Preset
 from core.domain.verdicts import Fault, Usage
 from core.judges.budget import OutOfBudgetError, Reservation
-from core.judges.call_scope import CallScope, call_scope
+from core.judges.call_scope import CallScope
 from core.judges.hosted.completion import (
     MOST_OUTPUT_TOKENS,
     Completion,
@@ -30,7 +30,6 @@ from core.judges.hosted.presets import PRESETS
 from core.judges.hosted.prices import WorstCase, priced
 from core.judges.protocol import JudgeUnavailableError, NotJudgedError
 from core.judges.tokens import count_tokens
-from core.translations import _
 
 FIRST_WAIT_SECONDS = 0.25
 ATTEMPTS = 8
@@ -48,7 +47,6 @@ _LEAST_SHARE_OF_ROOM = 1 / 16
 @dataclass(frozen=True)
 class ValidReply(Generic[ReplyT]):
     reply: ReplyT
-    usage: Usage
     model_version: str
 
 
@@ -61,7 +59,6 @@ class _Attempts:
     least_room: int
     seconds_left_to_wait: float
     not_before: float = 0
-    usage: Usage = field(default_factory=Usage)
 
 
 class Client:
@@ -82,15 +79,16 @@ class Client:
         """A call that is waiting to retry holds no slot, so another may take its place."""
         return self._limit.current + min(self._waiting_to_retry, 2 * self._limit.current)
 
-    def preload(self) -> None:
-        self._import_provider()
-
     async def ask(
-        self, request: Request, reply_model: type[ReplyT], *, keeps_retrying: bool = True
+        self,
+        request: Request,
+        reply_model: type[ReplyT],
+        scope: CallScope,
+        *,
+        keeps_retrying: bool = True,
     ) -> ValidReply[ReplyT]:
-        """Raises OutOfBudgetError too, if the call's scope has a budget."""
+        """What is paid is added to `scope`. If that has a budget, raises OutOfBudgetError too."""
         provider = self._provider or await self._connect()
-        scope = call_scope.get() or CallScope()
         attempts = _Attempts(
             request,
             scope,
@@ -116,14 +114,14 @@ class Client:
                     reply = self._validated(completion, reply_model)
         except UnreachableError:
             raise self._endpoint.unreachable() from None
-        except NotJudgedError as error:
-            if isinstance(error, TransientError) and error.retry_after and not keeps_retrying:
+        except TransientError as error:
+            if error.retry_after and not keeps_retrying:
                 raise self._endpoint.asks_to_wait(error.retry_after) from None
-            raise NotJudgedError(error.fault, error.detail, attempts.usage) from None
+            raise
         finally:
             scope.is_between_attempts = False
         model = completion.model_version or self._endpoint.connection.model
-        return ValidReply(reply, attempts.usage, model)
+        return ValidReply(reply, model)
 
     async def aclose(self) -> None:
         provider, self._provider = self._provider, None
@@ -145,17 +143,15 @@ class Client:
         finally:
             if reservation and attempts.scope.budget:
                 attempts.scope.budget.settle(reservation, cost)
-        attempts.usage += usage
         attempts.scope.paid += usage
         if reservation:
             self._worst_case.learn(request, completion.tokens, cost)
         if completion.cut_off:
             if request.max_output_tokens < attempts.request.max_output_tokens:
                 raise OutOfBudgetError
-            attempts.request, attempts.least_room = (
-                _with_more_room(request),
-                request.max_output_tokens,
-            )
+            attempts.least_room = request.max_output_tokens
+            more_room = min(request.max_output_tokens * 2, MOST_OUTPUT_TOKENS)
+            attempts.request = replace(request, max_output_tokens=more_room)
         return completion
 
     async def _ready_to_send(self, attempts: _Attempts) -> tuple[Request, Reservation | None]:
@@ -211,39 +207,10 @@ class Client:
             scope.waits_until = 0
 
     async def _connect(self) -> Provider:
-        self.check_key()
-        make = await asyncio.to_thread(self._import_provider)
+        self._endpoint.check_key()
+        make = await asyncio.to_thread(import_provider, self._endpoint.connection.preset)
         self._provider = self._provider or make(self._endpoint)
         return self._provider
-
-    def _import_provider(self) -> Callable[[Endpoint], Provider]:
-        if self._endpoint.connection.preset is Preset.ANTHROPIC:
-            from core.judges.hosted.anthropic_provider import AnthropicProvider
-
-            return AnthropicProvider
-        from core.judges.hosted.openai_provider import OpenAIProvider
-
-        return OpenAIProvider
-
-    def check_key(self) -> None:
-        connection, key = self._endpoint.connection, self._endpoint.key
-        if not (key.isascii() and key.isprintable()):
-            raise JudgeUnavailableError(
-                _("The key has characters that no key has; copy it from the provider again.")
-            )
-        if self._endpoint.has_key:
-            return
-        if connection.name == connection.judge_name:
-            raise JudgeUnavailableError(
-                _("There is no key for {judge}; set {variable} or add a judge in Settings.").format(
-                    judge=connection.name, variable=f"{connection.preset.upper()}_API_KEY"
-                )
-            )
-        raise JudgeUnavailableError(
-            _("The connection “{name}” has no key; enter one in Settings.").format(
-                name=connection.name
-            )
-        )
 
     def _most_attempts(self, state: RetryCallState) -> int:
         error = _error_of(state)
@@ -296,9 +263,14 @@ class Client:
             raise TransientError(Fault.UNREADABLE_REPLY, raw[:1000]) from None
 
 
-def _with_more_room(request: Request) -> Request:
-    room = min(request.max_output_tokens * 2, MOST_OUTPUT_TOKENS)
-    return replace(request, max_output_tokens=room)
+def import_provider(preset: Preset) -> Callable[[Endpoint], Provider]:
+    if preset is Preset.ANTHROPIC:
+        from core.judges.hosted.anthropic_provider import AnthropicProvider
+
+        return AnthropicProvider
+    from core.judges.hosted.openai_provider import OpenAIProvider
+
+    return OpenAIProvider
 
 
 def _error_of(state: RetryCallState) -> TransientError:

@@ -59,6 +59,27 @@ class Endpoint:
         connection = self.connection
         return bool(self.key or connection.address or not PRESETS[connection.preset].needs_key)
 
+    def check_key(self) -> None:
+        """Raises JudgeUnavailableError if the key is missing or garbled. It sends nothing."""
+        connection, key = self.connection, self.key
+        if not (key.isascii() and key.isprintable()):
+            raise JudgeUnavailableError(
+                _("The key has characters that no key has; copy it from the provider again.")
+            )
+        if self.has_key:
+            return
+        if connection.name == connection.judge_name:
+            raise JudgeUnavailableError(
+                _("There is no key for {judge}; set {variable} or add a judge in Settings.").format(
+                    judge=connection.name, variable=f"{connection.preset.upper()}_API_KEY"
+                )
+            )
+        raise JudgeUnavailableError(
+            _("The connection “{name}” has no key; enter one in Settings.").format(
+                name=connection.name
+            )
+        )
+
     def without_key(self, text: str) -> str:
         # A one-letter dummy key is no secret, and replacing it would garble the text.
         return text.replace(self.key, "[key]") if len(self.key) > 5 else text

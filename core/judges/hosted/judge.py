@@ -8,8 +8,9 @@ from tenacity import AsyncRetrying, retry_if_exception, stop_after_attempt
 
 from core.domain.checklists import Wording
 from core.domain.verdicts import Fault, Usage, Verdict
+from core.judges.call_scope import CallScope, call_scope
 from core.judges.hosted.briefs import Brief, Sizes, request_of
-from core.judges.hosted.client import Client, ValidReply
+from core.judges.hosted.client import Client, import_provider
 from core.judges.hosted.completion import (
     Block,
     ReplyT,
@@ -50,6 +51,7 @@ class HostedJudge:
     def __init__(
         self, endpoint: Endpoint, *, concurrency: int | None = None, mask: bool = True
     ) -> None:
+        self.endpoint = endpoint
         self.connection = connection = endpoint.connection
         self.has_key = endpoint.has_key
         self._mask = mask
@@ -73,11 +75,7 @@ class HostedJudge:
 
     def preload(self) -> None:
         """Imports the provider's SDK now rather than at the first request."""
-        self._client.preload()
-
-    def check_key(self) -> None:
-        """Raises JudgeUnavailableError if the key is missing or garbled. It sends nothing."""
-        self._client.check_key()
+        import_provider(self.connection.preset)
 
     def warms_cache(self, case: Case) -> bool:
         """Whether `case.planned[0]` should be answered before the others are sent."""
@@ -99,7 +97,7 @@ class HostedJudge:
         return Estimate(usage, seconds)
 
     async def answer(self, case: Case, wordings: Sequence[Wording]) -> Reply:
-        paid: list[Usage] = []
+        scope = call_scope.get() or CallScope()
         sizes, brief = self._sizes, None
         try:
             async for attempt in AsyncRetrying(
@@ -113,10 +111,10 @@ class HostedJudge:
                     sizes = replace(sizes, context=longest * 4 // 5)
                 brief = Brief(case, wordings, sizes, self._mask)
                 with attempt:
-                    verdicts = await self._verdicts(brief, case, wordings, paid)
+                    verdicts = await self._verdicts(brief, case, wordings, scope)
         except NotJudgedError as error:
-            raise NotJudgedError(error.fault, error.detail, sum(paid, Usage())) from None
-        return Reply(verdicts, sum(paid, Usage()))
+            raise NotJudgedError(error.fault, error.detail, scope.paid) from None
+        return Reply(verdicts, scope.paid)
 
     async def complete(
         self,
@@ -142,12 +140,15 @@ class HostedJudge:
         request = request_of(instructions, [Block(masked)], schema_of(reply_model), output)
         if request.input_tokens + output > self._sizes.context:
             raise NotJudgedError(Fault.TOO_LONG)
-        answered = await self._client.ask(request, reply_model, keeps_retrying=keeps_retrying)
+        scope = CallScope()
+        answered = await self._client.ask(
+            request, reply_model, scope, keeps_retrying=keeps_retrying
+        )
         reply = answered.reply
         if masker.has_masked:
             written = reply.model_dump(mode="json", by_alias=True)
             reply = reply_model.model_validate(with_texts_changed(written, masker.restore))
-        return reply, answered.usage
+        return reply, scope.paid
 
     async def aclose(self) -> None:
         await self._client.aclose()
@@ -158,27 +159,16 @@ class HostedJudge:
         except NotJudgedError:
             return []
 
-    async def _ask(
-        self, request: Request, model: type[ReplyT], paid: list[Usage]
-    ) -> ValidReply[ReplyT]:
-        try:
-            answered = await self._client.ask(request, model)
-        except NotJudgedError as error:
-            paid.append(error.usage)
-            raise
-        paid.append(answered.usage)
-        return answered
-
     async def _verdicts(
-        self, brief: Brief, case: Case, wordings: Sequence[Wording], paid: list[Usage]
+        self, brief: Brief, case: Case, wordings: Sequence[Wording], scope: CallScope
     ) -> tuple[Verdict, ...]:
         parts = []
         for request in brief.requests:
-            answered = await self._ask(request, reply_model(wordings), paid)
+            answered = await self._client.ask(request, reply_model(wordings), scope)
             parts.append(replies_in(answered.reply))
         verdicts = []
         for wording, findings in zip(wordings, zip(*parts, strict=True), strict=True):
-            found = await self._summed_up(brief, wording, findings, paid)
+            found = await self._summed_up(brief, wording, findings, scope)
             verdict = verdict_from(found, wording, case.messages, brief.masker)
             remarks = (*brief.remarks, *verdict.remarks)
             how = {"remarks": remarks, "model_version": answered.model_version}
@@ -190,24 +180,25 @@ class HostedJudge:
         brief: Brief,
         wording: Wording,
         parts: Sequence[AnswerReply | FactCheck],
-        paid: list[Usage],
+        scope: CallScope,
     ) -> AnswerReply | FactCheck:
         if len(parts) == 1:
             return parts[0]
         if wording.check_facts:
             checks = [part for part in parts if isinstance(part, FactCheck)]
-            return joined_checks(await self._with_earlier_support(brief, wording, checks, paid))
+            return joined_checks(await self._with_earlier_support(brief, wording, checks, scope))
         findings = [part for part in parts if isinstance(part, AnswerReply)]
-        return (await self._ask(brief.summing_up(wording, findings), AnswerReply, paid)).reply
+        request = brief.summing_up(wording, findings)
+        return (await self._client.ask(request, AnswerReply, scope)).reply
 
     async def _with_earlier_support(
-        self, brief: Brief, wording: Wording, checks: list[FactCheck], paid: list[Usage]
+        self, brief: Brief, wording: Wording, checks: list[FactCheck], scope: CallScope
     ) -> list[FactCheck]:
         """What backs a claim, such as a tool's result, may be in a part before the claim's own."""
         for stretch, later_parts in brief.stretches():
             doubted = [claim for part in later_parts for claim in unsupported_in(checks[part])]
             for request in brief.second_looks(wording, stretch, doubted):
-                answered = await self._ask(request, FactCheck, paid)
+                answered = await self._client.ask(request, FactCheck, scope)
                 for part in later_parts:
                     checks[part] = reconsidered(checks[part], answered.reply)
         return checks
