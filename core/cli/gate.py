@@ -14,7 +14,7 @@ from core.authoring.saved import find_checklist, load_version
 from core.cli import exit_codes
 from core.cli import judging_options as options
 from core.cli import judging_output as output
-from core.cli.judging_output import say
+from core.cli.terminal import printable, progress_bar, say
 from core.domain.base import RefusedError
 from core.domain.checklists import Checklist
 from core.domain.dialogs import Dialog
@@ -92,7 +92,7 @@ def gate(
     wanted = cells_to_try(dialogs, checklist, drawn)
     notes = [SampleNote(drawn.size(len(dialogs)), len(dialogs)).sentence] if drawn else []
     output.ensure_downloaded(judge)
-    with output.progress_bar(_("Judging")) as show:
+    with progress_bar(_("Judging")) as show:
         trial = run_trial(
             judge_name,
             checklist,
@@ -127,7 +127,7 @@ def gate(
     if as_json:
         _print_json(findings, ruled)
     else:
-        print(*map(output.printable, markdown.splitlines()), sep="\n")
+        print(*map(printable, markdown.splitlines()), sep="\n")
     raise typer.Exit(_EXIT_CODES.get(ruled.status, 0))
 
 
@@ -177,17 +177,11 @@ def _dialogs_to_look_at(findings: Findings) -> dict[str, list[str]]:
 
 
 def _print_json(findings: Findings, ruled: Gate) -> None:
-    verdicts = (
-        output.verdict_as_json(dialog_id, criterion, outcome, result.verdict, result.fault)
-        for dialog_id, criterion, outcome, result in findings.cells()
-    )
     rulings = [
         {"key": r.criterion.key, "status": r.status, "threshold": r.threshold, "causes": r.causes}
         for r in ruled.rulings
     ]
-    output.print_json(
-        verdicts, findings.tallies, gate={"status": ruled.status, "criteria": rulings}
-    )
+    output.print_json(findings, gate={"status": ruled.status, "criteria": rulings})
     say(ruled.headline)
 
 

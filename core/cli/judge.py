@@ -10,7 +10,7 @@ import typer
 from core.cli import exit_codes
 from core.cli import judging_options as options
 from core.cli import judging_output as output
-from core.cli.judging_output import say
+from core.cli.terminal import progress_bar, say
 from core.domain.dialogs import SourceKind
 from core.domain.filters import DialogFilter
 from core.domain.runs import Run, RunOrigin, RunRequest, RunState
@@ -20,7 +20,7 @@ from core.judges.protocol import Judge
 from core.rights import OWNER
 from core.runs import status
 from core.runs.control import run_now
-from core.runs.findings import Findings, findings_of
+from core.runs.findings import findings_of
 from core.runs.plans import Plan, plan_run
 from core.runs.sampling import SampleNote
 from core.store.checklists import save_checklist
@@ -94,7 +94,10 @@ def judge(
         _calibrate(plan)
 
     findings = findings_of(plan)
-    _print(findings, as_json)
+    if as_json:
+        output.print_json(findings)
+    else:
+        output.print_table(findings.tallies)
     if report:
         from core.reports.workbook import write_report
 
@@ -105,7 +108,7 @@ def judge(
 
 
 def _import(file: Path, source: str | None, mapping: Path | None) -> DialogFilter:
-    with output.progress_bar(_("Importing")) as show:
+    with progress_bar(_("Importing")) as show:
         upload = import_files(
             OWNER,
             [file],
@@ -161,7 +164,7 @@ def _run(plan: Plan) -> Run:
             say(_("Another run is using this judge; waiting for it to finish."))
         show(run.done, run.total)
 
-    with output.progress_bar(_("Judging")) as show:
+    with progress_bar(_("Judging")) as show:
         run = run_now(plan, follow)
     for line in (status.run_sentence(run), *status.fault_lines(run), status.halt_cause(run)):
         if line:
@@ -184,14 +187,3 @@ def _calibrate(plan: Plan) -> None:
 
     for fit in fit_judge(plan.matrix):
         say(fit.sentence)
-
-
-def _print(findings: Findings, as_json: bool) -> None:
-    if as_json:
-        verdicts = (
-            output.verdict_as_json(dialog_id, criterion, outcome, result.verdict, result.fault)
-            for dialog_id, criterion, outcome, result in findings.cells()
-        )
-        output.print_json(verdicts, findings.tallies)
-    else:
-        output.print_table(findings.tallies)

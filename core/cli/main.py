@@ -8,6 +8,7 @@ from io import TextIOWrapper
 import typer
 
 from core.cli import exit_codes
+from core.cli.terminal import say
 from core.domain.base import RefusedError
 from core.settings.environment import environment
 from core.translations import using_language
@@ -41,7 +42,8 @@ def main() -> None:
         with using_language("ru" if environment().language == "ru" else "en"):
             commands(prog_name="chatcheck")
     except RefusedError as refusal:
-        print(refusal, file=sys.stderr)
+        for line in str(refusal).splitlines():
+            say(line)
         sys.exit(exit_codes.REFUSED)
 
 

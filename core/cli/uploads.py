@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import Progress
 
+from core.cli.terminal import progress_bar, say
 from core.domain.dialogs import Dialog
 from core.importing import upload as importing
 from core.importing.printing import counts_line, dialog_as_json, skip_lines
@@ -49,7 +48,7 @@ def preview(
         )
     )
     for warning in warnings:
-        print(warning, file=sys.stderr)
+        say(warning)
 
 
 def import_files(
@@ -59,21 +58,19 @@ def import_files(
 ) -> None:
     """Store the dialogs of the files: all of them, or none if a file is refused."""
     warnings: list[str] = []
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-        task = progress.add_task(_("Importing"), total=None)
+    with progress_bar(_("Importing")) as show:
         upload = importing.import_files(
             OWNER,
             files,
             source,
             mapping_file=mapping,
-            on_progress=lambda done, total: progress.update(task, completed=done, total=total),
+            on_progress=show if sys.stderr.isatty() else None,
             on_warning=warnings.append,
         )
     if upload.kept_out:
         warnings.append(kept_out_sentence(upload.kept_out))
     for warning in warnings + skip_lines(upload.skipped):
-        print(warning, file=sys.stderr)
+        say(warning)
     print(f"{upload.source.name}:", counts_line(upload))
 
 
