@@ -28,3 +28,13 @@ def checked_address(typed: str) -> str:
             _("The judge's address must hold no password and no “?” part; give the key on its own.")
         )
     return address
+
+
+def site_address(typed: str) -> str:
+    """For a site that is no judge, such as Langfuse or a webhook."""
+    try:
+        return checked_address(typed)
+    except RefusedError:
+        raise RefusedError(
+            _("Write the address like https://example.com, with no password and no “?” part.")
+        ) from None

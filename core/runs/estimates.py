@@ -22,16 +22,6 @@ class Forecast:
     usage: Usage
     seconds: float
 
-    def times(self, factor: float) -> "Forecast":
-        usage = self.usage
-        scaled = Usage(
-            input_tokens=round(usage.input_tokens * factor),
-            cached_tokens=round(usage.cached_tokens * factor),
-            output_tokens=round(usage.output_tokens * factor),
-            cost=None if usage.cost is None else usage.cost * factor,
-        )
-        return Forecast(round(self.needed * factor), scaled, self.seconds * factor)
-
 
 def forecast(
     judge: Judge,
@@ -56,8 +46,14 @@ def forecast(
             usage += estimate.usage
             seconds += estimate.seconds
             longest = max(longest, estimate.seconds)
-    whole = Forecast(len(seen), usage, seconds / judge.capacity).times(factor)
-    return Forecast(whole.needed, whole.usage, max(whole.seconds, longest))
+    scaled = Usage(
+        input_tokens=round(usage.input_tokens * factor),
+        cached_tokens=round(usage.cached_tokens * factor),
+        output_tokens=round(usage.output_tokens * factor),
+        cost=None if usage.cost is None else usage.cost * factor,
+    )
+    seconds = max(seconds / judge.capacity * factor, longest)
+    return Forecast(round(len(seen) * factor), scaled, seconds)
 
 
 def require_price(judge: Judge) -> None:

@@ -11,11 +11,11 @@ from urllib.parse import urlsplit
 from core.analysis.matrix import Matrix
 from core.domain.base import RefusedError, fingerprint
 from core.domain.monitoring import Monitor, MonitorProblem
-from core.feeds.addresses import site_address
 from core.feeds.langfuse.client import Langfuse, WaitAskedError
 from core.feeds.langfuse.scores import changed_scores, push_scores
 from core.feeds.langfuse.traces import pull_traces
 from core.feeds.protocol import Feed, FormField
+from core.judges.addresses import site_address
 from core.settings.secrets import read_secret
 from core.store.monitors import load_monitor, note_langfuse_wait
 from core.store.preferences import time_zone

@@ -51,11 +51,11 @@ class ParsedFile:
         return self._tables[place, header_row]
 
 
-def open_file(path: Path, name: str | None = None) -> InputFile:
-    with file_named_in_refusals(name or path.name):
+def open_file(path: Path) -> InputFile:
+    with file_named_in_refusals(path.name):
         try:
             limits.check_file_size(path.stat().st_size)
-            return InputFile(name or path.name, path.read_bytes())
+            return InputFile(path.name, path.read_bytes())
         except OSError as error:
             raise RefusedError(
                 _("The file cannot be opened; check its path, and close it in Excel.")

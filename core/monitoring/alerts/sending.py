@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from core.domain.base import RefusedError
 from core.domain.monitoring import Recipient, Service
-from core.feeds.addresses import site_address
+from core.judges.addresses import site_address
 from core.monitoring.alerts.wording import app_address, message_about
 from core.rights import Viewer, for_administrators, for_members
 from core.settings.secrets import read_secret, save_secret

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from urllib.parse import urlencode, urlsplit
 
 from core.domain.monitoring import Alert, AlertKind, Monitor, MonitorProblem
-from core.feeds.addresses import site_address
+from core.judges.addresses import site_address
 from core.rights import OWNER, for_administrators, for_members
 from core.store.checklists import list_checklists
 from core.store.monitors import load_monitor
