@@ -8,8 +8,8 @@ from sqlmodel import Session, col, delete, exists, or_, select
 
 from core.domain.checklists import Language
 from core.domain.monitoring import Alert, AlertKind, MonitorProblem, Recipient, Service
-from core.store.database import in_batches, put, reading, writing
-from core.store.tables.dialogs import DialogRow
+from core.store.database import put, reading, writing
+from core.store.dialog_rows import still_stored
 from core.store.tables.monitoring import (
     AlertDialogRow,
     AlertRow,
@@ -78,11 +78,7 @@ def note_critical_failures(
     with writing() as session:
         if not _lock_monitor(session, monitor_id):
             return
-        new = [
-            number
-            for batch in in_batches(sorted(set(dialog_numbers) - set(session.exec(told))))
-            for number in session.exec(select(DialogRow.id).where(col(DialogRow.id).in_(batch)))
-        ]
+        new = still_stored(session, set(dialog_numbers) - set(session.exec(told)))
         if not new:
             return
         row = _latest(session, monitor_id, problem)

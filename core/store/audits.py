@@ -18,6 +18,7 @@ from core.domain.checklists import ChecklistVersion
 from core.domain.verdicts import Label
 from core.store.database import put, reading, writing
 from core.store.labels import add_labels
+from core.store.results import cutoff_key
 from core.store.tables import now
 from core.store.tables.audits import (
     AuditRow,
@@ -27,7 +28,6 @@ from core.store.tables.audits import (
     GuidanceTryRow,
 )
 from core.store.tables.results import JudgeRow, LabelRow
-from core.store.verdicts import ensure_judge
 
 
 @dataclass(frozen=True)
@@ -145,11 +145,7 @@ def save_held_out_answers(
     version: ChecklistVersion, judge: str, key: str, says_yes: dict[int, bool]
 ) -> None:
     with writing() as session:
-        place = {
-            "judge_id": ensure_judge(session, judge),
-            "criterion_id": version.criterion_ids[key],
-            "wording_fingerprint": version.checklist.criterion(key).fingerprint,
-        }
+        place = cutoff_key(session, version, judge, key)
         session.exec(delete(CutoffFitRow).filter_by(**place))
         if says_yes:
             put(session, CutoffFitRow, [place | {"says_yes": json.dumps(says_yes)}])

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, Table, event, make_url
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import ArgumentError, DatabaseError
 from sqlmodel import Session, SQLModel, create_engine
@@ -152,6 +152,14 @@ def _put(
         return statement.on_conflict_do_nothing()
     allowed = incoming[keeping].is_not(None) | stored[keeping].is_(None) if keeping else None
     return statement.on_conflict_do_update(index_elements=keys, set_=changes, where=allowed)
+
+
+def copy_rows(source: Connection, target: Connection, table: Table, **equal: object) -> None:
+    """From one database to another, a batch at a time."""
+    query = table.select().filter_by(**equal).execution_options(yield_per=2000)
+    with source.execute(query) as rows:
+        for batch in rows.mappings().partitions():
+            target.execute(table.insert(), [dict(row) for row in batch])
 
 
 def in_batches(items: Sequence[Item], size: int = 900) -> Iterator[Sequence[Item]]:

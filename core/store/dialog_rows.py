@@ -1,6 +1,6 @@
 """How one dialog is spread over its three tables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from core.domain.dialogs import Dialog, Role, messages_fingerprint
 from core.domain.erasures import LookupKeys
 from core.domain.fields import all_fields
 from core.domain.filters import ExclusionRules, searchable
+from core.store.database import in_batches
 from core.store.tables.dialogs import DialogFieldRow, DialogRow, DialogTextRow, JoinedDialogRow
 from core.store.tables.results import ResultRow
 
@@ -57,6 +58,15 @@ def prepare(
 def transcript(dialog: Dialog) -> list[tuple[Role, str]]:
     """What two copies must share to be one dialog; exports differ in times and names."""
     return [(message.role, message.text) for message in dialog.messages]
+
+
+def still_stored(session: Session, numbers: Iterable[int]) -> dict[int, str]:
+    """The dialogs that have not been deleted meanwhile, each with its messages' fingerprint."""
+    query = select(DialogRow.id, DialogRow.messages_fingerprint)
+    found: dict[int, str] = {}
+    for batch in in_batches(list(numbers)):
+        found.update(session.exec(query.where(col(DialogRow.id).in_(batch))).all())
+    return found
 
 
 def insert_dialogs(session: Session, source_id: int, new: Sequence[PreparedDialog]) -> list[int]:

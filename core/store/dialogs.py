@@ -26,8 +26,7 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 def find_dialogs(wanted: DialogFilter) -> DialogIndex:
     """The dialogs that fit, by ascending number."""
-    with reading() as session:
-        stamp = revisions.stamp(session, revisions.DIALOGS)
+    stamp = revisions.stamp(revisions.DIALOGS)
     index = _whole_index(stamp)
     keep = np.ones(len(index), dtype=bool)
     if wanted.excluded is not None:
@@ -79,9 +78,7 @@ def dialog_identities() -> list[Identity]:
 
 
 def question_keys(numbers: Numbers) -> list[int | None]:
-    with reading() as session:
-        stamp = revisions.stamp(session, revisions.DIALOGS)
-    return _keys(numbers.astype(np.int64).tobytes(), stamp)
+    return _keys(numbers.astype(np.int64).tobytes(), revisions.stamp(revisions.DIALOGS))
 
 
 @lru_cache(maxsize=1)

@@ -13,7 +13,7 @@ from core.domain.dialogs import Dialog
 from core.domain.erasures import Erasure, ErasureWay, Fingerprints, LookupKeys, id_key_of
 from core.settings.environment import data_folder
 from core.store.backups import editing
-from core.store.database import in_batches, reading, writing
+from core.store.database import copy_rows, in_batches, reading, writing
 from core.store.tables.dialogs import ErasedDialogRow, ErasureRow
 from core.translations import formats, ngettext
 
@@ -108,12 +108,10 @@ def copy_erasures(source: Session, target: Session) -> list[ErasureRow]:
     """Gives the target those that it has not heard of, and returns them."""
     known = set(target.exec(select(ErasureRow.id)))
     new = [row for row in source.exec(select(ErasureRow)) if row.id not in known]
+    dialogs = ErasedDialogRow.metadata.tables["erased_dialog"]
     for erasure in new:
         target.connection().execute(insert(ErasureRow), erasure.model_dump())
-        query = select(*ErasedDialogRow.__table__.c).filter_by(erasure_id=erasure.id)  # type: ignore[attr-defined]
-        rows = source.connection().execute(query.execution_options(yield_per=_BATCH))
-        for batch in rows.mappings().partitions():
-            target.connection().execute(insert(ErasedDialogRow), [dict(row) for row in batch])
+        copy_rows(source.connection(), target.connection(), dialogs, erasure_id=erasure.id)
     return new
 
 

@@ -23,6 +23,7 @@ from core.store import backups, revisions
 from core.store.arrays import fetch_numbers
 from core.store.backups import SafetyCopy
 from core.store.database import exclude_writers, in_batches, put, reading, sqlite_path, writing
+from core.store.dialog_rows import still_stored
 from core.store.erased import copy_erasures, find_erased, remember_erasure, spare_record
 from core.store.preferences import preference
 from core.store.quotations import ERASED, Quotation, remove_quotations
@@ -69,25 +70,9 @@ def erase_dialogs(
         if next(_bodies(session, chosen), None):
             dialogs = (dialog for batch in _bodies(session, chosen) for dialog in batch.values())
             remember_erasure(session, way, author, dialogs)
-        count = _erase(session, chosen, sparing_since, quotations)
+        count = erase_in(session, chosen, sparing_since, quotations)
     finish_erasures(quotations)
     return count
-
-
-def erase_source(source_id: int) -> None:
-    """Its dialogs may be uploaded again."""
-    with writing() as session:
-        exclude_writers(session, SourceRow, DialogRow)
-        if (source := session.get(SourceRow, source_id)) is None:
-            return
-        # Invented chats need no erasing, and their verdicts serve again if they are added back.
-        if not source.is_sample:
-            numbers = session.exec(select(DialogRow.id).filter_by(source_id=source_id)).all()
-            _erase(session, numbers, None)
-            note_wipe_due(session)
-        session.exec(delete(SourceRow).filter_by(id=source_id))
-        revisions.touch(session, revisions.DIALOGS)
-    wipe_if_due()
 
 
 def erase_from_copy(live: Session, copy: Session, quotations: Sequence[Quotation] = ()) -> int:
@@ -105,7 +90,7 @@ def erase_from_copy(live: Session, copy: Session, quotations: Sequence[Quotation
         keys = [LookupKeys.of(dialog) for dialog in dialogs]
         erased += [in_order[at] for at in find_erased(copy, keys, dialogs.__getitem__, ids)]
     only_for_age = all(erasure.way == ErasureWay.RETENTION for erasure in erasures)
-    return _erase(copy, erased, _EVER if only_for_age else None, quotations)
+    return erase_in(copy, erased, _EVER if only_for_age else None, quotations)
 
 
 def finish_erasures(quotations: Sequence[Quotation] = ()) -> None:
@@ -187,25 +172,23 @@ def _bodies(session: Session, numbers: Sequence[int]) -> Iterator[dict[int, Dial
             yield {number: Dialog.model_validate_json(body) for number, body in rows}
 
 
-def _erase(
+def erase_in(
     session: Session,
     numbers: Sequence[int],
     sparing_since: datetime | None,
     quotations: Sequence[Quotation] = (),
 ) -> int:
-    erased: dict[int, str] = {}
+    """The deleting alone: it bars nothing, and leaves the wipe to the caller."""
     uploads: set[int] = set()
     wholes = set(numbers)
     pieces = {
         one.dialog_id for one in session.exec(select(JoinedDialogRow)) if one.whole_id in wholes
     }
-    for batch in in_batches([*pieces, *numbers]):
-        chosen = col(DialogRow.id).in_(batch)
-        fingerprints = select(DialogRow.id, DialogRow.messages_fingerprint).where(chosen)
-        erased.update(session.exec(fingerprints).all())
+    erased = still_stored(session, [*pieces, *numbers])
+    for batch in in_batches(list(erased)):
         links = select(UploadDialogRow.upload_id).where(col(UploadDialogRow.dialog_id).in_(batch))
         uploads.update(session.exec(links.distinct()))
-        session.exec(delete(DialogRow).where(chosen))
+        session.exec(delete(DialogRow).where(col(DialogRow.id).in_(batch)))
     verdicts = _loose_verdicts(session, erased, sparing_since)
     for batch in in_batches(verdicts):
         session.exec(delete(VerdictRow).where(col(VerdictRow.id).in_(batch)))

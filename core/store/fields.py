@@ -15,7 +15,7 @@ from core.store.tables.dialogs import DialogFieldRow, SpellingRow
 
 
 def field_column(name: str, numbers: Numbers) -> FieldColumn:
-    having, known = _whole_column(name, _stamp())
+    having, known = _whole_column(name, revisions.stamp(revisions.DIALOGS))
     positions, present = positions_in(having, numbers)
     codes = np.zeros(len(numbers), dtype=np.int64)
     codes[present] = known.codes[positions]
@@ -24,7 +24,7 @@ def field_column(name: str, numbers: Numbers) -> FieldColumn:
 
 def field_names(numbers: Numbers) -> list[str]:
     """The fields that any of these dialogs has."""
-    holders = _holders(_stamp())
+    holders = _holders(revisions.stamp(revisions.DIALOGS))
     return in_field_order(name for name in holders if np.isin(numbers, holders[name]).any())
 
 
@@ -47,11 +47,6 @@ def split_spellings(name: str) -> None:
     with writing() as session:
         session.exec(delete(SpellingRow).where(col(SpellingRow.name) == name))
         revisions.touch(session, revisions.DIALOGS)
-
-
-def _stamp() -> str:
-    with reading() as session:
-        return revisions.stamp(session, revisions.DIALOGS)
 
 
 @lru_cache(maxsize=1)

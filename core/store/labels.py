@@ -13,6 +13,7 @@ from core.domain.checklists import Answer, ChecklistVersion
 from core.domain.verdicts import Label, LabelOrigin
 from core.store.arrays import fetch_numbers
 from core.store.database import in_batches, put, reading, writing
+from core.store.dialog_rows import still_stored
 from core.store.tables import now
 from core.store.tables.dialogs import DialogRow
 from core.store.tables.results import FailureStatusRow, LabelRow
@@ -29,10 +30,7 @@ def save_labels(version: ChecklistVersion, labels: Sequence[Label]) -> list[int]
 def add_labels(
     session: Session, version: ChecklistVersion, labels: Sequence[Label]
 ) -> list[LabelRow]:
-    fingerprints: dict[int, str] = {}
-    for batch in in_batches(list({label.dialog_number for label in labels})):
-        query = select(DialogRow.id, DialogRow.messages_fingerprint)
-        fingerprints.update(session.exec(query.where(col(DialogRow.id).in_(batch))).all())
+    fingerprints = still_stored(session, {label.dialog_number for label in labels})
     rows = [
         LabelRow(
             dialog_id=label.dialog_number,
@@ -115,14 +113,12 @@ def set_handled(
 ) -> None:
     cell = {"criterion_id": version.criterion_ids[key]}
     with writing() as session:
-        for batch in in_batches(numbers):
-            if handled:
-                stored = fetch_numbers(session, [DialogRow.id], col(DialogRow.id).in_(batch))
-                done = cell | {"author": author, "handled_at": now()}
-                put(
-                    session, FailureStatusRow, [done | {"dialog_id": n} for n in stored[0].tolist()]
-                )
-            else:
+        if handled:
+            done = cell | {"author": author, "handled_at": now()}
+            rows = [done | {"dialog_id": number} for number in still_stored(session, numbers)]
+            put(session, FailureStatusRow, rows)
+        else:
+            for batch in in_batches(numbers):
                 of_batch = col(FailureStatusRow.dialog_id).in_(batch)
                 session.exec(delete(FailureStatusRow).filter_by(**cell).where(of_batch))
 

@@ -11,9 +11,10 @@ from core.domain.base import RefusedError
 from core.domain.dialogs import SourceKind
 from core.domain.monitoring import FileReport, InboxFile, Monitor, MonitorPlan, SentScores
 from core.store.database import in_batches, put, reading, writing
+from core.store.dialog_rows import still_stored
 from core.store.sources import ensure_source
 from core.store.tables import now
-from core.store.tables.dialogs import DialogRow, UploadDialogRow, UploadRow
+from core.store.tables.dialogs import UploadDialogRow, UploadRow
 from core.store.tables.monitoring import (
     InboxFileRow,
     MissedDialogRow,
@@ -106,7 +107,7 @@ def missed_dialogs(monitor_id: int) -> list[int]:
 def note_missed(monitor_id: int, numbers: Sequence[int], expired_until: datetime) -> None:
     for batch in in_batches(numbers):
         with writing() as session:
-            still_there = session.exec(select(DialogRow.id).where(col(DialogRow.id).in_(batch)))
+            still_there = still_stored(session, batch)
             rows = [{"monitor_id": monitor_id, "dialog_id": number} for number in still_there]
             put(session, MissedDialogRow, rows)
     _change(monitor_id, expired_until=expired_until)
@@ -198,7 +199,6 @@ def sent_scores(monitor_id: int, numbers: Sequence[int]) -> dict[int, SentScores
 
 
 def note_scores(monitor_id: int, scores: Mapping[int, SentScores]) -> None:
-    still_there = select(DialogRow.id).where(col(DialogRow.id).in_(list(scores)))
     with writing() as session:
         rows = [
             {
@@ -208,7 +208,7 @@ def note_scores(monitor_id: int, scores: Mapping[int, SentScores]) -> None:
                 "by_people": json.dumps(scores[number].by_people),
                 "stamped_at": scores[number].stamped_at,
             }
-            for number in session.exec(still_there)
+            for number in still_stored(session, scores)
         ]
         put(session, SentScoresRow, rows)
 

@@ -23,15 +23,14 @@ from core.store.tables.results import JudgedUnderRow, JudgeRow, ResultRow, Verdi
 
 def quoted_in_failures(version: ChecklistVersion, judge: str, criterion: Criterion) -> Quoted:
     """Quotes of the bot or an agent. It covers every failure, and may hold some passes."""
-    with reading() as session:
-        stamps = tuple(revisions.stamp(session, s) for s in (revisions.DIALOGS, revisions.RESULTS))
+    stamp = revisions.stamp(revisions.DIALOGS, revisions.RESULTS)
     is_fitted = criterion.key in fitted_cutoffs(version, judge)
-    return _quoted(judge, version.criterion_ids[criterion.key], criterion, is_fitted, stamps)
+    return _quoted(judge, version.criterion_ids[criterion.key], criterion, is_fitted, stamp)
 
 
 @lru_cache(maxsize=64)
 def _quoted(
-    judge: str, criterion_id: int, criterion: Criterion, is_fitted: bool, stamps: tuple[str, ...]
+    judge: str, criterion_id: int, criterion: Criterion, is_fitted: bool, stamp: str
 ) -> Quoted:
     failing = answer_codes.CODES[criterion.passing_verdict.opposite]
     other_wordings = select(JudgedUnderRow.id).where(

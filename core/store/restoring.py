@@ -10,7 +10,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy import Connection, Table, insert, text
+from sqlalchemy import Connection, Table, text
 from sqlalchemy.exc import StatementError
 from sqlmodel import Session, col, delete, func, select
 
@@ -19,7 +19,7 @@ from core.domain.runs import ACTIVE, Halt, RunOrigin
 from core.settings.environment import environment
 from core.store import backups, revisions
 from core.store.backups import Contents
-from core.store.database import close_database, sqlite_path, writing
+from core.store.database import close_database, copy_rows, sqlite_path, writing
 from core.store.erased import copy_erasures, spare_record
 from core.store.erasure import erase_from_copy, finish_erasures, note_wipe_due
 from core.store.retention import RETENTION_DAYS
@@ -35,7 +35,6 @@ _LIVE = ("worker", "turn", "sign_in", "wrong_password")
 _ACCESS = ("account", "api_token")
 # Nor may it forget an erasure.
 _ERASURES = ("erasure", "erased_dialog")
-_BATCH = 2000
 
 
 @dataclass(frozen=True)
@@ -117,7 +116,8 @@ def _replace_all(backup: Session) -> tuple[Path | None, int]:
         }
         for table in reversed(tables):
             live.execute(table.delete())
-        _copy_rows(backup.connection(), live, tables)
+        for table in tables:
+            copy_rows(backup.connection(), live, table)
         _advance_ids(backup.connection(), live, tables)
         if copy_erasures(backup, session):
             note_wipe_due(session)
@@ -148,17 +148,11 @@ def _keep_safety_copy(live: Connection, tables: Sequence[Table]) -> Path:
         else:
             draft.touch(mode=0o600)
             with backups.editing(draft) as copy:
-                _copy_rows(live, copy.connection(), tables)
+                for table in tables:
+                    copy_rows(live, copy.connection(), table)
         return draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-
-
-def _copy_rows(source: Connection, target: Connection, tables: Sequence[Table]) -> None:
-    for table in tables:
-        with source.execute(table.select().execution_options(yield_per=_BATCH)) as rows:
-            for batch in rows.mappings().partitions():
-                target.execute(insert(table), [dict(row) for row in batch])
 
 
 def _advance_ids(backup: Connection, live: Connection, tables: Sequence[Table]) -> None:

@@ -33,10 +33,9 @@ _PROBABILITY_SCALE = 2.0**62
 
 def answer_columns(version: ChecklistVersion, judge: str, numbers: Numbers) -> list[AnswerColumn]:
     criteria, cutoffs = version.checklist.criteria, fitted_cutoffs(version, judge)
-    with reading() as session:
-        stamps = tuple(revisions.stamp(session, s) for s in (revisions.DIALOGS, revisions.RESULTS))
+    stamp = revisions.stamp(revisions.DIALOGS, revisions.RESULTS)
     wanted = tuple((version.criterion_ids[c.key], c.key in cutoffs) for c in criteria)
-    stored = _packed_columns(judge, wanted, stamps)
+    stored = _packed_columns(judge, wanted, stamp)
     # Read after the results, so that everything they were judged under is already there.
     with reading() as session:
         passing = _passing_verdicts(session, version)
@@ -152,15 +151,19 @@ def current_cutoffs(version: ChecklistVersion, judge: str) -> dict[str, float]:
 def save_cutoff(version: ChecklistVersion, judge: str, key: str, value: float | None) -> None:
     """None goes back to the judge's own answers."""
     with writing() as session:
-        place: dict[str, Any] = {
-            "judge_id": ensure_judge(session, judge),
-            "criterion_id": version.criterion_ids[key],
-            "wording_fingerprint": version.checklist.criterion(key).fingerprint,
-        }
+        place = cutoff_key(session, version, judge, key)
         session.exec(delete(CutoffRow).filter_by(**place))
         if value is not None:
             session.add(CutoffRow(**place, value=value))
         revisions.touch(session, revisions.RESULTS)
+
+
+def cutoff_key(session: Session, version: ChecklistVersion, judge: str, key: str) -> dict[str, Any]:
+    return {
+        "judge_id": ensure_judge(session, judge),
+        "criterion_id": version.criterion_ids[key],
+        "wording_fingerprint": version.checklist.criterion(key).fingerprint,
+    }
 
 
 def _by_judge(judge: str) -> ColumnElement[bool]:
@@ -189,7 +192,7 @@ def _passing_verdicts(session: Session, version: ChecklistVersion) -> dict[str, 
 
 @lru_cache(maxsize=3)
 def _packed_columns(
-    judge: str, wanted: tuple[tuple[int, bool], ...], stamps: tuple[str, ...]
+    judge: str, wanted: tuple[tuple[int, bool], ...], stamp: str
 ) -> list[tuple[Numbers, NDArray[np.float64]]]:
     """`wanted` has each criterion's id, and whether to read its probabilities."""
     dialog = cast(col(ResultRow.dialog_id), BigInteger)

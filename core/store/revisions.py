@@ -2,9 +2,9 @@
 
 from uuid import uuid4
 
-from sqlmodel import Session, select
+from sqlmodel import Session, col, select
 
-from core.store.database import put
+from core.store.database import put, reading
 from core.store.tables.settings import RevisionRow
 
 DIALOGS = "dialogs"
@@ -16,6 +16,8 @@ def touch(session: Session, *subjects: str) -> None:
     put(session, RevisionRow, [{"subject": s, "stamp": uuid4().hex} for s in sorted(subjects)])
 
 
-def stamp(session: Session, subject: str) -> str:
-    query = select(RevisionRow.stamp).where(RevisionRow.subject == subject)
-    return session.exec(query).first() or ""
+def stamp(*subjects: str) -> str:
+    """It changes whenever any of the subjects does."""
+    query = select(RevisionRow.stamp).where(col(RevisionRow.subject).in_(subjects))
+    with reading() as session:
+        return " ".join(session.exec(query.order_by("subject")))

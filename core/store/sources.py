@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 from sqlalchemy import update
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, delete, select
 
 from core.domain.base import RefusedError
 from core.domain.dialogs import Source, SourceKind
 from core.domain.filters import DialogFilter, ExclusionRules
 from core.store import revisions
-from core.store.database import in_batches, reading, writing
+from core.store.database import exclude_writers, in_batches, reading, writing
 from core.store.dialogs import find_dialogs, load_dialogs
-from core.store.erasure import erase_source
+from core.store.erasure import erase_in, note_wipe_due, wipe_if_due
 from core.store.tables.dialogs import DialogRow, SourceRow
 from core.translations import _
 
@@ -44,8 +44,19 @@ def update_source(source_id: int, *, name: str, kind: SourceKind) -> None:
 
 
 def delete_source(source_id: int) -> None:
-    """Its dialogs are erased, with their results, verdicts and labels."""
-    erase_source(source_id)
+    """Its dialogs are erased with their results, verdicts and labels, but may be uploaded again."""
+    with writing() as session:
+        exclude_writers(session, SourceRow, DialogRow)
+        if (source := session.get(SourceRow, source_id)) is None:
+            return
+        # Invented chats need no erasing, and their verdicts serve again if they are added back.
+        if not source.is_sample:
+            numbers = session.exec(select(DialogRow.id).filter_by(source_id=source_id)).all()
+            erase_in(session, numbers, None)
+            note_wipe_due(session)
+        session.exec(delete(SourceRow).filter_by(id=source_id))
+        revisions.touch(session, revisions.DIALOGS)
+    wipe_if_due()
 
 
 def ensure_source(session: Session, name: str, kind: SourceKind, is_sample: bool) -> SourceRow:
