@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import AbstractContextManager
 from itertools import islice
+from pathlib import Path
 from uuid import uuid4
 
 from sqlalchemy import ColumnElement, insert
@@ -12,7 +13,7 @@ from sqlmodel import Session, col, delete, func, or_, select
 from core.domain.dialogs import Dialog
 from core.domain.erasures import Erasure, ErasureWay, Fingerprints, LookupKeys, id_key_of
 from core.settings.environment import data_folder
-from core.store.backups import editing
+from core.store.backups import editing, is_whole
 from core.store.database import copy_rows, in_batches, reading, writing
 from core.store.tables.dialogs import ErasedDialogRow, ErasureRow
 from core.translations import formats, ngettext
@@ -117,7 +118,12 @@ def copy_erasures(source: Session, target: Session) -> list[ErasureRow]:
 
 def spare_record() -> AbstractContextManager[Session]:
     """The erasures again, in a file of their own: a restore often follows a lost database."""
-    return editing(data_folder() / "erased.db")
+    path = data_folder() / "erased.db"
+    # A damaged one would refuse every restore. It is filled again from the database.
+    if path.exists() and not is_whole(path):
+        for ending in ("", "-wal", "-shm"):
+            Path(f"{path}{ending}").unlink(missing_ok=True)
+    return editing(path)
 
 
 def _let_in(chosen: ColumnElement[bool]) -> int:

@@ -5,7 +5,7 @@ import logging
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -80,10 +80,11 @@ def erase_from_copy(live: Session, copy: Session, quotations: Sequence[Quotation
     erasures = copy_erasures(live, copy)
     if not erasures:
         return 0
-    places = select(DialogRow.id, SourceRow.name, DialogRow.messages_fingerprint).join(SourceRow)
+    identity = (SourceRow.name, DialogRow.match_key, DialogRow.messages_fingerprint)
+    places = select(DialogRow.id, *identity).join(SourceRow)
     # A twin in another source, which the person erasing chose to keep.
-    kept = {(source, messages) for _number, source, messages in live.exec(places)}
-    numbers = [n for n, source, messages in copy.exec(places) if (source, messages) not in kept]
+    kept = {row[1:] for row in live.exec(places)}
+    numbers = [row[0] for row in copy.exec(places) if row[1:] not in kept]
     erased, ids = [], {erasure.id for erasure in erasures}
     for batch in _bodies(copy, numbers):
         in_order, dialogs = list(batch), list(batch.values())
@@ -99,13 +100,11 @@ def finish_erasures(quotations: Sequence[Quotation] = ()) -> None:
     with reading() as live:
         if live.exec(select(ErasureRow.id).limit(1)).first() is None:
             return
-        try:
-            with spare_record() as spare:
-                copy_erasures(live, spare)
-            for copy in backups.safety_copies():
+        with _or_later(), spare_record() as spare:
+            copy_erasures(live, spare)
+        for copy in backups.safety_copies():
+            with _or_later():
                 _erase_from_safety_copy(live, copy, quotations)
-        except (RefusedError, DatabaseError, OSError) as error:
-            _log.warning("Erasing will be finished later: %s", type(error).__name__)
 
 
 def is_wipe_due() -> bool:
@@ -123,6 +122,15 @@ def blank_upload(upload: UploadRow, *, holds_dialogs: bool) -> None:
     upload.skipped = json.dumps([skip | hidden for skip in json.loads(upload.skipped)])
     if not holds_dialogs:
         upload.file_names = json.dumps([ERASED])
+
+
+@contextmanager
+def _or_later() -> Iterator[None]:
+    """One file that cannot be edited must not keep the erased words in the others."""
+    try:
+        yield
+    except (RefusedError, DatabaseError, OSError) as error:
+        _log.warning("Erasing will be finished later: %s", type(error).__name__)
 
 
 def _erase_from_safety_copy(
@@ -180,10 +188,7 @@ def erase_in(
 ) -> int:
     """The deleting alone: it bars nothing, and leaves the wipe to the caller."""
     uploads: set[int] = set()
-    wholes = set(numbers)
-    pieces = {
-        one.dialog_id for one in session.exec(select(JoinedDialogRow)) if one.whole_id in wholes
-    }
+    pieces = _hidden_pieces(session, set(numbers))
     erased = still_stored(session, [*pieces, *numbers])
     for batch in in_batches(list(erased)):
         links = select(UploadDialogRow.upload_id).where(col(UploadDialogRow.dialog_id).in_(batch))
@@ -200,6 +205,15 @@ def erase_in(
         revisions.touch(session, revisions.DIALOGS, revisions.RESULTS)
         note_wipe_due(session)
     return len(erased.keys() - pieces)
+
+
+def _hidden_pieces(session: Session, wholes: set[int]) -> set[int]:
+    """Their pieces too: a dialog that was joined from pieces may be a piece of a longer one."""
+    joins = session.exec(select(JoinedDialogRow.dialog_id, JoinedDialogRow.whole_id)).all()
+    pieces: set[int] = set()
+    while wholes := {piece for piece, whole in joins if whole in wholes} - pieces:
+        pieces |= wholes
+    return pieces
 
 
 def _loose_verdicts(

@@ -17,7 +17,7 @@ from core.store import revisions
 from core.store.checklists import register_criteria
 from core.store.database import reading
 from core.store.dialogs import load_dialogs
-from core.store.tables.audits import GuidanceRoundRow
+from core.store.tables.audits import GuidanceRoundRow, GuidanceTryRow
 from core.store.tables.checklists import ChecklistRow, ChecklistVersionRow
 from core.store.tables.dialogs import DialogRow, SourceRow, SpellingRow, UploadRow
 from core.store.tables.results import ChartNoteRow, JudgedUnderRow, LabelRow
@@ -96,6 +96,7 @@ def remove_quotations(session: Session, quotations: Sequence[Quotation]) -> None
         (LabelRow, "note"),
         (LabelRow, "question"),
         (GuidanceRoundRow, "question"),
+        (GuidanceTryRow, "question"),
     ):
         for text, changed in changes.items():
             session.exec(update(table).filter_by(**{name: text}).values({name: changed}))

@@ -29,8 +29,8 @@ from core.store.tables.runs import RunRow, TurnRow
 from core.store.tables.settings import PreferenceRow, RevisionRow
 from core.translations import _, formats
 
-# These describe running processes and browsers, which a backup cannot bring back.
-_LIVE = ("worker", "turn", "sign_in", "wrong_password")
+# These describe running processes, providers and browsers, which a backup cannot bring back.
+_LIVE = ("worker", "turn", "provider_wait", "sign_in", "wrong_password")
 # Last month's backup must not let in a colleague or a token that has been removed since.
 _ACCESS = ("account", "api_token")
 # Nor may it forget an erasure.

@@ -28,6 +28,7 @@ from core.store.tables import now
 from core.store.tables.dialogs import (
     DialogRow,
     DialogTextRow,
+    JoinedDialogRow,
     SourceRow,
     UploadDialogRow,
     UploadRow,
@@ -163,6 +164,8 @@ def _take_back(session: Session, link: UploadDialogRow, rules: ExclusionRules) -
         # A later upload holds the dialog too, so undoing that one will be what brings this back.
         next_link.replaced_body = link.replaced_body or next_link.replaced_body
         next_link.gave_date |= link.gave_date
+        joins = update(JoinedDialogRow).filter_by(whole_id=number, upload_id=link.upload_id)
+        session.exec(joins.values(upload_id=next_link.upload_id))
         return
     if link.gave_date:
         first_upload = select(func.min(UploadRow.created_at)).join(UploadDialogRow).where(of_dialog)
