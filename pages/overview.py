@@ -2,7 +2,7 @@ import streamlit as st
 
 from core.results.trends import overview_of
 from core.translations import _
-from pages.parts.navigation import heading, screen
+from pages.parts.navigation import heading, link_to, screen
 from pages.parts.reminders import (
     open_alerts,
     show_audit_reminder,
@@ -40,12 +40,7 @@ with words.card(title, icon=":material/event:"):
         show_score(overview)
     show_sentences("findings", _("Overview"), findings(scope, matrix, overview))
     if overview is None or matrix.incomplete.any():
-        st.page_link(
-            screen("run"),
-            label=_("Judge what is missing"),
-            icon=":material/play_circle:",
-            query_params=scope.parameters,
-        )
+        link_to("run", _("Judge what is missing"), "play_circle", **scope.parameters)
 if overview and not period:
     with figures.card(_("Criteria"), icon=":material/rule:"):
         latest_rates(scope, overview)
@@ -59,12 +54,7 @@ show_distrusted(matrix)
 if scope.sources[0].is_sample:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(_("These chats are invented samples."), width="content")
-        st.page_link(
-            screen("dialogs"),
-            label=_("Upload your own"),
-            icon=":material/upload:",
-            query_params={"view": "upload"},
-        )
+        link_to("dialogs", _("Upload your own"), "upload", view="upload")
         remove_samples_button()
 else:
     show_audit_reminder(matrix)

@@ -4,7 +4,7 @@ from core.translations import _
 from core.trust.audit import audit_reminder, open_audit
 from pages.parts.address import pick_one
 from pages.parts.feedback import empty_state
-from pages.parts.navigation import heading, screen
+from pages.parts.navigation import heading
 from pages.parts.review.audit import show_audit
 from pages.parts.review.better_bot import show_better_bot
 from pages.parts.review.better_judge import show_better_judge
@@ -19,7 +19,7 @@ with heading("review"):
 if scope is None:
     empty_state(
         _("Here you check the judge against your own answers. First run a checklist."),
-        screen("run"),
+        "run",
         _("Run a checklist"),
     )
     st.stop()

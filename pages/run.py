@@ -9,7 +9,7 @@ from core.runs.plans import plan_run
 from core.translations import _
 from pages.parts.checklists.editor import warn_before_closing
 from pages.parts.feedback import empty_state, refusals_shown
-from pages.parts.navigation import heading, screen
+from pages.parts.navigation import heading
 from pages.parts.run.form import pick_options, pick_request, show_plan, show_what_is_sent
 from pages.parts.run.progress import followed_runs, show_history, show_run_card
 from pages.parts.viewer import current_viewer
@@ -20,12 +20,12 @@ with heading("run"):
 viewer = current_viewer()
 sources, checklists = list_sources(viewer), list_checklists(viewer)
 if not sources:
-    empty_state(_("There are no dialogs to judge yet."), screen("dialogs"), _("Upload dialogs"))
+    empty_state(_("There are no dialogs to judge yet."), "dialogs", _("Upload dialogs"))
     st.stop()
 if not checklists:
     empty_state(
         _("A run needs a checklist: the yes/no questions to ask about each dialog."),
-        screen("checklists"),
+        "checklists",
         _("Make a checklist"),
     )
     st.stop()

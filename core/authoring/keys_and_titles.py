@@ -31,15 +31,14 @@ _DANGLING = re.compile(
 )
 
 
-def new_criterion(question: str, among: Sequence[Criterion] = (), **properties: Any) -> Criterion:
+def new_criterion(
+    question: str, among: Sequence[Criterion] = (), title: str = "", **properties: Any
+) -> Criterion:
     """Its key and title differ from those of the criteria it will stand `among`."""
-    key = properties.pop("key", "") or key_for(question)
-    title = properties.pop("title", "") or title_for(
-        question, properties.get("good_answer", Answer.YES)
-    )
+    title = title or title_for(question, properties.get("good_answer", Answer.YES))
     return Criterion(
         question=question,
-        key=unused(key, {other.key for other in among}, "_"),
+        key=unused(key_for(question), {other.key for other in among}, "_"),
         title=unused(title, {other.short_name for other in among}),
         **properties,
     )

@@ -77,8 +77,12 @@ def property_text(name: str, value: object) -> str:
 
 def property_named(written: str, among: tuple[str, ...]) -> str | None:
     """By its own name or its label in either language, in any letter case."""
-    word = _bare(written)
-    return next((name for name in among if _bare(name) == word), None) or _labels(among).get(word)
+    return _labels(among).get(simplified(written))
+
+
+def simplified(text: str) -> str:
+    """Without what people vary in a heading or a name: case, spacing and punctuation."""
+    return re.sub(r"[\W_]+", "", text.casefold().replace("ё", "е"))
 
 
 def tidy(text: str) -> str:
@@ -133,12 +137,8 @@ def _labels(among: tuple[str, ...]) -> dict[str, str]:
     labels = {word: name for word, name in labels.items() if name in among}
     for language in LANGUAGES:
         with using_language(language):
-            labels |= {_bare(property_label(name)): name for name in among}
-    return labels
-
-
-def _bare(written: str) -> str:
-    return re.sub(r"[\W_]", "", written.casefold().replace("ё", "е"))
+            labels |= {simplified(property_label(name)): name for name in among}
+    return labels | {simplified(name): name for name in among}
 
 
 def _number(text: str) -> Decimal:

@@ -12,8 +12,9 @@ from difflib import unified_diff
 
 from pydantic import BaseModel, Field
 
-from core.analysis.figures import FAIL, Tally
+from core.analysis.figures import Tally
 from core.analysis.matrix import Matrix
+from core.analysis.selection import with_outcome
 from core.authoring.properties import tidy
 from core.domain.base import RefusedError
 from core.domain.checklists import Criterion
@@ -120,7 +121,7 @@ class FixBrief:
 def write_fix_brief(matrix: Matrix, key: str, writer: Writer | None, prompt: str = "") -> FixBrief:
     """With no writer the failures stay in one group, with their quotes."""
     criterion, tally = matrix.version.checklist.criterion(key), matrix.tallies[key]
-    failures, prompt = _sample_of_failures(matrix, criterion), tidy(prompt)
+    failures, prompt = _sample_of_failures(matrix, key), tidy(prompt)
     if not failures:
         raise RefusedError(_("This criterion has no failures here; choose another one."))
     if writer is None:
@@ -165,10 +166,6 @@ def next_step() -> str:
     )
 
 
-def failed_dialogs(matrix: Matrix, key: str) -> list[int]:
-    return list(matrix.dialogs.numbers[matrix.outcomes[:, matrix.column(key)] == FAIL].tolist())
-
-
 def apply_edits(prompt: str, edits: Sequence[Edit]) -> PromptChange:
     text, reasons = prompt, []
     for edit in edits:
@@ -178,26 +175,20 @@ def apply_edits(prompt: str, edits: Sequence[Edit]) -> PromptChange:
     return PromptChange(prompt, text, reasons, len(edits) - len(reasons))
 
 
-def _sample_of_failures(matrix: Matrix, criterion: Criterion) -> list[Failure]:
-    numbers = failed_dialogs(matrix, criterion.key)
-    dialogs = list(
-        load_dialogs(
-            matrix.viewer, random.Random(0).sample(numbers, min(len(numbers), MOST_FAILURES))
-        )
-    )
+def _sample_of_failures(matrix: Matrix, key: str) -> list[Failure]:
+    failed = with_outcome(matrix, Outcome.FAIL, key).dialogs.numbers.tolist()
+    drawn = random.Random(0).sample(failed, min(len(failed), MOST_FAILURES))
+    dialogs = list(load_dialogs(matrix.viewer, drawn))
     results = results_in(matrix, [dialog.number for dialog in dialogs])
-    return [
-        _failure(d, row[criterion.key], criterion) for d, row in zip(dialogs, results, strict=True)
-    ]
+    return [_failure(dialog, row[key]) for dialog, row in zip(dialogs, results, strict=True)]
 
 
-def _failure(dialog: StoredDialog, result: Result, criterion: Criterion) -> Failure:
+def _failure(dialog: StoredDialog, result: Result) -> Failure:
     verdict, note = result.verdict, result.label.note if result.label else ""
     # Where a person overruled the judge, its reason and quote argue for a pass.
     if verdict is None or (result.label and result.by_judge is not Outcome.FAIL):
         return Failure(dialog, note, None)
-    quotes = [verdict.quote, *(claim.quote for claim in verdict.claims if claim.status.fails)]
-    real = next((quote for quote in quotes if quote and _is_in(dialog, quote)), None)
+    real = next((quote for quote in verdict.quotes if _is_in(dialog, quote)), None)
     return Failure(dialog, f"{verdict.reason} {note}".strip(), real)
 
 

@@ -8,6 +8,7 @@ from openpyxl import Workbook
 from core.analysis.figures import tally
 from core.analysis.matrix import Matrix, sources_in
 from core.analysis.periods import day_of
+from core.domain.connections import BUILTIN
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Outcome
 from core.reports import styles
@@ -69,7 +70,7 @@ def about_sheet(
     }
     for row in facts.items():
         page.row(row, (_LABEL, _VALUE))
-    if matrix.judge == "builtin":
+    if matrix.judge == BUILTIN:
         page.paragraph(
             _("The built-in judge is the weaker one: good for a first look, best on fact checks."),
             styles.NOTE,

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from typing import Any
 
 from openpyxl import Workbook
-from openpyxl.cell import Cell, WriteOnlyCell
+from openpyxl.cell import Cell
 
 # Excel's limit is 32,767 UTF-16 units, and an emoji takes two.
 CELL_UNITS = 32_767
@@ -36,11 +36,6 @@ def pieces(text: str) -> list[str]:
         parts.append(text[start : start + length])
         start += length
     return parts
-
-
-def text_cell(sheet: Any, text: str) -> Cell:
-    """For `sheet.append`. The text must fit: see `pieces`."""
-    return with_value(WriteOnlyCell(sheet), text)
 
 
 def with_value(cell: Cell, value: Any) -> Cell:

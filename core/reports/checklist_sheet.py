@@ -1,6 +1,6 @@
 """A checklist as an Excel workbook that can be edited and imported again."""
 
-from io import BytesIO
+from itertools import zip_longest
 from typing import Any
 
 from openpyxl import Workbook
@@ -17,7 +17,7 @@ from core.authoring.properties import (
     property_text,
 )
 from core.domain.checklists import About, Checklist
-from core.reports.cells import text_cell
+from core.reports.cells import as_bytes, with_value
 from core.translations import _
 
 _WIDTHS = {"question": 56, "guidance": 50, "applies_when": 32, "title": 26, "key": 26}
@@ -37,8 +37,7 @@ def checklist_workbook(checklist: Checklist) -> bytes:
     workbook = Workbook(write_only=True)
     _write_criteria(workbook.create_sheet(_("Criteria")), checklist)
     _write_details(workbook.create_sheet(_("Checklist")), checklist)
-    workbook.save(file := BytesIO())
-    return file.getvalue()
+    return as_bytes(workbook)
 
 
 def _write_criteria(sheet: Any, checklist: Checklist) -> None:
@@ -54,8 +53,8 @@ def _write_criteria(sheet: Any, checklist: Checklist) -> None:
     sheet.append([_heading(sheet, name) for name in CRITERION_PROPERTIES])
     for criterion in checklist.criteria:
         columns = [_cells(sheet, name, getattr(criterion, name)) for name in CRITERION_PROPERTIES]
-        for line in range(max(map(len, columns))):
-            sheet.append([cells[line] if line < len(cells) else None for cells in columns])
+        for row in zip_longest(*columns):
+            sheet.append(row)
 
 
 def _write_details(sheet: Any, checklist: Checklist) -> None:
@@ -69,7 +68,7 @@ def _write_details(sheet: Any, checklist: Checklist) -> None:
 
 
 def _heading(sheet: Any, name: str) -> Cell:
-    cell = _wrapped(text_cell(sheet, property_label(name)))
+    cell = _wrapped(sheet, property_label(name))
     cell.font, cell.fill = Font(bold=True), PatternFill("solid", fgColor="E3F1F2")
     return cell
 
@@ -79,25 +78,20 @@ def _cells(sheet: Any, name: str, value: object) -> list[Cell]:
     if isinstance(value, float | int) and not isinstance(value, bool):
         # A number is written with 15 digits, so a longer one goes in as text.
         if float(f"{value:.15g}") != value:
-            return [_wrapped(text_cell(sheet, repr(value)))]
-        cell = _wrapped(WriteOnlyCell(sheet, value))
+            return [_wrapped(sheet, repr(value))]
+        cell = _wrapped(sheet, value)
         if name == "target":
             cell.number_format = "0%" if round(value, 2) == value else "0.0#%"
         return [cell]
     text = property_text(name, value)
-    return [
-        _wrapped(
-            text_cell(
-                sheet,
-                RESUMED * (start > 0)
-                + text[start : start + _PIECE]
-                + CUT * (start + _PIECE < len(text)),
-            )
-        )
+    pieces = (
+        RESUMED * (start > 0) + text[start : start + _PIECE] + CUT * (start + _PIECE < len(text))
         for start in range(0, len(text), _PIECE)
-    ]
+    )
+    return [_wrapped(sheet, piece) for piece in pieces]
 
 
-def _wrapped(cell: Cell) -> Cell:
+def _wrapped(sheet: Any, value: str | float) -> Cell:
+    cell = with_value(WriteOnlyCell(sheet), value)
     cell.alignment = Alignment(wrap_text=True, vertical="top", horizontal="left")
     return cell

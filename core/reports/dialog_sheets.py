@@ -1,7 +1,7 @@
 """The report's Matrix, Failures, Data and Dialogs sheets, filled in one pass over the dialogs."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
 from math import isnan
 
@@ -109,7 +109,7 @@ class MatrixSheet:
         ]
         centred, rates = CellStyle(align="center"), matrix.tallies
         columns = [
-            Column(dialog.title, dialog.width, dialog.style, above=_("All dialogs")),
+            replace(dialog, above=_("All dialogs")),
             _start_column(),
             Column(_("Score"), 10, styles.RATE, above=matrix.score),
             *(

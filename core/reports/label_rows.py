@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from core.authoring.properties import simplified
 from core.domain.base import RefusedError
 from core.domain.checklists import Answer, Criterion
 from core.importing.formats.tables import Sheet
@@ -11,11 +12,6 @@ from core.reports import review_columns
 from core.translations import _
 
 _HEADER_WITHIN = 30
-
-
-def simplified(text: str) -> str:
-    """Without what people vary in a heading or a name: case, spacing and punctuation."""
-    return re.sub(r"[\W_]+", "", text.casefold().replace("ё", "е"))
 
 
 def _words(listed: str) -> list[str]:

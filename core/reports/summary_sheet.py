@@ -106,17 +106,10 @@ class SummarySheet:
         first = page.rows + 1
         for criterion in matrix.criteria:
             tally = matrix.tallies[criterion.key]
-            self._row(
-                [
-                    criterion.short_name,
-                    criterion.target,
-                    tally.pass_rate,
-                    tally.passed,
-                    tally.failed,
-                ],
-                overview.criteria[criterion.key] if overview else None,
-                self._trust[criterion.key].badge,
-            )
+            actual = [tally.pass_rate, tally.passed, tally.failed]
+            recent = overview.criteria[criterion.key] if overview else None
+            badge = self._trust[criterion.key].badge
+            self._row([criterion.short_name, criterion.target, *actual], recent, badge)
         return range(first, page.rows + 1)
 
     def _row(

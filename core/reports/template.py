@@ -1,7 +1,6 @@
 """Workbooks to fill in and upload: a template for chats, and questions for a bot's next version."""
 
 from collections.abc import Iterable
-from io import BytesIO
 
 from openpyxl import Workbook
 from openpyxl.utils import get_column_letter
@@ -9,7 +8,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 
 from core.domain.dialogs import Role
 from core.reports import styles
-from core.reports.cells import as_bytes
+from core.reports.cells import as_bytes, with_value
 from core.reports.table import Column, Table
 from core.results.dialogs import load_dialogs
 from core.rights import Viewer
@@ -38,12 +37,9 @@ def template_workbook() -> bytes:
     roles = ",".join(map(role_name, Role))
     choice = DataValidation("list", f'"{roles}"', allow_blank=True, sqref="B2:B100000")
     chats.data_validations.append(choice)
-    headings = []
-    for place, (title, width, _look) in enumerate(columns, 1):
+    for place, (_title, width, _style) in enumerate(columns, 1):
         chats.column_dimensions[get_column_letter(place)].width = width
-        headings.append(styles.HEADING.cell(chats))
-        headings[-1].value = title
-    chats.append(headings)
+    chats.append([with_value(styles.HEADING.cell(chats), title) for title, *_rest in columns])
     for _row in range(_PREPARED_ROWS):
         chats.append([style.cell(chats) for _title, _width, style in columns])
 
@@ -56,12 +52,8 @@ def template_workbook() -> bytes:
         _("The date and time, the author and the topic may be left empty."),
         _("Add any columns of your own, such as a channel or a rating: you can filter by them."),
     ):
-        cell = styles.WRAPPED.cell(guide)
-        cell.value = sentence
-        guide.append([cell])
-    saved = BytesIO()
-    book.save(saved)
-    return saved.getvalue()
+        guide.append([with_value(styles.WRAPPED.cell(guide), sentence)])
+    return as_bytes(book)
 
 
 def questions_workbook(viewer: Viewer, numbers: Iterable[int]) -> bytes:

@@ -3,12 +3,14 @@
 Streamlit's own binding writes an option's label, which differs between languages.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
 
 Option = TypeVar("Option")
+Default = TypeVar("Default")
 
 
 def set_parameter(name: str, value: object) -> None:
@@ -22,17 +24,17 @@ def set_parameter(name: str, value: object) -> None:
 def url_choice(
     label: str,
     name: str,
-    options: Sequence[Option],
-    *,
-    default: Option | None = None,
+    titles: Mapping[Option, str],
+    default: Default,
     widget: Callable[..., Any] | None = None,
     **settings: Any,
-) -> Option | None:
+) -> Option | Default:
     """A select box, or another `widget` that picks one option. The URL holds `str(option)`."""
-    chosen = {str(option): option for option in options}.get(st.query_params.get(name, ""), default)
-    if widget is None and default is None:
+    chosen = {str(option): option for option in titles}.get(st.query_params.get(name, ""), default)
+    if default is None:
         settings["index"] = None
-    (widget or st.selectbox)(label, options, **_bound(name, chosen), **settings)
+    draw = widget or st.selectbox
+    draw(label, list(titles), format_func=titles.__getitem__, **_bound(name, chosen), **settings)
     return chosen
 
 
@@ -40,19 +42,9 @@ def pick_one(
     label: str, name: str, titles: dict[Option, str], default: Option | None = None
 ) -> Option:
     """A row of buttons whose choice lives in the URL."""
-    options: Sequence[Option] = list(titles)
-    chosen = url_choice(
-        label,
-        name,
-        options,
-        default=default or options[0],
-        widget=st.segmented_control,
-        format_func=titles.__getitem__,
-        required=True,
-        label_visibility="collapsed",
-    )
-    assert chosen is not None
-    return chosen
+    usual = default or next(iter(titles))
+    buttons = partial(st.segmented_control, required=True, label_visibility="collapsed")
+    return url_choice(label, name, titles, usual, buttons)
 
 
 def url_choices(label: str, name: str, options: Sequence[Option], **settings: Any) -> list[Option]:

@@ -46,6 +46,11 @@ def show_details(dialog: Dialog) -> None:
             st.expander(title).text(text)
 
 
+def opening_words(dialog: Dialog, longest: int = 140) -> str:
+    asked = (message for message in dialog.messages if message.role is Role.CUSTOMER)
+    return shortened(next(asked, dialog.messages[0]).text, longest)
+
+
 def _bubble(message: Message, quotes: list[Quote], zone: tzinfo) -> str:
     time = message.time
     when = time and formats.moment(time if time.tzinfo else time.replace(tzinfo=zone), zone)

@@ -7,6 +7,7 @@ import streamlit as st
 
 from core.domain.base import RefusedError
 from core.translations import _
+from pages.parts.navigation import go_to
 from pages.parts.text import plain
 
 
@@ -63,8 +64,8 @@ def confirm(
     ask()
 
 
-def empty_state(sentence: str, page: st.Page, action: str, **parameters: str) -> None:
+def empty_state(sentence: str, screen_name: str, action: str, **parameters: str) -> None:
     with st.container(border=True):
         st.markdown(plain(sentence))
         if st.button(action, type="primary", icon=":material/arrow_forward:"):
-            st.switch_page(page, query_params=parameters)
+            go_to(screen_name, **parameters)

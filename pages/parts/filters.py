@@ -27,19 +27,17 @@ def filter_parameters(wanted: DialogFilter) -> dict[str, str | list[str]]:
     return parameters | {_FIELD + name: list(values) for name, values in wanted.fields.items()}
 
 
-def pick_filter(base: DialogFilter, *, with_text: bool = True) -> DialogFilter:
+def pick_filter(base: DialogFilter) -> DialogFilter:
     since, until = pick_period()
     fields = _pick_fields(base)
-    text = ""
-    if with_text:
-        text = url_text(
-            _("Search"),
-            "text",
-            placeholder=_("Search text or id"),
-            icon=":material/search:",
-            label_visibility="collapsed",
-            width=220,
-        )
+    text = url_text(
+        _("Search"),
+        "text",
+        placeholder=_("Search text or id"),
+        icon=":material/search:",
+        label_visibility="collapsed",
+        width=220,
+    )
     upload = url_number("upload")
     if upload is not None:
         st.button(

@@ -24,7 +24,6 @@ _ICONS = {
 
 
 def screen(name: str) -> st.Page:
-    """For `st.page_link` and `st.switch_page`."""
     return st.Page(
         PROJECT_FOLDER / "pages" / f"{name}.py",
         title=_title(name),
@@ -35,6 +34,16 @@ def screen(name: str) -> st.Page:
 
 def screens() -> list[st.Page]:
     return [screen(name) for name in _ICONS]
+
+
+def link_to(name: str, label: str, icon: str = "", /, **parameters: str | list[str]) -> None:
+    """A link that opens a screen with these URL parameters. `icon` names a Material symbol."""
+    symbol = f":material/{icon}:" if icon else None
+    st.page_link(screen(name), label=label, icon=symbol, query_params=parameters)
+
+
+def go_to(name: str, /, **parameters: str | list[str]) -> None:
+    st.switch_page(screen(name), query_params=parameters)
 
 
 def show_logo() -> None:

@@ -17,7 +17,7 @@ from core.runs.sampling import sample_note
 from core.translations import _, formats, ngettext, pgettext
 from core.trust.audit import audit_reminder
 from core.trust.badges import Trust, TrustState, criterion_trust
-from pages.parts.navigation import screen
+from pages.parts.navigation import go_to, link_to, screen
 from pages.parts.run.progress import show_active_run
 from pages.parts.text import plain
 from pages.parts.viewer import current_viewer, time_zone
@@ -45,11 +45,11 @@ def open_alerts() -> None:
                 for alert in rest:
                     _show(alert, monitors[alert.monitor_id])
         if any(recipient.failed_at for recipient in list_recipients(current_viewer())):
-            st.page_link(
-                screen("settings"),
-                label=_("Some alerts could not be sent; check their addresses."),
-                icon=":material/notifications_off:",
-                query_params={"tab": "alerts"},
+            link_to(
+                "settings",
+                _("Some alerts could not be sent; check their addresses."),
+                "notifications_off",
+                tab="alerts",
             )
 
 
@@ -75,12 +75,7 @@ def show_distrusted(matrix: Matrix) -> None:
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f":orange[:material/warning:] {plain(sentence)}", width="content")
-        st.page_link(
-            screen("review"),
-            label=_("Trust in the judge"),
-            icon=":material/arrow_forward:",
-            query_params={"view": "trust"},
-        )
+        link_to("review", _("Trust in the judge"), "arrow_forward", view="trust")
 
 
 def show_audit_reminder(matrix: Matrix) -> None:
@@ -88,9 +83,7 @@ def show_audit_reminder(matrix: Matrix) -> None:
     if reason := audit_reminder(matrix):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f":material/fact_check: {plain(reason)}", width="content")
-            st.page_link(
-                screen("review"), label=_("Audit a few chats"), icon=":material/arrow_forward:"
-            )
+            link_to("review", _("Audit a few chats"), "arrow_forward")
 
 
 def fix_brief_button(key: str) -> None:
@@ -117,15 +110,12 @@ def stale_reminder(entry: ChecklistEntry, *, with_link: bool = True) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.markdown(f":orange[:material/schedule:] {plain(sentence)}", width="stretch")
         if with_link and st.button(_("Open the checklist"), key=f"review_{entry.id}"):
-            st.switch_page(screen("checklists"), query_params={"checklist": str(entry.id)})
+            go_to("checklists", checklist=str(entry.id))
         st.button(
             _("Still up to date"),
             key=f"reviewed_{entry.id}",
             on_click=mark_reviewed,
-            args=(
-                current_viewer(),
-                entry.id,
-            ),
+            args=(current_viewer(), entry.id),
         )
 
 
@@ -146,7 +136,7 @@ def _show(alert: Alert, monitor: Monitor) -> None:
             f"&ensp;:gray[{plain(where)}]",
             width="stretch",
         )
-        st.page_link(screen(name), label=pgettext("alert", "Open"), query_params=parameters)
+        link_to(name, pgettext("alert", "Open"), **parameters)
         st.button(
             pgettext("alert", "Dismiss"),
             key=f"dismiss_alert_{alert.id}",

@@ -1,8 +1,7 @@
 """The checklist, judge and source that a screen of results shows. They follow between screens."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -18,12 +17,9 @@ from core.translations import _
 from core.translations.vocabulary import judge_name
 from pages.parts.address import set_parameter, url_choice
 from pages.parts.feedback import empty_state
-from pages.parts.navigation import screen
 from pages.parts.viewer import current_viewer
 
-Option = TypeVar("Option")
-
-_ALL_LIVE = "live"
+ALL_LIVE = "live"
 
 
 @dataclass(frozen=True)
@@ -40,7 +36,7 @@ class Scope:
     @property
     def parameters(self) -> dict[str, str]:
         """For a link that opens another screen on the same view."""
-        source = str(self.sources[0].id) if len(self.sources) == 1 else _ALL_LIVE
+        source = str(self.sources[0].id) if len(self.sources) == 1 else ALL_LIVE
         return {"checklist": str(self.entry.id), "judge": self.judge, "source": source}
 
     def matrix(self, wanted: DialogFilter | None = None) -> Matrix:
@@ -49,21 +45,19 @@ class Scope:
 
 def pick_scope() -> Scope | None:
     """Draws the pickers that offer a choice. None until some checklist has been run."""
-    entries = {e.id: e for e in list_checklists(current_viewer()) if e.judge and e.source_ids}
+    viewer = current_viewer()
+    own_first = sorted(list_checklists(viewer), key=lambda entry: entry.is_sample)
+    entries = {str(entry.id): entry for entry in own_first if entry.judge and entry.source_ids}
     if not entries:
         return None
-    own_first = sorted(entries, key=lambda number: entries[number].is_sample)
-    entry = entries[
-        _pick(_("Checklist"), "checklist", own_first, lambda n: entries[n].name, "checklist")
-    ]
-    judges = list(
-        dict.fromkeys([str(entry.judge), *judges_with_results(current_viewer(), entry.id)])
-    )
-    judge = _pick(_("Judge"), "judge", judges, judge_name, "gavel") if judges[1:] else judges[0]
-    sources = pick_sources(
-        [source for source in list_sources(current_viewer()) if source.id in entry.source_ids]
-    )
-    return Scope(entry, load_version(current_viewer(), entry.id), judge, sources)
+    names = {number: entry.name for number, entry in entries.items()}
+    entry = entries[_pick(_("Checklist"), "checklist", names, "checklist")]
+    judge = str(entry.judge)
+    judges = {one: judge_name(one) for one in [judge, *judges_with_results(viewer, entry.id)]}
+    if len(judges) > 1:
+        judge = _pick(_("Judge"), "judge", judges, "gavel")
+    sources = pick_sources([one for one in list_sources(viewer) if one.id in entry.source_ids])
+    return Scope(entry, load_version(viewer, entry.id), judge, sources)
 
 
 def scope_or_stop(place: DeltaGenerator) -> Scope:
@@ -76,7 +70,7 @@ def scope_or_stop(place: DeltaGenerator) -> Scope:
                 "There are no results yet. Run a checklist on some dialogs, and they will "
                 "appear here."
             ),
-            screen("run"),
+            "run",
             _("Go to Run"),
         )
         st.stop()
@@ -86,13 +80,13 @@ def scope_or_stop(place: DeltaGenerator) -> Scope:
 def pick_sources(among: list[Source], *, together: bool = True) -> list[Source]:
     """One source, or all the live ones together."""
     usual = default_sources(among)
-    choices = {_ALL_LIVE: usual} if together and len(usual) > 1 else {}
+    choices = {ALL_LIVE: usual} if together and len(usual) > 1 else {}
     choices |= {str(source.id): [source] for source in [*usual, *among]}
-
-    def name(choice: str) -> str:
-        return _("All live sources") if choice == _ALL_LIVE else source_label(choices[choice][0])
-
-    return choices[_pick(_("Source"), "source", list(choices), name, "forum")]
+    names = {
+        choice: _("All live sources") if choice == ALL_LIVE else source_label(sources[0])
+        for choice, sources in choices.items()
+    }
+    return choices[_pick(_("Source"), "source", names, "forum")]
 
 
 def source_label(source: Source) -> str:
@@ -105,22 +99,17 @@ def remember_scope(**chosen: object) -> None:
     st.session_state.setdefault("scope", {}).update({n: str(v) for n, v in chosen.items()})
 
 
-def _pick(
-    label: str, name: str, options: Sequence[Option], show: Callable[[Any], str], icon: str
-) -> Option:
+def pick_remembered(label: str, name: str, titles: dict[str, str], **looks: Any) -> str:
+    """A choice that lives in the URL and follows the viewer to the next screen."""
     remembered = st.session_state.get("scope", {}).get(name)
-    default = next((option for option in options if str(option) == remembered), options[0])
-    chosen = url_choice(
-        label,
-        name,
-        options,
-        default=default,
-        format_func=show,
-        label_visibility="collapsed",
-        icon=f":material/{icon}:",
-        width=260,
-    )
-    assert chosen is not None
+    default: str = remembered if remembered in titles else next(iter(titles))
+    chosen = url_choice(label, name, titles, default, **looks)
     set_parameter(name, chosen)
     remember_scope(**{name: chosen})
     return chosen
+
+
+def _pick(label: str, name: str, titles: dict[str, str], icon: str) -> str:
+    return pick_remembered(
+        label, name, titles, label_visibility="collapsed", icon=f":material/{icon}:", width=260
+    )

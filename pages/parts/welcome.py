@@ -12,7 +12,7 @@ from core.judges.connections import default_judge
 from core.results.dialogs import list_sources
 from core.translations import _, current_language
 from pages.parts.feedback import announce, refusals_shown
-from pages.parts.navigation import screen
+from pages.parts.navigation import go_to
 from pages.parts.run.start import start_and_show
 from pages.parts.text import plain
 from pages.parts.viewer import current_viewer
@@ -55,7 +55,7 @@ def remove_samples_button() -> None:
     if st.button(_("Remove the samples"), icon=":material/delete:"):
         remove_samples(current_viewer())
         announce(_("The samples are removed. Settings can bring them back."))
-        st.switch_page(screen("overview"))
+        go_to("overview")
 
 
 def _try_samples(primary: bool) -> None:
@@ -100,4 +100,5 @@ def _steps(has_chats: bool, has_checklist: bool) -> None:
     _done, _words, action, name = next(step for step in steps if not step[0])
     kind = "primary" if has_chats else "secondary"
     if st.button(action, type=kind, icon=":material/arrow_forward:"):  # type: ignore[arg-type]
-        st.switch_page(screen(name), query_params={"view": "upload"} if name == "dialogs" else {})
+        parameters = {"view": "upload"} if name == "dialogs" else {}
+        go_to(name, **parameters)

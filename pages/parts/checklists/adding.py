@@ -167,9 +167,7 @@ def _show_starter(editor: Editor, starter: Starter) -> None:
     with st.container(horizontal=True):
         if add_button(len(ticked)):
             if editor.editing.is_blank:
-                editor.change(
-                    lambda _blank: chosen.model_copy(update={"name": free_name(chosen.name)})
-                )
+                _fill_blank(editor, chosen)
             else:
                 editor.change(edits.add_criteria, ticked)
             st.rerun()
@@ -193,9 +191,13 @@ def _tick_starter(editor: Editor, starter: Starter, criterion: Criterion) -> boo
     )
 
 
+def _fill_blank(editor: Editor, content: Checklist) -> None:
+    editor.editing.apply(content.model_copy(update={"name": free_name(content.name)}))
+
+
 def _offer(editor: Editor, imported: Checklist) -> None:
     if editor.editing.is_blank:
-        editor.change(lambda _blank: imported.model_copy(update={"name": free_name(imported.name)}))
+        _fill_blank(editor, imported)
         st.rerun()
     count = len(imported.criteria)
     found = ngettext("“{name}” has {count} criterion.", "“{name}” has {count} criteria.", count)

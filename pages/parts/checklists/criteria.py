@@ -129,11 +129,8 @@ def _ask_for_reference(editor: Editor) -> None:
 def _judges(editor: Editor) -> set[str]:
     """Those that will be asked this checklist's questions: in runs, live checks and monitors."""
     saved_id = editor.entry.id if editor.entry else None
-    monitoring = [
-        m.plan.judge
-        for m in list_monitors(current_viewer())
-        if saved_id and m.checklist_id == saved_id
-    ]
+    monitors = list_monitors(current_viewer())
+    monitoring = [one.plan.judge for one in monitors if one.checklist_id == saved_id]
     usual = editor.usual_judge or default_judge()
     return {usual, api_settings().judge or usual, *monitoring}
 

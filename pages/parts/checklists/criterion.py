@@ -17,7 +17,7 @@ from core.translations.vocabulary import about_name, answer_name
 from pages.parts.checklists.editor import Editor, bound, explained, show_tab
 from pages.parts.feedback import refusals_shown
 from pages.parts.judges import pick_judge
-from pages.parts.navigation import screen
+from pages.parts.navigation import link_to
 from pages.parts.text import plain, shortened
 
 
@@ -84,8 +84,7 @@ def pick_writer(editor: Editor) -> str:
     """A judge that can write, or "" after saying how to get one."""
     judge = pick_judge(editor.key("writer"), editor.usual_judge, hosted_only=True)
     if not judge:
-        settings = {"tab": "judges"}
-        st.page_link(screen("settings"), label=_("Connect a judge"), query_params=settings)
+        link_to("settings", _("Connect a judge"), tab="judges")
     return judge
 
 

@@ -17,7 +17,7 @@ from core.domain.base import RefusedError
 from core.domain.checklists import Checklist, ChecklistEntry, ChecklistVersion
 from core.translations import _, current_language
 from pages.parts.address import set_parameter
-from pages.parts.navigation import screen
+from pages.parts.navigation import link_to
 from pages.parts.scope import remember_scope
 from pages.parts.viewer import current_viewer
 
@@ -143,5 +143,4 @@ def unsaved_reminder(checklist_id: int) -> None:
     editor = open_editors().get(str(checklist_id))
     if editor and editor.editing.is_changed:
         st.warning(_("This checklist has unsaved changes, which are not used here."))
-        back = {"checklist": editor.slot}
-        st.page_link(screen("checklists"), label=_("Go back and save them"), query_params=back)
+        link_to("checklists", _("Go back and save them"), checklist=editor.slot)

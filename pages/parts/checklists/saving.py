@@ -1,6 +1,7 @@
 """The bar that says whether the checklist is saved, and the dialogs that save it."""
 
 from datetime import date, datetime
+from functools import partial
 
 import streamlit as st
 
@@ -20,7 +21,7 @@ from pages.parts.checklists.editor import (
 )
 from pages.parts.checklists.history import show_changes, value_text
 from pages.parts.feedback import announce, confirm, refusals_shown
-from pages.parts.navigation import screen
+from pages.parts.navigation import go_to
 from pages.parts.text import plain, shortened
 from pages.parts.viewer import current_viewer, time_zone
 
@@ -48,10 +49,8 @@ def save_bar(editor: Editor) -> None:
             type="primary" if editing.is_changed else "secondary",
         )
         if editor.entry and editor.entry.archived:
-            back = (editor.entry.id, False)
-            st.button(
-                _("Take out of the archive"), on_click=set_archived, args=(current_viewer(), *back)
-            )
+            unarchive = partial(set_archived, current_viewer(), editor.entry.id, False)
+            st.button(_("Take out of the archive"), on_click=unarchive)
             running = False
         else:
             running = st.button(
@@ -99,7 +98,7 @@ def _discard(editor: Editor) -> None:
 
 def _go_to_run(editor: Editor) -> None:
     judge = {"judge": editor.judge} if editor.judge else {}
-    st.switch_page(screen("run"), query_params={"checklist": editor.slot, **judge})
+    go_to("run", checklist=editor.slot, **judge)
 
 
 def _save(editor: Editor, then_run: bool) -> None:

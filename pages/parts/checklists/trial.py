@@ -10,7 +10,7 @@ from core.authoring.library import Starter, closest_starter, starters
 from core.authoring.trials import TRIAL_SIZE, EditorTrial, dialogs_to_try, try_criteria
 from core.domain.checklists import Checklist, Criterion, language_of
 from core.domain.connections import BUILTIN
-from core.domain.dialogs import Dialog, Role, StoredDialog
+from core.domain.dialogs import Dialog, StoredDialog
 from core.domain.verdicts import Outcome, Result
 from core.results.dialogs import default_sources, list_sources, load_dialogs
 from core.runs.trials import estimate_trial
@@ -23,7 +23,7 @@ from core.translations.vocabulary import (
     outcome_name,
     remark_text,
 )
-from pages.parts.chat import show_chat, show_details
+from pages.parts.chat import opening_words, show_chat, show_details
 from pages.parts.checklists.criterion import guidance_field, question_field, show_hints
 from pages.parts.checklists.editor import Editor, bound
 from pages.parts.feedback import refusals_shown
@@ -268,10 +268,8 @@ def _show_verdicts(editor: Editor, trial: EditorTrial, criterion: Criterion) -> 
 
 def _show_evidence(dialog: Dialog, result: Result) -> None:
     verdict = result.verdict
-    claims = verdict.claims if verdict else ()
-    quotes = [verdict and verdict.quote, *(claim.quote for claim in claims if claim.status.fails)]
-    show_chat(dialog.messages, [quote for quote in quotes if quote])
-    for claim in claims:
+    show_chat(dialog.messages, verdict.quotes if verdict else ())
+    for claim in verdict.claims if verdict else ():
         st.text(
             " — ".join(filter(None, [claim_status_name(claim.status), claim.text, claim.evidence]))
         )
@@ -291,6 +289,5 @@ def _reason(result: Result) -> str:
 
 
 def _dialog_line(dialog: Dialog) -> str:
-    asked = (message for message in dialog.messages if message.role is Role.CUSTOMER)
     title = dialog.title if isinstance(dialog, StoredDialog) else dialog.id
-    return f"{title} · {shortened(next(asked, dialog.messages[0]).text, 90)}"
+    return f"{title} · {opening_words(dialog, 90)}"

@@ -5,14 +5,15 @@ import math
 import numpy as np
 import streamlit as st
 
-from core.domain.dialogs import Role, Source, StoredDialog
+from core.domain.dialogs import Source, StoredDialog
 from core.domain.filters import DialogFilter
 from core.importing.sources import set_excluded
 from core.results.dialogs import find_dialogs, load_dialog, load_dialogs
-from core.translations import _, formats, ngettext
+from core.translations import _, formats
 from pages.parts.address import pick_one, set_parameter, url_number
-from pages.parts.chat import show_chat, show_details
+from pages.parts.chat import opening_words, show_chat, show_details
 from pages.parts.filters import pick_filter
+from pages.parts.results.wording import dialogs_count
 from pages.parts.text import plain, shortened
 from pages.parts.viewer import current_viewer, time_zone
 
@@ -50,8 +51,7 @@ def dialog_list(sources: list[Source]) -> None:
 
 def _pick_excluded(excluded: np.ndarray) -> bool:
     out = int(excluded.sum())
-    kept = len(excluded) - out
-    counted = ngettext("{count} dialog", "{count} dialogs", kept).format(count=formats.number(kept))
+    counted = dialogs_count(len(excluded) - out)
     if not out:
         st.text(counted)
         return False
@@ -75,7 +75,7 @@ def _table(dialogs: list[StoredDialog]) -> None:
         {
             _("Dialog"): [dialog.title for dialog in dialogs],
             _("Started"): [formats.moment(dialog.started_at, zone) for dialog in dialogs],
-            _("Opening words"): [shortened(_opening(dialog), 120) for dialog in dialogs],
+            _("Opening words"): [opening_words(dialog, 120) for dialog in dialogs],
         },
         hide_index=True,
         height=min(_HEIGHT, 36 * (len(dialogs) + 1)),
@@ -83,11 +83,6 @@ def _table(dialogs: list[StoredDialog]) -> None:
         on_select=open_clicked,
         selection_mode="single-cell",
     )
-
-
-def _opening(dialog: StoredDialog) -> str:
-    asked = (message for message in dialog.messages if message.role is Role.CUSTOMER)
-    return next(asked, dialog.messages[0]).text
 
 
 def _read(dialog: StoredDialog) -> None:

@@ -10,7 +10,7 @@ from core.importing.sources import undo_upload
 from core.results.dialogs import list_uploads
 from core.translations import _, formats
 from pages.parts.feedback import announce, confirm
-from pages.parts.navigation import screen
+from pages.parts.navigation import link_to
 from pages.parts.text import plain, shortened
 from pages.parts.viewer import current_viewer, time_zone
 
@@ -47,11 +47,7 @@ def _show(upload: Upload) -> None:
         with st.container(gap=None):
             st.markdown(f"**{plain(shortened(', '.join(upload.file_names), 100))}**")
             st.caption(plain(" · ".join(str(fact) for fact in facts if fact)))
-        st.page_link(
-            screen("dialogs"),
-            label=_("Its dialogs"),
-            query_params={"source": str(upload.source.id), "upload": str(upload.id)},
-        )
+        link_to("dialogs", _("Its dialogs"), source=str(upload.source.id), upload=str(upload.id))
         if st.button(_("Undo upload"), icon=":material/undo:", key=f"undo_upload_{upload.id}"):
             confirm(
                 _("Undo this upload?"),

@@ -125,12 +125,8 @@ def _identity(source: Source) -> None:
         )
     if saving:
         with refusals_shown():
-            update_source(
-                current_viewer(),
-                source.id,
-                name=name,
-                kind=SourceKind.TEST if is_test else SourceKind.LIVE,
-            )
+            kind = SourceKind.TEST if is_test else SourceKind.LIVE
+            update_source(current_viewer(), source.id, name=name, kind=kind)
             announce(_("Saved."))
             st.rerun()
     if deleting:

@@ -20,7 +20,7 @@ from pages.parts.dialogs.past_uploads import skipped_table
 from pages.parts.dialogs.upload_corrections import Corrections
 from pages.parts.feedback import refusals_shown
 from pages.parts.filters import date_format
-from pages.parts.navigation import screen
+from pages.parts.navigation import link_to
 from pages.parts.run.start import offer_usual_runs
 from pages.parts.scope import remember_scope
 from pages.parts.text import plain, shortened
@@ -247,9 +247,8 @@ def _show_skipped(skipped: Sequence[Skipped]) -> None:
 
 def _show_result(upload: Upload) -> None:
     # It may have been undone since, on the view of past uploads.
-    if upload.id not in {
-        one.id for one in list_uploads(current_viewer(), [upload.source.id], limit=20)
-    }:
+    recent = list_uploads(current_viewer(), [upload.source.id], limit=20)
+    if upload.id not in {one.id for one in recent}:
         return
     with st.container(border=True):
         done = _("Imported into “{source}”.").format(source=upload.source.name)
@@ -266,9 +265,10 @@ def _show_result(upload: Upload) -> None:
             st.info(plain(kept_out_sentence(upload.kept_out)), icon=":material/block:")
         _show_skipped(upload.skipped)
         offer_usual_runs(upload.source)
-        st.page_link(
-            screen("dialogs"),
-            label=_("Read these dialogs"),
-            icon=":material/forum:",
-            query_params={"source": str(upload.source.id), "upload": str(upload.id)},
+        link_to(
+            "dialogs",
+            _("Read these dialogs"),
+            "forum",
+            source=str(upload.source.id),
+            upload=str(upload.id),
         )

@@ -4,7 +4,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.analysis.matrix import Matrix
-from core.analysis.rates import Change, Rate
+from core.analysis.rates import Rate
 from core.domain.checklists import Criterion
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import Outcome
@@ -43,21 +43,21 @@ def breakdown_view(matrix: Matrix) -> None:
         field = url_choice(
             _("Break down by"),
             "by",
-            fields,
+            {name: field_name(name) for name in fields},
             default=fields[0],
-            format_func=field_name,
             label_visibility="collapsed",
             icon=":material/category:",
             width=250,
         )
-        breakdown = break_down(matrix, field or fields[0])
+        breakdown = break_down(matrix, field)
         names = [one.value for one in breakdown.slices] if breakdown.of_people else []
         person = None
         if names:
             person = url_choice(
                 _("Coaching sheet"),
                 "person",
-                sorted(names, key=str.casefold),
+                {name: name for name in sorted(names, key=str.casefold)},
+                default=None,
                 placeholder=_("Coaching sheet for…"),
                 label_visibility="collapsed",
                 icon=":material/school:",
@@ -174,9 +174,7 @@ def _row(matrix: Matrix, breakdown: Breakdown, one: Slice, criteria: list[Criter
 
 def _standing(one: Slice) -> Cell:
     change = one.against_the_rest
-    words = (
-        _("Too few to rank") if one.too_few and change is Change.UNCLEAR else change_name(change)
-    )
+    words = _("Too few to rank") if one.too_few else change_name(change)
     return Cell(
         text=f"{CHANGE_SIGNS[change]} {words}".strip(), hint=words, tone=CHANGE_TONES[change]
     )

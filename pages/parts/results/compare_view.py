@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.analysis.matrix import Kind, Matrix
+from core.analysis.matrix import Matrix
 from core.analysis.rates import Change, Rate
 from core.domain.filters import DialogFilter
 from core.results.comparison import ChangedResult, Comparison, Row, compare, compare_people
@@ -10,10 +10,10 @@ from core.results.dialogs import load_dialogs
 from core.results.retests import Picked
 from core.results.trends import judged_by_others
 from core.translations import _, formats, ngettext
+from pages.parts.chat import opening_words
 from pages.parts.results.downloads import fair_questions_button
 from pages.parts.results.grid import Cell, GridColumn, show_grid
 from pages.parts.results.links import agent_parameters, link_to_dialogs
-from pages.parts.results.matrix_view import opening_words
 from pages.parts.results.sides import Sides, pick_sides
 from pages.parts.results.trend_view import offer_rejudging
 from pages.parts.results.wording import (
@@ -21,6 +21,7 @@ from pages.parts.results.wording import (
     CHANGE_TONES,
     change_name,
     count_behind,
+    marked_name,
     signed_points,
 )
 from pages.parts.scope import Scope
@@ -167,7 +168,7 @@ def _row(scope: Scope, sides: Sides, row: Row, widest: float) -> list[Cell]:
         ]
 
     cells = [
-        Cell(text=f"Σ {measure.name}" if measure.kind is Kind.GROUP else measure.name),
+        Cell(text=marked_name(measure)),
         *side(difference.before, sides.before, 0),
         *side(difference.after, sides.after, 1),
     ]

@@ -12,7 +12,7 @@ from core.results.loader import results_in
 from core.translations import _, formats, ngettext
 from pages.parts.address import pick_one
 from pages.parts.feedback import confirm
-from pages.parts.results.dialog_view import open_cell
+from pages.parts.results.dialog_view import first_failure_button
 from pages.parts.results.grid import Cell, GridColumn, Tone, show_grid
 from pages.parts.results.links import link_to_dialogs, linked, pick_page
 from pages.parts.scope import Scope
@@ -48,14 +48,7 @@ def critical_view(matrix: Matrix) -> Cells:
         chosen = pick_one(_("Status"), "status", titles)
         items = lists[chosen]
         cells = _as_cells(matrix, items)
-        if cells:
-            st.button(
-                _("First failure"),
-                type="primary",
-                icon=":material/visibility:",
-                on_click=open_cell,
-                args=cells[0],
-            )
+        first_failure_button(cells)
         if len(items.having(*OPEN)) > 1 and st.button(_("Mark all as handled")):
             confirm(
                 _("Mark all as handled?"),

@@ -48,6 +48,12 @@ def open_cell(number: int | None, key: str | None) -> None:
     set_parameter("cell", key)
 
 
+def first_failure_button(failures: Cells) -> None:
+    if failures:
+        label, icon = _("First failure"), ":material/visibility:"
+        st.button(label, type="primary", icon=icon, on_click=open_cell, args=failures[0])
+
+
 def show_open_dialog(scope: Scope, failures: Cells) -> None:
     """Opens the dialog that the URL names. `failures` keep their order while it is open."""
 

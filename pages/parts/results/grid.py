@@ -12,7 +12,7 @@ from typing import Any, Literal, TypedDict
 import streamlit as st
 
 from pages.parts.address import set_parameter
-from pages.parts.navigation import screen
+from pages.parts.navigation import go_to
 
 Tone = Literal["good", "fair", "poor", "bad", "critical", "muted", "unknown"]
 Parameters = Mapping[str, str | list[str] | None]
@@ -68,7 +68,7 @@ def show_grid(
         on_clicked_change=follow_link,
     ).get("clicked")
     if clicked and clicked.get("screen"):
-        st.switch_page(screen(clicked["screen"]), query_params=clicked["link"])
+        go_to(clicked["screen"], **clicked["link"])
 
 
 @cache

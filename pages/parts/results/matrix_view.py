@@ -11,19 +11,18 @@ from core.analysis.periods import start_day
 from core.analysis.rates import Rate
 from core.analysis.selection import Cells, Order, cells_in_order, in_order, with_outcome
 from core.domain.checklists import Criterion
-from core.domain.dialogs import Dialog, Role
 from core.domain.verdicts import Outcome
 from core.translations import _, formats
 from core.translations.vocabulary import OUTCOME_SIGNS, outcome_name
 from core.trust.badges import Trust, TrustState, criterion_trust
 from pages.parts.address import url_choice
+from pages.parts.chat import opening_words
 from pages.parts.results.criteria_view import criterion_details
-from pages.parts.results.dialog_view import open_cell
+from pages.parts.results.dialog_view import first_failure_button
 from pages.parts.results.grid import Cell, GridColumn, Tone, show_grid
 from pages.parts.results.links import nothing_fits, pick_page
 from pages.parts.results.wording import dialogs_count, passes_of, tally_text, tone_of
 from pages.parts.scope import Scope
-from pages.parts.text import shortened
 
 _PAGE = 50
 _MOST_UPRIGHT_HEADS = 12
@@ -38,36 +37,17 @@ _TONES: dict[Outcome, Tone] = {
 def pick_rows(matrix: Matrix) -> tuple[Matrix, str | None]:
     """The criterion, outcome and order pickers; returns the rows they leave, and the criterion."""
     names = {criterion.key: criterion.short_name for criterion in matrix.criteria}
+    outcomes = {one: f"{OUTCOME_SIGNS[one]} {outcome_name(one)}" for one in Outcome}
+    orders = {Order.WORST: _("Worst first"), Order.NEWEST: _("Newest first")}
     quiet: dict[str, Any] = {"label_visibility": "collapsed"}
     key = url_choice(
-        _("Criterion"),
-        "criterion",
-        list(names),
-        format_func=names.__getitem__,
-        placeholder=_("Any criterion"),
-        width=230,
-        **quiet,
+        _("Criterion"), "criterion", names, None, placeholder=_("Any criterion"), width=230, **quiet
     )
-    outcome: Outcome | None = url_choice(
-        _("Outcome"),
-        "outcome",
-        list(Outcome),
-        format_func=lambda outcome: f"{OUTCOME_SIGNS[outcome]} {outcome_name(outcome)}",
-        placeholder=_("Any outcome"),
-        width=190,
-        **quiet,
+    outcome = url_choice(
+        _("Outcome"), "outcome", outcomes, None, placeholder=_("Any outcome"), width=190, **quiet
     )
-    orders = {Order.WORST: _("Worst first"), Order.NEWEST: _("Newest first")}
-    order = url_choice(
-        _("Sort order"),
-        "order",
-        list(orders),
-        default=Order.WORST,
-        format_func=orders.get,
-        width=170,
-        **quiet,
-    )
-    return in_order(with_outcome(matrix, outcome, key), order or Order.WORST, key), key
+    order = url_choice(_("Sort order"), "order", orders, Order.WORST, width=170, **quiet)
+    return in_order(with_outcome(matrix, outcome, key), order, key), key
 
 
 def matrix_view(scope: Scope, matrix: Matrix) -> tuple[Matrix, Cells]:
@@ -75,14 +55,7 @@ def matrix_view(scope: Scope, matrix: Matrix) -> tuple[Matrix, Cells]:
     with st.container(horizontal=True, vertical_alignment="center"):
         shown, key = pick_rows(matrix)
         failures = cells_in_order(shown, shown.outcomes == FAIL, key)
-        if failures:
-            st.button(
-                _("First failure"),
-                type="primary",
-                icon=":material/visibility:",
-                on_click=open_cell,
-                args=failures[0],
-            )
+        first_failure_button(failures)
         st.space("stretch")
         st.markdown(_summary(matrix, len(shown)), width="content")
     trust = criterion_trust(matrix)
@@ -110,11 +83,6 @@ def narrowing(matrix: Matrix) -> list[str]:
     name = next((c.short_name for c in matrix.criteria if c.key == key), _("Any criterion"))
     sentence = _("Only dialogs with this outcome: {criterion} – {outcome}")
     return [sentence.format(criterion=name, outcome=outcome_name(Outcome(outcome)).lower())]
-
-
-def opening_words(dialog: Dialog) -> str:
-    asked = (message for message in dialog.messages if message.role is Role.CUSTOMER)
-    return shortened(next(asked, dialog.messages[0]).text, 140)
 
 
 def _summary(matrix: Matrix, shown: int) -> str:
@@ -169,12 +137,9 @@ def _score_head(name: str, rate: Rate, target: float | None) -> GridColumn:
 def _criterion_head(matrix: Matrix, criterion: Criterion, trust: Trust, chosen: bool) -> GridColumn:
     tally = matrix.tallies[criterion.key]
     likely = trust.likely_rate.sentence if trust.likely_rate else ""
-    target = (
-        _("target {target}").format(target=formats.percent(criterion.target))
-        if criterion.target
-        else ""
-    )
-    hints = [criterion.question, tally_text(tally), target, f"{trust.sign} {trust.badge}", likely]
+    target = _("target {target}").format(target=formats.percent(criterion.target))
+    hints = [criterion.question, tally_text(tally), target if criterion.target else ""]
+    hints += [f"{trust.sign} {trust.badge}", likely]
     many = len(matrix.criteria) + len(matrix.version.checklist.groups) >= _MOST_UPRIGHT_HEADS
     return GridColumn(
         kind="mark",

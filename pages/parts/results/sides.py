@@ -59,7 +59,7 @@ def pick_sides(scope: Scope, wanted: DialogFilter, matrix: Matrix) -> Sides | No
     if not kinds:
         return None
     usual = [*likeliest, *kinds][0]
-    kind = str(url_choice(_("Compare by"), "by", list(kinds), default=usual, format_func=kinds.get))
+    kind = url_choice(_("Compare by"), "by", kinds, usual)
     if kind == "periods":
         return _pick_periods(wanted, dated_only(matrix))
     if kind in whole:
@@ -123,9 +123,9 @@ def _pick_sides(choices: Choices) -> Sides | None:
 def _pick_two(names: dict[str, str], *, of_people: bool = False) -> tuple[str, str]:
     options = list(names)
     first, second = (_("Agent"), _("Compared with")) if of_people else (_("Before"), _("After"))
-    before = url_choice(first, "before", options, default=options[-2], format_func=names.get)
-    after = url_choice(second, "after", options, default=options[-1], format_func=names.get)
-    return str(before), str(after)
+    before = url_choice(first, "before", names, default=options[-2])
+    after = url_choice(second, "after", names, default=options[-1])
+    return before, after
 
 
 def _different(before: DialogFilter | None, after: DialogFilter | None) -> Sides | None:

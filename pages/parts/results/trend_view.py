@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from core.analysis.matrix import Kind, Matrix, Measure
+from core.analysis.matrix import Matrix, Measure
 from core.analysis.periods import Step, usual_step
 from core.analysis.rates import Change
 from core.analysis.trends import Point, Series, Trend, dated_only, wording_codes
@@ -25,7 +25,7 @@ from core.translations.vocabulary import judge_name
 from pages.parts.address import pick_one, url_choice
 from pages.parts.feedback import confirm, empty_state, refusals_shown
 from pages.parts.filters import date_format
-from pages.parts.navigation import screen
+from pages.parts.navigation import go_to
 from pages.parts.results.charts import show_trend
 from pages.parts.results.grid import Cell, GridColumn, show_grid
 from pages.parts.results.links import link_to_dialogs, linked, show_sentences
@@ -35,6 +35,7 @@ from pages.parts.results.wording import (
     count_behind,
     flag_sentence,
     likely_range,
+    marked_name,
     step_name,
     tone_of,
 )
@@ -54,7 +55,7 @@ def trend_view(scope: Scope, wanted: DialogFilter, matrix: Matrix) -> None:
                 "A trend needs dates. Upload the same file again and pick its date, or export "
                 "the chats with their times."
             ),
-            screen("dialogs"),
+            "dialogs",
             _("Upload chats"),
             view="upload",
         )
@@ -138,11 +139,7 @@ def offer_rejudging(
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f":orange[:material/history:] {plain(' '.join(sentences))}", width="content")
         if st.button(_("Re-judge history"), icon=":material/refresh:", size="small"):
-            st.switch_page(screen("run"), query_params=link_to_dialogs(scope, wanted))
-
-
-def _name(measure: Measure) -> str:
-    return f"Σ {measure.name}" if measure.kind is Kind.GROUP else measure.name
+            go_to("run", **link_to_dialogs(scope, wanted))
 
 
 def _pick_series(trend: Trend) -> Series:
@@ -150,13 +147,12 @@ def _pick_series(trend: Trend) -> Series:
     chosen = url_choice(
         _("What to chart"),
         "line",
-        list(options),
+        {option: marked_name(series.measure) for option, series in options.items()},
         default=trend.overall.measure.id,
-        format_func=lambda option: _name(options[option].measure),
         label_visibility="collapsed",
         icon=":material/show_chart:",
     )
-    return options[str(chosen)]
+    return options[chosen]
 
 
 def _real_changes(scope: Scope, wanted: DialogFilter, trend: Trend) -> None:
@@ -196,7 +192,9 @@ def _heat_map(scope: Scope, wanted: DialogFilter, trend: Trend, chosen: Measure)
     ]
     rows = [
         [
-            Cell(text=_name(s.measure), link={"line": s.measure.id}, chosen=s.measure == chosen),
+            Cell(
+                text=marked_name(s.measure), link={"line": s.measure.id}, chosen=s.measure == chosen
+            ),
             *(_heat(scope, wanted, s.measure, point) for point in s.points[latest]),
         ]
         for s in trend.series

@@ -1,7 +1,7 @@
 """Figures as words and tints, the same on the three screens."""
 
 from core.analysis.figures import Tally
-from core.analysis.matrix import Measure
+from core.analysis.matrix import Kind, Measure
 from core.analysis.periods import Step
 from core.analysis.rates import Change, Rate
 from core.analysis.trends import Point
@@ -67,6 +67,11 @@ def signed_points(size: float) -> str:
     """A difference of two shares, in percentage points."""
     points = round(size * 100, 1 if abs(size) < 0.01 else None)
     return ("+" if points > 0 else "−" if points < 0 else "") + formats.number(abs(points))
+
+
+def marked_name(measure: Measure) -> str:
+    """A group's name gets a sign, to tell it from a criterion's."""
+    return f"Σ {measure.name}" if measure.kind is Kind.GROUP else measure.name
 
 
 def change_name(change: Change) -> str:

@@ -28,7 +28,6 @@ from core.trust.audit import (
 from pages.parts.address import set_parameter
 from pages.parts.chat import show_chat, show_details
 from pages.parts.feedback import announce, empty_state, refusals_shown
-from pages.parts.navigation import screen
 from pages.parts.review.audit_answers import (
     ANSWER_KEYS,
     AuditAnswers,
@@ -49,7 +48,7 @@ def show_audit(scope: Scope, matrix: Matrix) -> None:
         _offer_audit(matrix, left)
     else:
         sentence = _("No judged chat is left to audit; run the judge on new dialogs first.")
-        empty_state(sentence, screen("run"), _("Run a checklist"))
+        empty_state(sentence, "run", _("Run a checklist"))
 
 
 def _offer_audit(matrix: Matrix, left: int) -> None:
@@ -77,14 +76,8 @@ def _offer_audit(matrix: Matrix, left: int) -> None:
 
 @st.fragment
 def _one_chat(scope: Scope, audit_id: int) -> None:
-    audit = next(
-        (
-            a
-            for a in list_audits(current_viewer(), scope.entry.id)
-            if a.id == audit_id and a.is_open
-        ),
-        None,
-    )
+    audits = list_audits(current_viewer(), scope.entry.id)
+    audit = next((one for one in audits if one.id == audit_id and one.is_open), None)
     if audit is None:
         st.rerun()
     tab = answers_in_tab(audit.id, scope.version)

@@ -15,7 +15,7 @@ from core.translations import _, formats
 from core.trust.badges import TrustState, criterion_trust
 from pages.parts.feedback import refusals_shown
 from pages.parts.judges import pick_judge
-from pages.parts.navigation import screen
+from pages.parts.navigation import link_to
 from pages.parts.results.downloads import questions_button
 from pages.parts.review.links import pick_criterion
 from pages.parts.scope import Scope
@@ -80,21 +80,15 @@ def _show_brief(brief: FixBrief, scope: Scope, matrix: Matrix) -> None:
             for dialog, quote in cause.quotes:
                 with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                     st.markdown(f"*{plain(formats.quoted(quote))}*", width="stretch")
-                    link = scope.parameters | {
-                        "criterion": brief.criterion.key,
-                        "dialog": str(dialog.number),
-                    }
-                    st.page_link(screen("results"), label=_("Open"), query_params=link)
+                    cell = {"criterion": brief.criterion.key, "dialog": str(dialog.number)}
+                    link_to("results", _("Open"), **scope.parameters, **cell)
     if brief.prompt_change:
         _show_edits(brief.prompt_change)
     st.caption(next_step())
     with st.container(horizontal=True, vertical_alignment="center"):
         questions_button(matrix, brief.criterion.key)
-        st.page_link(
-            screen("trends"),
-            label=_("Compare versions"),
-            icon=":material/compare_arrows:",
-            query_params=scope.parameters | {"view": "compare"},
+        link_to(
+            "trends", _("Compare versions"), "compare_arrows", view="compare", **scope.parameters
         )
 
 

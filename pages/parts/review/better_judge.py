@@ -31,7 +31,7 @@ from core.trust.guidance import (
 )
 from pages.parts.feedback import announce, refusals_shown
 from pages.parts.judges import pick_judge
-from pages.parts.navigation import screen
+from pages.parts.navigation import go_to
 from pages.parts.review.links import audit_first, pick_criterion, view_button
 from pages.parts.scope import Scope
 from pages.parts.text import plain
@@ -107,7 +107,7 @@ def _offer(scope: Scope, matrix: Matrix, split: LabelSplit, place: str) -> None:
     if matrix.outdated[:, matrix.column(split.criterion.key)].any():
         st.write(_("The results still rest on the earlier wording of this criterion."))
         if st.button(_("Run the judge again"), type="primary", icon=":material/play_circle:"):
-            st.switch_page(screen("run"), query_params=scope.parameters)
+            go_to("run", **scope.parameters)
         if split.obstacle:
             return
     if split.obstacle:
@@ -186,10 +186,7 @@ def _decide(matrix: Matrix, suggestion: _Suggestion, place: str) -> None:
 
 def _before_and_after(tried: GuidanceTrial, tries: int) -> None:
     rows = [
-        {
-            " ": name,
-            **agreement_words(agreement),
-        }
+        {" ": name, **agreement_words(agreement)}
         for name, agreement in ((_("Before"), tried.before), (_("After"), tried.after))
     ]
     st.dataframe(rows, hide_index=True)

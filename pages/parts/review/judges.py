@@ -19,7 +19,7 @@ from core.trust.judge_comparison import (
 )
 from pages.parts.feedback import refusals_shown
 from pages.parts.judges import ensure_model, warn_of_declined
-from pages.parts.navigation import screen
+from pages.parts.navigation import link_to
 from pages.parts.review.links import audit_first
 from pages.parts.scope import Scope
 from pages.parts.text import plain
@@ -41,12 +41,7 @@ def show_judge_comparison(scope: Scope, matrix: Matrix) -> None:
             persist_state="session",
         )
         started = st.button(_("Compare"), type="primary", disabled=not chosen)
-        st.page_link(
-            screen("settings"),
-            label=_("Add a judge"),
-            icon=":material/add:",
-            query_params={"tab": "judges"},
-        )
+        link_to("settings", _("Add a judge"), "add", tab="judges")
     place = f"judge_scores_{scope.parameters}_{scope.version.number}_{len(labelled.dialogs)}"
     with refusals_shown():
         st.caption(plain(_forecast(labelled, chosen)))

@@ -29,14 +29,8 @@ def audit_first(sentence: str) -> None:
 
 def pick_criterion(criteria: Sequence[Criterion], name: Callable[[Criterion], str]) -> Criterion:
     """The first is offered first."""
-    by_key = {criterion.key: criterion for criterion in criteria}
-    key = url_choice(
-        _("Criterion"),
-        "criterion",
-        list(by_key),
-        default=criteria[0].key,
-        format_func=lambda key: name(by_key[key]),
-    )
+    titles = {criterion.key: name(criterion) for criterion in criteria}
+    key = url_choice(_("Criterion"), "criterion", titles, default=criteria[0].key)
     # Pinned, so that a change in the order cannot swap the criterion under the viewer.
     set_parameter("criterion", key)
-    return by_key[str(key)]
+    return next(criterion for criterion in criteria if criterion.key == key)

@@ -26,7 +26,7 @@ from core.trust.bias import (
     set_bot_model,
     typed_bot_model,
 )
-from pages.parts.navigation import screen
+from pages.parts.navigation import link_to
 from pages.parts.review.links import audit_first, view_button
 from pages.parts.scope import Scope
 from pages.parts.text import plain
@@ -41,12 +41,7 @@ def show_trust(scope: Scope, matrix: Matrix) -> None:
     if any(trust.waiting for trust in trusts.values()):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.write(_("Some answers have no verdict on today's wording to be compared with."))
-            st.page_link(
-                screen("run"),
-                label=_("Run the judge again"),
-                icon=":material/play_circle:",
-                query_params=scope.parameters,
-            )
+            link_to("run", _("Run the judge again"), "play_circle", **scope.parameters)
     elif reason := audit_reminder(matrix):
         audit_first(reason)
     _table(rows)

@@ -16,18 +16,15 @@ from core.runs import status
 from core.runs.plans import Plan, dialog_in, previews_of
 from core.translations import _, formats
 from core.trust.bias import same_family_warning
-from pages.parts.address import set_parameter, url_choice
 from pages.parts.checklists.editor import unsaved_reminder
 from pages.parts.feedback import refusals_shown
 from pages.parts.filters import pick_filter
 from pages.parts.judges import pick_judge
-from pages.parts.navigation import screen
+from pages.parts.navigation import go_to, link_to
 from pages.parts.run.start import start_and_show, view_of
-from pages.parts.scope import remember_scope, source_label
+from pages.parts.scope import ALL_LIVE, pick_remembered, source_label
 from pages.parts.text import plain
 from pages.parts.viewer import current_viewer
-
-_ALL_LIVE = "live"
 
 
 def pick_request(entries: list[ChecklistEntry], sources: list[Source]) -> RunRequest:
@@ -138,8 +135,8 @@ def show_what_is_sent(plan: Plan) -> None:
 
 def _pick_checklist(entries: list[ChecklistEntry]) -> ChecklistEntry:
     by_id = {str(entry.id): entry for entry in sorted(entries, key=lambda e: e.is_sample)}
-    chosen = _pick(_("Checklist"), "checklist", {n: entry.name for n, entry in by_id.items()})
-    return by_id[chosen]
+    names = {number: entry.name for number, entry in by_id.items()}
+    return by_id[pick_remembered(_("Checklist"), "checklist", names)]
 
 
 def _pick_sources(entry: ChecklistEntry, sources: list[Source]) -> tuple[int, ...]:
@@ -148,17 +145,9 @@ def _pick_sources(entry: ChecklistEntry, sources: list[Source]) -> tuple[int, ..
     groups = {str(source.id): [source] for source in [*usual, *live, *sources]}
     names = {key: source_label(group[0]) for key, group in groups.items()}
     if len(live) > 1:
-        groups[_ALL_LIVE], names[_ALL_LIVE] = live, _("All live sources")
-    return tuple(source.id for source in groups[_pick(_("Dialogs from"), "source", names)])
-
-
-def _pick(label: str, name: str, names: dict[str, str]) -> str:
-    remembered = st.session_state.get("scope", {}).get(name)
-    default = remembered if remembered in names else next(iter(names))
-    chosen = url_choice(label, name, list(names), default=default, format_func=names.__getitem__)
-    set_parameter(name, chosen)
-    remember_scope(**{name: chosen})
-    return str(chosen)
+        groups[ALL_LIVE], names[ALL_LIVE] = live, _("All live sources")
+    chosen = pick_remembered(_("Dialogs from"), "source", names)
+    return tuple(source.id for source in groups[chosen])
 
 
 def _pick_sample(checklist: Checklist) -> Sample | None:
@@ -241,7 +230,7 @@ def _show_nothing_to_do(plan: Plan, is_next_step: bool) -> None:
     if not plan.warnings:
         st.success(_("These dialogs have all been judged."), icon=":material/check:")
     if is_next_step and st.button(_("See results"), type="primary", icon=":material/grid_on:"):
-        st.switch_page(screen("results"), query_params=view_of(plan.request, plan.judge.name))
+        go_to("results", **view_of(plan.request, plan.judge.name))
 
 
 def _show_money_notes(plan: Plan) -> None:
@@ -254,5 +243,4 @@ def _show_money_notes(plan: Plan) -> None:
 
 
 def _link_to_checklist(plan: Plan) -> None:
-    view = {"checklist": str(plan.request.checklist_id)}
-    st.page_link(screen("checklists"), label=_("Edit the checklist"), query_params=view)
+    link_to("checklists", _("Edit the checklist"), checklist=str(plan.request.checklist_id))

@@ -1,6 +1,7 @@
 """Runs under way and past: a card with controls, a slim bar for other screens, and a list."""
 
 from datetime import UTC, datetime
+from operator import attrgetter
 
 import streamlit as st
 
@@ -10,7 +11,7 @@ from core.runs import control, status
 from core.translations import _, formats, pgettext
 from core.translations.vocabulary import judge_name
 from pages.parts.feedback import confirm, refusals_shown
-from pages.parts.navigation import screen
+from pages.parts.navigation import go_to, link_to, screen
 from pages.parts.run.start import view_of
 from pages.parts.scope import remember_scope
 from pages.parts.text import plain
@@ -89,19 +90,14 @@ def _slim_bar(drawn: Run) -> None:
         st.progress(run.share_done, plain(status.wait_sentence(until) if until else words))
         if run.is_active and st.button(_("Refresh"), icon=":material/refresh:", type="tertiary"):
             st.rerun()
-        st.page_link(
-            screen("run"), label=_("Open the run"), query_params=view_of(run.request, run.judge)
-        )
+        link_to("run", _("Open the run"), **view_of(run.request, run.judge))
 
 
 def _figures(drawn: Run) -> None:
     run = control.load_run(current_viewer(), drawn.id)
     # The buttons and the rest of the screen depend on these.
-    if run is None or (run.is_active, run.halt, run.ended_at) != (
-        drawn.is_active,
-        drawn.halt,
-        drawn.ended_at,
-    ):
+    stage = attrgetter("is_active", "halt", "ended_at")
+    if run is None or stage(run) != stage(drawn):
         st.rerun()
     until = run.waits_until(datetime.now(UTC))
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -156,7 +152,7 @@ def _controls(run: Run) -> None:
             # A run that goes on is followed again; one that has ended needs no card any more.
             st.session_state.followed_runs.remove(run.id)
             remember_scope(**view_of(run.request, run.judge))
-            st.switch_page(screen("results"), query_params=view_of(run.request, run.judge))
+            go_to("results", **view_of(run.request, run.judge))
         can_retry = run.state is RunState.DONE and run.has_errors_to_retry
         if can_retry and _button(run, "retry", _("Retry the errors"), "replay"):
             control.retry_errors(current_viewer(), run.id)

@@ -5,7 +5,7 @@ import streamlit as st
 from core.authoring.saved import list_checklists
 from core.domain.connections import BUILTIN
 from core.domain.dialogs import Source
-from core.domain.runs import Run, RunRequest
+from core.domain.runs import RunRequest
 from core.runs.control import start_run, usual_requests
 from core.runs.plans import Plan, plan_run
 from core.runs.status import plan_sentence, price_words
@@ -15,35 +15,31 @@ from pages.parts.checklists.editor import NEW
 from pages.parts.feedback import refusals_shown
 from pages.parts.filters import filter_parameters
 from pages.parts.judges import ensure_model, warn_of_declined
-from pages.parts.navigation import screen
-from pages.parts.scope import remember_scope
+from pages.parts.navigation import go_to, link_to
+from pages.parts.scope import ALL_LIVE, remember_scope
 from pages.parts.text import plain
 from pages.parts.viewer import current_viewer
 
 
-def start(request: RunRequest) -> Run:
-    """Downloads the built-in model first if need be. Raises RefusedError."""
-    if request.judge == BUILTIN:
-        ensure_model()
-    run = start_run(current_viewer(), request)
-    remember_scope(**view_of(run.request, run.judge))
-    return run
-
-
 def start_and_show(*requests: RunRequest) -> None:
-    """Starts each, then opens the Run screen. Raises RefusedError."""
-    runs = [start(request) for request in requests]
-    st.session_state.followed_runs = [run.id for run in runs]
+    """Downloads the built-in model if need be, starts each, and opens Run. Raises RefusedError."""
+    started = []
+    for request in requests:
+        if request.judge == BUILTIN:
+            ensure_model()
+        run = start_run(current_viewer(), request)
+        remember_scope(**view_of(run.request, run.judge))
+        started.append(run.id)
+    st.session_state.followed_runs = started
     st.session_state.run_just_started = True
     last = requests[-1]
-    view = view_of(last, last.judge) | filter_parameters(last.dialogs)
-    st.switch_page(screen("run"), query_params=view)
+    go_to("run", **view_of(last, last.judge), **filter_parameters(last.dialogs))
 
 
 def view_of(request: RunRequest, judge: str) -> dict[str, str]:
     """For a link to a run's checklist, judge and source on another screen."""
     sources = request.dialogs.source_ids or ()
-    source = str(sources[0]) if len(sources) == 1 else "live"
+    source = str(sources[0]) if len(sources) == 1 else ALL_LIVE
     return {"checklist": str(request.checklist_id), "judge": judge, "source": source}
 
 
@@ -64,13 +60,8 @@ def offer_usual_runs(source: Source) -> None:
         for plan in plans:
             warn_of_declined(plan.judge.name, plan.matrix.criteria)
         view = {"checklist": str(plans[0].request.checklist_id), "source": str(source.id)}
-        st.page_link(screen("results"), label=_("See results"), query_params=view)
-    st.page_link(
-        screen("run"),
-        label=_("Choose another checklist, judge or sample"),
-        icon=":material/tune:",
-        query_params={"source": str(source.id)},
-    )
+        link_to("results", _("See results"), **view)
+    link_to("run", _("Choose another checklist, judge or sample"), "tune", source=str(source.id))
 
 
 def _offer(source: Source, plans: list[Plan]) -> None:
@@ -103,5 +94,5 @@ def _offer_first_run(source: Source) -> None:
     if st.button(label, type="primary", icon=":material/arrow_forward:", key=f"first_{source.id}"):
         remember_scope(source=source.id)
         if own:
-            st.switch_page(screen("run"), query_params={"checklist": str(own[0].id)})
-        st.switch_page(screen("checklists"), query_params={"checklist": NEW})
+            go_to("run", checklist=str(own[0].id))
+        go_to("checklists", checklist=NEW)

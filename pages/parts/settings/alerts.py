@@ -22,7 +22,7 @@ from core.monitoring.alerts.wording import (
 from core.monitoring.monitors import latest_alerts, list_monitors
 from core.translations import LANGUAGES, _, formats, pgettext
 from pages.parts.feedback import announce, confirm, refusals_shown
-from pages.parts.navigation import screen
+from pages.parts.navigation import link_to
 from pages.parts.settings.api import browser_address
 from pages.parts.text import plain
 from pages.parts.viewer import current_viewer, time_zone
@@ -40,11 +40,11 @@ def alerts_section() -> None:
             )
         )
         if not list_monitors(current_viewer()):
-            st.page_link(
-                screen("settings"),
-                label=_("Alerts come from monitoring; set it up first"),
-                icon=":material/arrow_forward:",
-                query_params={"tab": "monitoring"},
+            link_to(
+                "settings",
+                _("Alerts come from monitoring; set it up first"),
+                "arrow_forward",
+                tab="monitoring",
             )
         for recipient in list_recipients(current_viewer()):
             _recipient_card(recipient)

@@ -16,7 +16,6 @@ from core.server.settings import (
     Decision,
     api_settings,
     save_api_settings,
-    time_zone,
     usual_fallback_reply,
 )
 from core.team.accounts import create_token, list_tokens, revoke_token
@@ -24,7 +23,7 @@ from core.translations import _, current_language, formats
 from pages.parts.feedback import confirm
 from pages.parts.judges import warn_of_declined
 from pages.parts.text import plain
-from pages.parts.viewer import current_viewer
+from pages.parts.viewer import current_viewer, time_zone
 
 _EXAMPLE = """curl {address}/api/check{trust} \\
   -H "Authorization: Bearer $TOKEN" \\

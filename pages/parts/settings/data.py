@@ -7,12 +7,11 @@ import streamlit as st
 
 from core.server import housekeeping
 from core.server.housekeeping import Restored, SafetyCopy, restore_backup, restore_bytes
-from core.server.settings import time_zone
 from core.settings.environment import environment
 from core.translations import _, formats
 from pages.parts.feedback import announce, confirm
 from pages.parts.settings.erasure import erasure_form, retention_form
-from pages.parts.viewer import current_viewer, in_viewer_language
+from pages.parts.viewer import current_viewer, in_viewer_language, time_zone
 
 
 def data_section() -> None:

@@ -12,12 +12,12 @@ from core.domain.filters import DialogFilter
 from core.results.dialogs import dialog_titles, find_dialogs, list_sources
 from core.server import housekeeping
 from core.server.housekeeping import Place, Quotation
-from core.server.settings import time_zone
 from core.translations import _, formats, ngettext
 from pages.parts.feedback import announce, confirm
 from pages.parts.filters import date_format
+from pages.parts.results.wording import dialogs_count
 from pages.parts.text import plain, shortened
-from pages.parts.viewer import current_viewer
+from pages.parts.viewer import current_viewer, time_zone
 
 _USUAL_DAYS = 365
 _EARLIEST = date(1970, 1, 1)
@@ -264,10 +264,9 @@ def _announce_let_in(count: int) -> None:
 
 
 def _erasure_name(erasure: Erasure) -> str:
-    count = ngettext("{count} dialog", "{count} dialogs", erasure.dialogs)
     parts = [
         formats.moment(erasure.created_at, time_zone()),
-        count.format(count=formats.number(erasure.dialogs)),
+        dialogs_count(erasure.dialogs),
         _way_name(erasure.way).lower(),
         erasure.author,
     ]

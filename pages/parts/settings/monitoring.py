@@ -21,7 +21,6 @@ from core.translations import _, formats, ngettext, pgettext
 from core.translations.stored import retranslated
 from core.translations.vocabulary import judge_name
 from pages.parts.feedback import confirm, empty_state, refusals_shown
-from pages.parts.navigation import screen
 from pages.parts.run.start import start_and_show
 from pages.parts.settings.monitoring_form import EDITED, interval_name, monitor_form
 from pages.parts.text import plain
@@ -57,7 +56,7 @@ def monitoring_section() -> None:
         elif not list_checklists(viewer):
             empty_state(
                 _("A monitor needs a checklist; make one first."),
-                screen("checklists"),
+                "checklists",
                 _("Go to Checklists"),
             )
         else:

@@ -6,12 +6,11 @@ from core.domain.base import RefusedError
 from core.rights import Account
 from core.server.announcement import trust_advice, trust_steps
 from core.server.https.encryption import made_certificate
-from core.server.settings import time_zone
 from core.team import accounts
 from core.translations import _, formats, pgettext
 from pages.parts.feedback import announce, confirm, refusals_shown
 from pages.parts.text import plain
-from pages.parts.viewer import current_viewer, viewer_account, viewer_session_token
+from pages.parts.viewer import current_viewer, time_zone, viewer_account, viewer_session_token
 
 
 def team_section() -> None:
