@@ -150,7 +150,8 @@ def _controls(run: Run) -> None:
         label = _("See results") if run.state is RunState.DONE else _("See results so far")
         if _button(run, "results", label, "grid_on", primary=not _is_paused(run)):
             # A run that goes on is followed again; one that has ended needs no card any more.
-            st.session_state.followed_runs.remove(run.id)
+            if run.id in st.session_state.followed_runs:
+                st.session_state.followed_runs.remove(run.id)
             remember_scope(**view_of(run.request, run.judge))
             go_to("results", **view_of(run.request, run.judge))
         can_retry = run.state is RunState.DONE and run.has_errors_to_retry
