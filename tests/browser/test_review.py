@@ -50,7 +50,10 @@ def test_keys_pressed_faster_than_the_screen_is_drawn_all_count_in_order(app, pa
     page.goto(f"{app.url}/review")
     page.get_by_role("button", name="Start the audit").click()
     expect(page.get_by_text("Chat 1 of 2")).to_be_visible()
-    settle(page)
+    # The browser mounts a component's script after the page has been drawn.
+    page.wait_for_function(
+        "[...document.querySelectorAll('*')].some(part => (part.shadowRoot ?? part).listening)"
+    )
     page.keyboard.type("11213211")
     expect(page.get_by_text("The judge agrees on 3 of 6.")).to_be_visible()
     answers = {key: answer for (_number, key), answer in current_answers(desk.version).items()}
