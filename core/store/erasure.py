@@ -26,7 +26,7 @@ from core.store.database import exclude_writers, in_batches, put, reading, sqlit
 from core.store.dialog_rows import still_stored
 from core.store.erased import copy_erasures, find_erased, remember_erasure, spare_record
 from core.store.preferences import preference
-from core.store.quotations import ERASED, Quotation, remove_quotations
+from core.store.quotations import ERASED, Quotation, remove_quotations, removed_since
 from core.store.tables.dialogs import (
     DialogFieldRow,
     DialogRow,
@@ -91,6 +91,8 @@ def erase_from_copy(live: Session, copy: Session, quotations: Sequence[Quotation
         keys = [LookupKeys.of(dialog) for dialog in dialogs]
         erased += [in_order[at] for at in find_erased(copy, keys, dialogs.__getitem__, ids)]
     only_for_age = all(erasure.way == ErasureWay.RETENTION for erasure in erasures)
+    bodies = (dialog for batch in _bodies(copy, erased) for dialog in batch.values())
+    quotations = quotations or removed_since(live, copy, erased, bodies)
     return erase_in(copy, erased, _EVER if only_for_age else None, quotations)
 
 

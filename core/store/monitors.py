@@ -53,6 +53,8 @@ def put_monitor(
         row = session.get(MonitorRow, replacing) if replacing else None
         row = row or MonitorRow(source_id=source.id, checklist_id=checklist_id, plan="")
         row.sqlmodel_update({**values, "plan": plan.model_dump_json(), "asked_at": now()})
+        # The feed has just answered the check that saving makes, so any pause is over.
+        row.langfuse_waits_until = None
         session.add(row)
         session.flush()
         return _as_monitor(row)

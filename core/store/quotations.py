@@ -68,9 +68,32 @@ def find_quotations(numbers: Collection[int], person: str = "") -> list[Quotatio
     """Texts that repeat these dialogs' words, or name their customers or the `person`."""
     with reading() as session:
         written = list(dict.fromkeys(_written_texts(session, set(numbers))))
+    return _quoting(written, load_dialogs(numbers), person)
+
+
+def removed_since(
+    live: Session, backup: Session, numbers: Collection[int], dialogs: Iterable[Dialog]
+) -> list[Quotation]:
+    """A backup's quotations of erased dialogs, but for those that people chose to keep.
+
+    Where a text's checklist or source is gone, their choice is unknown, and the text stays.
+    """
+    now = list(_written_texts(live, set()))
+    texts, owners = {text for _place, _owner, text in now}, {owner for _place, owner, _text in now}
+    gone = [
+        (place, owner, text)
+        for place, owner, text in dict.fromkeys(_written_texts(backup, set(numbers)))
+        if text not in texts and (owner in owners if owner else bool(owners))
+    ]
+    return _quoting(gone, dialogs)
+
+
+def _quoting(
+    written: Sequence[tuple[Place, str, str]], dialogs: Iterable[Dialog], person: str = ""
+) -> list[Quotation]:
     pieces = [_pieces_of(text) for _place, _owner, text in written]
     sought = {words for of_text in pieces for words in of_text}
-    said, by_customer, names = _search(load_dialogs(numbers) if written else (), sought)
+    said, by_customer, names = _search(dialogs if written else (), sought)
     names |= _name_stems(person)
 
     found = []

@@ -10,6 +10,7 @@ from core.domain.dialogs import Dialog, Message, Role
 from core.domain.filters import DialogFilter
 from core.store.audits import count_guidance_try
 from core.store.backups import safety_copies, write_backup
+from core.store.checklists import load_version
 from core.store.dialogs import file_ids, find_dialogs
 from core.store.erasure import erase_dialogs
 from core.store.quotations import find_quotations
@@ -86,3 +87,15 @@ class TestWithFiles:
         close_account("provider", time.time() + 3600)
         restore_backup(backup)
         assert list(closed_accounts()) == ["provider"]
+
+    def test_a_restore_brings_back_only_the_quotations_that_were_kept(self, home, tmp_path):
+        removed, kept = f"Be kind to {SECRET}.", 'Answer "where is my parcel" at once.'
+        version = store_checklist(criterion("a", guidance=removed), criterion("b", guidance=kept))
+        [erased] = store_dialogs([dialog("7", f"I am {SECRET}, where is my parcel")])
+        write_backup(backup := tmp_path / "monday.db")
+        ticked, _left = find_quotations([erased.number])
+        erase_dialogs([erased.number], quotations=[ticked])
+        restore_backup(backup)
+        restored = load_version(version.checklist_id).checklist
+        assert [one.guidance for one in restored.criteria] == ["Be kind to ….", kept]
+        assert files_holding(home, SECRET) == []
