@@ -100,3 +100,12 @@ def test_a_long_retry_after_holds_over_rounds_and_loses_nothing(langfuse, monito
     assert "asked for a pause until" in current_alerts()[0].problem.cause
     one_round(monitor, minutes=61)
     assert (scores(langfuse), open_kinds()) == (ALL_PASSED, [])
+
+
+def test_saving_a_monitor_that_langfuse_answers_ends_its_pause(langfuse, monitor, version):
+    langfuse.add_trace("t1", ago(minutes=1), "Hi", "Hello")
+    langfuse.script.append((429, {"Retry-After": 365 * 24 * 3600}))
+    one_round(monitor)
+    assert scores(langfuse) == []
+    one_round(monitor_for(version, LangfuseFeed(address=langfuse.address), replacing=monitor))
+    assert (scores(langfuse), open_kinds()) == (ALL_PASSED, [])
