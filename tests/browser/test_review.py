@@ -1,7 +1,6 @@
 from playwright.sync_api import expect
 
 from core.store.labels import current_answers
-from tests.support.app import settle
 from tests.support.reviewed import ReviewedChats
 from tests.support.stored import criterion
 
