@@ -7,6 +7,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -67,9 +68,9 @@ def erase_dialogs(
     with writing() as session:
         # An upload that is under way must not store a dialog that it has just found not erased.
         exclude_writers(session, SourceRow, DialogRow)
-        if next(_bodies(session, chosen), None):
-            dialogs = (dialog for batch in _bodies(session, chosen) for dialog in batch.values())
-            remember_erasure(session, way, author, dialogs)
+        dialogs = _each_body(session, chosen)
+        if (first := next(dialogs, None)) is not None:
+            remember_erasure(session, way, author, chain([first], dialogs))
         count = erase_in(session, chosen, sparing_since, quotations)
     finish_erasures(quotations)
     return count
@@ -91,8 +92,7 @@ def erase_from_copy(live: Session, copy: Session, quotations: Sequence[Quotation
         keys = [LookupKeys.of(dialog) for dialog in dialogs]
         erased += [in_order[at] for at in find_erased(copy, keys, dialogs.__getitem__, ids)]
     only_for_age = all(erasure.way == ErasureWay.RETENTION for erasure in erasures)
-    bodies = (dialog for batch in _bodies(copy, erased) for dialog in batch.values())
-    quotations = quotations or removed_since(live, copy, erased, bodies)
+    quotations = quotations or removed_since(live, copy, erased, _each_body(copy, erased))
     return erase_in(copy, erased, _EVER if only_for_age else None, quotations)
 
 
@@ -180,6 +180,10 @@ def _bodies(session: Session, numbers: Sequence[int]) -> Iterator[dict[int, Dial
     for batch in in_batches(numbers):
         if rows := session.exec(query.where(col(DialogTextRow.dialog_id).in_(batch))).all():
             yield {number: Dialog.model_validate_json(body) for number, body in rows}
+
+
+def _each_body(session: Session, numbers: Sequence[int]) -> Iterator[Dialog]:
+    return (dialog for batch in _bodies(session, numbers) for dialog in batch.values())
 
 
 def erase_in(
