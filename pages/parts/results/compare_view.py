@@ -39,15 +39,16 @@ def compare_view(scope: Scope, wanted: DialogFilter, matrix: Matrix) -> None:
     if sides is None:
         st.info(_("Choose two different sides: periods, uploads, sources or values of a field."))
         return
+    before = matrix if sides.agents else scope.matrix(sides.before)
     if sides.agents:
         comparison = compare_people(matrix, sides.field, *sides.agents)
     else:
-        comparison = compare(scope.matrix(sides.before), scope.matrix(sides.after))
+        comparison = compare(before, scope.matrix(sides.after))
     if comparison.rows[0].difference.size is None:
         st.info(_("One side has no judged dialogs of its own. Choose another, or judge it first."))
         return
     if comparison.picked:
-        _no_conclusion(comparison, scope.matrix(sides.before))
+        _no_conclusion(comparison, before)
     else:
         _conclusion(comparison, sides.agents)
     offer_rejudging(scope, wanted, matrix, judged_by_others(matrix))

@@ -41,7 +41,8 @@ class Sides:
 
 def pick_sides(scope: Scope, wanted: DialogFilter, matrix: Matrix) -> Sides | None:
     """Draw it inside a horizontal container. None until there are two sides."""
-    fields = [name for name in breakdown_fields(matrix) if len(_values(matrix, name)) > 1]
+    values = {name: _values(matrix, name) for name in breakdown_fields(matrix)}
+    fields = [name for name in values if len(values[name]) > 1]
     whole: dict[str, Choices] = {
         "uploads": _uploads(scope, wanted),
         "sources": _sources(scope, wanted),
@@ -66,14 +67,14 @@ def pick_sides(scope: Scope, wanted: DialogFilter, matrix: Matrix) -> Sides | No
         return _pick_sides(whole[kind])
     field = kind.removeprefix(_FIELD)
     if names_people(matrix, field):
-        agents = _pick_two({name: name for name in _values(matrix, field)}, of_people=True)
+        agents = _pick_two({name: name for name in values[field]}, of_people=True)
         return Sides(wanted, wanted, agents, field) if agents[0] != agents[1] else None
     choices = {
         value: (
             field_value(field, value),
             _changed(wanted, fields=wanted.fields | {field: (value,)}),
         )
-        for value in _values(matrix, field)
+        for value in values[field]
     }
     return _pick_sides(choices)
 
