@@ -18,7 +18,6 @@ from core.cli.terminal import say
 from core.desktop.running import RunningApp, findable
 from core.insights.topics.background import topics_kept_current
 from core.monitoring.schedule import scheduled_monitoring
-from core.results.warming import warm_caches
 from core.runs.background import background_runs
 from core.server.addresses import serves_team
 from core.server.announcement import announce_address
@@ -30,9 +29,10 @@ from core.server.housekeeping import housekeeping
 from core.server.https.encryption import require_encryption
 from core.server.https.listener import encrypt_when_served
 from core.server.services import running
+from core.server.warming import caches_kept_warm
 from core.settings.disk import disk_full_sentence, is_disk_full, lacks_room
 from core.settings.environment import command_language
-from core.translations import _, using_language
+from core.translations import _, current_language, using_language
 from pages.parts.feedback import show_notices, show_script_error
 from pages.parts.file_pickers import translate_file_pickers
 from pages.parts.navigation import TAB_ICON, screens, show_logo
@@ -51,7 +51,8 @@ def main() -> None:
     if lacks_room():
         full = _("The disk is full, so nothing can be saved or judged; free some space.")
         st.error(full, icon=":material/hard_drive:")
-    with own_turn():
+    # A heat map asks for the language thousands of times, and the tab is slow to answer.
+    with own_turn(), using_language(current_language()):
         st.navigation(screens(), position="top").run()
 
 
@@ -77,7 +78,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 
 def _start(services: ExitStack) -> None:
     try:
-        warm_caches()
+        services.enter_context(caches_kept_warm())
         services.enter_context(running(background_runs, scheduled_monitoring, housekeeping))
         services.enter_context(topics_kept_current())
     except Exception as error:

@@ -55,8 +55,10 @@ def load_matrix(
     policies = policies_in_force(version.checklist, dialogs)
     criteria = version.checklist.criteria
     shape = len(dialogs), len(criteria)
-    by_judge, ids = np.empty(shape, dtype=np.int8), np.empty(shape, dtype=np.int32)
-    errors, outdated, outside = np.zeros((3, *shape), dtype=bool)
+    # Column after column in memory, since that is how they are filled and read.
+    by_judge, ids, errors, outdated, outside = (
+        np.zeros(shape, kind, order="F") for kind in (np.int8, np.int32, bool, bool, bool)
+    )
     settled = settled_answers(criteria, records, dialogs)
     judged = iter(records.answer_columns(_judges_part(version), judge, dialogs.numbers))
     judged_under: dict[int, JudgedUnder] = {}
@@ -294,7 +296,7 @@ def _with_labels(
     ]
     numbers, label_columns, codes = np.array(cells, dtype=np.int64).reshape(-1, 3).T
     rows, present = positions_in(dialogs.numbers, numbers)
-    outcomes, labelled = by_judge.copy(), np.zeros(by_judge.shape, dtype=bool)
+    outcomes, labelled = np.copy(by_judge), np.zeros_like(outside)
     counts = ~outside[rows, label_columns[present]]
     places = rows[counts], label_columns[present][counts]
     outcomes[places], labelled[places] = codes[present][counts], True

@@ -127,10 +127,9 @@ def usual_requests(viewer: Viewer, source_id: int) -> list[RunRequest]:
     For a source that is new, it is the team's own checklist that was used last, if there is one.
     """
     viewer.require_member()
-    entries = [
-        entry for entry in list_checklists() if entry.judge and source_id in entry.source_ids
-    ]
-    if not entries and (own := [entry for entry in list_checklists() if not entry.is_sample]):
+    saved = list_checklists()
+    entries = [entry for entry in saved if entry.judge and source_id in entry.source_ids]
+    if not entries and (own := [entry for entry in saved if not entry.is_sample]):
         entries = [max(own, key=lambda entry: entry.used_at or entry.reviewed_at)]
     dialogs = DialogFilter(source_ids=(source_id,))
     return [

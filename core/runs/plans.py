@@ -139,12 +139,18 @@ def plan_run(
     *,
     judge: Judge | None = None,
     version: ChecklistVersion | None = None,
+    loaded: Matrix | None = None,
 ) -> Plan:
-    """For the checklist's latest version, unless one is given. Needs no key and no network."""
+    """For the checklist's latest version, unless one is given. Needs no key and no network.
+
+    `loaded` is the matrix of the request's dialogs, where the caller has one at hand.
+    """
     judge = judge or open_judge_for(request)
-    matrix = load_matrix(
-        viewer, version or load_version(request.checklist_id), judge.name, request.dialogs
-    )
+    version = version or load_version(request.checklist_id)
+    if loaded is not None and (loaded.judge, loaded.version) == (judge.name, version):
+        matrix = loaded
+    else:
+        matrix = load_matrix(viewer, version, judge.name, request.dialogs)
     wanted = cells_drawn(matrix.dialogs.started_at, matrix.criteria, request.sample)
     if request.criteria is not None:
         wanted &= np.array([one.key in request.criteria for one in matrix.criteria], dtype=bool)

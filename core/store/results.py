@@ -6,14 +6,14 @@ What counts is decided in `core.results.loader`.
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import BigInteger, ColumnElement, bindparam, cast
 from sqlmodel import Session, col, delete, func, select
 
-from core.domain.arrays import Numbers, positions_in
+from core.domain.arrays import Numbers
 from core.domain.checklists import Answer, ChecklistVersion, Criterion, Wording
 from core.domain.records import AnswerColumn, Cutoffs
 from core.domain.verdicts import Fault, JudgedUnder, Result, Verdict
@@ -32,11 +32,25 @@ _PROBABILITY_SCALE = 2.0**62
 _CUTOFFS = select(CutoffRow).join(JudgeRow).where(JudgeRow.name == bindparam("judge"))
 
 
+class _StoredColumn(NamedTuple):
+    """A dialog's place is its number less `offset`. The first and last places hold no result."""
+
+    offset: int
+    answers: NDArray[np.int8]
+    probabilities: NDArray[np.float64]
+    judged_under_ids: NDArray[np.int32]
+
+    def of(self, numbers: Numbers) -> tuple[Any, Any, Any]:
+        places = np.clip(numbers - self.offset, 0, len(self.answers) - 1)
+        chances = self.probabilities[places] if len(self.probabilities) else self.probabilities
+        return self.answers[places], chances, self.judged_under_ids[places]
+
+
 def answer_columns(version: ChecklistVersion, judge: str, numbers: Numbers) -> list[AnswerColumn]:
     criteria, cutoffs = version.checklist.criteria, fitted_cutoffs(version, judge)
     stamp = revisions.stamp(revisions.DIALOGS, revisions.RESULTS)
     wanted = tuple((version.criterion_ids[c.key], c.key in cutoffs) for c in criteria)
-    stored = _packed_columns(judge, wanted, stamp)
+    stored = _stored_columns(judge, wanted, stamp)
     # Read after the results, so that everything they were judged under is already there.
     with reading() as session:
         passing = _passing_verdicts(session, version)
@@ -50,18 +64,9 @@ def answer_columns(version: ChecklistVersion, judge: str, numbers: Numbers) -> l
             for row in session.connection().execute(select(JudgedUnderRow))
         }
     columns = []
-    for criterion, (packed, chances) in zip(criteria, stored, strict=True):
-        positions, present = positions_in(packed >> (_JUDGED_UNDER_BITS + 2), numbers)
-        cells = np.zeros(len(numbers), dtype=np.int32)
-        cells[present] = packed[positions] & (2 ** (_JUDGED_UNDER_BITS + 2) - 1)
-        answers = np.where(present, cells & 3, answer_codes.MISSING).astype(np.int8)
-        probabilities = np.full(len(numbers) if len(chances) else 0, np.nan)
-        if len(chances):
-            probabilities[present] = chances[positions]
+    for criterion, column in zip(criteria, stored, strict=True):
         by_wording = cutoffs.get(criterion.key, {}), passing[criterion.key]
-        columns.append(
-            AnswerColumn(criterion, answers, probabilities, cells >> 2, judged_under, *by_wording)
-        )
+        columns.append(AnswerColumn(criterion, *column.of(numbers), judged_under, *by_wording))
     return columns
 
 
@@ -192,9 +197,9 @@ def _passing_verdicts(session: Session, version: ChecklistVersion) -> dict[str, 
 
 
 @read_once(kept=3)
-def _packed_columns(
+def _stored_columns(
     judge: str, wanted: tuple[tuple[int, bool], ...], stamp: str
-) -> list[tuple[Numbers, NDArray[np.float64]]]:
+) -> list[_StoredColumn]:
     """`wanted` has each criterion's id, and whether to read its probabilities."""
     dialog = cast(col(ResultRow.dialog_id), BigInteger)
     packed = (dialog * 2**_JUDGED_UNDER_BITS + ResultRow.basis_id) * 4 + ResultRow.answer
@@ -204,10 +209,21 @@ def _packed_columns(
         for criterion_id, is_fitted in wanted:
             cells = _by_judge(judge), col(ResultRow.criterion_id) == criterion_id
             table = fetch_numbers(session, [packed, scaled] if is_fitted else [packed], *cells)
-            table = table[:, np.argsort(table[0], kind="stable")]
-            chances = table[1:].ravel() / _PROBABILITY_SCALE
-            columns.append((table[0].copy(), np.where(chances < 0, np.nan, chances)))
+            columns.append(_unpacked(table[0], table[1:].ravel() / _PROBABILITY_SCALE))
     return columns
+
+
+def _unpacked(packed: Numbers, chances: NDArray[np.float64]) -> _StoredColumn:
+    numbers = packed >> (_JUDGED_UNDER_BITS + 2)
+    offset = int(numbers.min()) - 1 if len(numbers) else 0
+    places = numbers - offset
+    size = places.max(initial=0) + 2
+    answers, ids = np.full(size, answer_codes.MISSING, np.int8), np.zeros(size, np.int32)
+    answers[places], ids[places] = packed & 3, packed >> 2 & 2**_JUDGED_UNDER_BITS - 1
+    probabilities = np.full(size if len(chances) else 0, np.nan)
+    if len(chances):
+        probabilities[places] = np.where(chances < 0, np.nan, chances)
+    return _StoredColumn(offset, answers, probabilities, ids)
 
 
 @lru_cache(maxsize=4096)

@@ -13,14 +13,13 @@ from core.judges.connections import judge_title, last_used
 from core.judges.no_judge import NO_JUDGE
 from core.runs.control import unfinished_runs, usual_requests, with_usual_limits
 from core.runs.plans import Plan, plan_run
-from core.runs.status import terms_words
-from core.translations import _, formats, ngettext
+from core.translations import _
 from pages.parts.feedback import refusals_shown
 from pages.parts.judges import warn_of_declined
 from pages.parts.navigation import link_to
 from pages.parts.run.options import show_options
 from pages.parts.run.proposal import propose_for_source
-from pages.parts.run.start import open_run_box, start_and_show, view_of
+from pages.parts.run.start import judging_label, open_run_box, start_and_show, view_of
 from pages.parts.text import plain
 from pages.parts.viewer import current_viewer
 
@@ -33,7 +32,7 @@ def offer_missing(matrix: Matrix, wanted: DialogFilter) -> None:
     judge = last_used(matrix.judge, checklist_id)
     request = with_usual_limits(RunRequest(checklist_id=checklist_id, judge=judge, dialogs=wanted))
     try:
-        plan = plan_run(viewer, request)
+        plan = plan_run(viewer, request, loaded=matrix)
     except RefusedError:
         # The judge is gone, and the box offers another.
         _choices_button(request, _("Judge what is missing"))
@@ -72,9 +71,7 @@ def _offer(plans: Sequence[Plan]) -> None:
     count = max(int(plan.missing.any(axis=1).sum()) for plan in plans)
     costs = [plan.cost for plan in plans if plan.cost is not None]
     cost = sum(costs) if len(costs) == len(plans) else None
-    label = ngettext("Judge {count} chat ({terms})", "Judge {count} chats ({terms})", count).format(
-        count=formats.number(count), terms=terms_words(cost, sum(plan.seconds for plan in plans))
-    )
+    label = judging_label(count, cost, sum(plan.seconds for plan in plans))
     with st.container(horizontal=True, vertical_alignment="center"):
         pressed = st.button(
             plain(label), type="primary", icon=":material/play_arrow:", key="judge_missing"

@@ -10,13 +10,12 @@ from core.domain.dialogs import Source
 from core.domain.filters import DialogFilter
 from core.domain.runs import RunRequest
 from core.judges.connections import default_judge
-from core.runs.status import terms_words
-from core.translations import _, formats, ngettext
+from core.translations import _
 from pages.parts.checklists.editor import new_editor
 from pages.parts.feedback import refusals_shown
 from pages.parts.judges import describe_default_judge, ensure_model
 from pages.parts.navigation import go_to
-from pages.parts.run.start import start_and_show
+from pages.parts.run.start import judging_label, start_and_show
 from pages.parts.scope import remember_scope
 from pages.parts.text import plain
 from pages.parts.viewer import current_viewer
@@ -38,9 +37,11 @@ def show_proposal(proposal: Proposal, stored_source: Callable[[], Source]) -> No
             for one in proposal.checklist.criteria
         )
     )
+    is_drawn = proposal.sample is not None
+    label = judging_label(proposal.judged, proposal.cost, proposal.seconds, is_drawn=is_drawn)
     with st.container(horizontal=True, vertical_alignment="center"):
         judging = st.button(
-            plain(_label(proposal)), type="primary", icon=":material/play_arrow:", key="proposal"
+            plain(label), type="primary", icon=":material/play_arrow:", key="proposal"
         )
         editing = st.button(
             _("Change the questions first"),
@@ -55,15 +56,6 @@ def show_proposal(proposal: Proposal, stored_source: Callable[[], Source]) -> No
         elif editing:
             remember_scope(source=stored_source().id)
             go_to("checklists", checklist=new_editor(proposal.checklist).slot)
-
-
-def _label(proposal: Proposal) -> str:
-    count, terms = proposal.judged, terms_words(proposal.cost, proposal.seconds)
-    if proposal.sample:
-        words = _("Judge {count} of them, picked at random ({terms})")
-    else:
-        words = ngettext("Judge {count} chat ({terms})", "Judge {count} chats ({terms})", count)
-    return words.format(count=formats.number(count), terms=terms)
 
 
 def _judge(proposal: Proposal, stored_source: Callable[[], Source]) -> None:

@@ -7,6 +7,8 @@ import streamlit as st
 from core.domain.filters import DialogFilter
 from core.domain.runs import RunRequest
 from core.runs.control import start_run
+from core.runs.status import terms_words
+from core.translations import _, formats, ngettext
 from pages.parts.address import set_parameters
 from pages.parts.judges import ensure_model
 from pages.parts.navigation import current_screen, go_to
@@ -43,6 +45,13 @@ def wished_run() -> RunWish | None:
 def close_run_box() -> None:
     for name in ("run_wish", "run_days"):
         st.session_state.pop(name, None)
+
+
+def judging_label(count: int, cost: float | None, seconds: float, *, is_drawn: bool = False) -> str:
+    words = ngettext("Judge {count} chat ({terms})", "Judge {count} chats ({terms})", count)
+    if is_drawn:
+        words = _("Judge {count} of them, picked at random ({terms})")
+    return words.format(count=formats.number(count), terms=terms_words(cost, seconds))
 
 
 def start_and_show(*requests: RunRequest) -> None:
