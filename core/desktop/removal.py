@@ -10,8 +10,7 @@ from huggingface_hub import CacheNotFound, DeleteCacheStrategy, scan_cache_dir
 
 from core.domain.base import RefusedError
 from core.insights.meaning.models import MODELS
-from core.judges.builtin.download import REVISION
-from core.judges.local.models import models_folder
+from core.judges.builtin.download import REVISION, models_folder
 from core.settings.environment import data_folder
 from core.settings.privacy import holds_only_own_files
 from core.translations import _

@@ -37,7 +37,7 @@ from core.translations import _, using_language
 RECENT = timedelta(days=7)
 # Ticks come a minute apart, and one that is a moment early must still count.
 _EARLY = timedelta(seconds=30)
-_LOOK_AT_RUN_SECONDS = 0.25
+LOOK_AT_RUN_SECONDS = 0.25
 _REVIEW_EVERY_SECONDS = 60
 _UNREAD = (
     AlertKind.UNREADABLE_FILE,
@@ -112,7 +112,7 @@ def _judge(
             sort_new_dialogs(monitor.source_id or 0)
         run: Run | None = judge_recent(monitor, recent, clock())
         reviewed_at = time.monotonic()
-        while run and run.is_active and not closing.wait(_LOOK_AT_RUN_SECONDS):
+        while run and run.is_active and not closing.wait(LOOK_AT_RUN_SECONDS):
             run = load_run(run.id)
             # A critical failure must not wait for the end of a long run.
             if time.monotonic() - reviewed_at > _REVIEW_EVERY_SECONDS:

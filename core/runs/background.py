@@ -258,4 +258,6 @@ def _configuration(worker: str) -> DBOSConfig:
         "application_version": _WORKFLOW_VERSION,
         "executor_id": worker,
         "log_level": "ERROR",
+        # Closing the app waits for this.
+        "notification_listener_polling_interval_sec": 0.1,
     }

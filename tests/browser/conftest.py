@@ -12,7 +12,8 @@ expect.set_options(timeout=45_000)
 def browser():
     require(CHROMIUM, "Chromium is not installed.")
     with sync_playwright() as playwright:
-        yield launch_chromium(playwright)
+        # A test ends before optimising the page's scripts has paid for itself.
+        yield launch_chromium(playwright, "--js-flags=--no-opt --no-maglev")
 
 
 @pytest.fixture

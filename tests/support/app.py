@@ -35,9 +35,9 @@ def running_app(*arguments, port_flag="--port", **how):
             print(printed(process.log))
 
 
-def launch_chromium(playwright):
+def launch_chromium(playwright, *more):
     # With hinting, the headless shell spaces letters unevenly in pictures.
-    options = ["--disable-gpu", "--font-render-hinting=none"]
+    options = ["--disable-gpu", "--font-render-hinting=none", *more]
     return playwright.chromium.launch(executable_path=CHROMIUM, args=options)
 
 

@@ -8,9 +8,12 @@ from pathlib import Path
 
 import certifi
 import pytest
+from dbos import DBOS
 from filelock import FileLock
-from sqlalchemy import Engine, event
+from sqlalchemy import Engine, event, make_url
 
+from core.monitoring import rounds
+from core.runs import background
 from core.settings.environment import data_folder
 from core.settings.privacy import OWNER_ONLY_FILE
 from core.store import schema
@@ -55,6 +58,33 @@ class BlankDatabases:
         return False
 
 
+class BlankQueues:
+    """So too for DBOS, which migrates a new database step by step and then starts a second late."""
+
+    def __init__(self):
+        self._configuration, self._blank = background._configuration, None
+        self._register = DBOS.register_queue
+
+    def configuration(self, worker):
+        configuration = self._configuration(worker)
+        self._path = Path(make_url(configuration["system_database_url"]).database)
+        if self._blank and self._path.exists():
+            with suppress(sqlite3.Error), closing(sqlite3.connect(self._path)) as new:
+                if not new.execute("SELECT * FROM sqlite_master").fetchone():
+                    self._blank.backup(new)
+        return configuration
+
+    def register_queue(self, name, **options):
+        queue = self._register(name, **options)
+        if name == background._CHUNKS and not self._blank and self._path.exists():
+            blank = sqlite3.connect(":memory:", check_same_thread=False)
+            with closing(sqlite3.connect(self._path)) as built:
+                built.backup(blank)
+            if not blank.execute("SELECT * FROM workflow_status").fetchone():
+                self._blank = blank
+        return queue
+
+
 def pytest_collection_finish():
     gc.freeze()
     gc.set_threshold(20_000, 20, 20)
@@ -79,6 +109,10 @@ def _shortcuts(tmp_path_factory):
     (folder / "one.pem").write_text(f"{first}{end}\n", "utf-8")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(schema, "_migrate", BlankDatabases().migrate)
+        queues = BlankQueues()
+        patch.setattr(background, "_configuration", queues.configuration)
+        patch.setattr(DBOS, "register_queue", queues.register_queue)
+        patch.setattr(rounds, "LOOK_AT_RUN_SECONDS", 0.03)
         patch.setenv("SSL_CERT_FILE", os.fspath(folder / "one.pem"))
         patch.setenv("SSL_CERT_DIR", os.fspath(folder))
         yield

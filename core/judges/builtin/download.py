@@ -30,6 +30,13 @@ class ModelFiles(NamedTuple):
     weights: Path
 
 
+def models_folder() -> Path:
+    """Beside the Hugging Face cache, so that backups stay small and data folders share it."""
+    from huggingface_hub import constants
+
+    return Path(constants.HF_HOME) / "chatcheck"
+
+
 def is_downloaded() -> bool:
     return all(map(_find, _NAMES))
 

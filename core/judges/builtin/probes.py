@@ -4,6 +4,7 @@ Each is a ridge regression on the model's embeddings, fitted the first time it i
 """
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,6 +13,9 @@ import numpy as np
 import yaml
 from numpy.typing import NDArray
 
+from core.domain.arrays import Floats
+from core.domain.base import fingerprint
+from core.judges.builtin.download import models_folder
 from core.judges.builtin.model import Model
 
 _RIDGE = 0.5
@@ -53,7 +57,7 @@ class _Classifier:
 
     async def _fit(self, model: Model) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         groups = [group for file in self._files for group in examples(file).items()]
-        embeddings = await model.embed(text for _name, texts in groups for text in texts)
+        embeddings = await _embedded(model, [text for _name, texts in groups for text in texts])
         if self._fitted is None:
             targets = np.array([self._targets[name] for name, texts in groups for _text in texts])
             centre = embeddings.mean(axis=0)
@@ -64,6 +68,22 @@ class _Classifier:
             weights = scaled.T @ shares / spread[:, None]
             self._fitted = weights, targets.mean(axis=0) - centre @ weights
         return self._fitted
+
+
+async def _embedded(model: Model, texts: list[str | list[str]]) -> Floats:
+    """Kept on disk, since reading the examples takes a core ten seconds at every start."""
+    # The first one's numbers tell whether the model still reads as it did.
+    name = fingerprint(texts, (await model.embed(texts[:1])).tolist())
+    path = models_folder() / f"{name[:16]}.examples"
+    with suppress(OSError, ValueError, EOFError):
+        return np.asarray(np.load(path))
+    embeddings = await model.embed(texts)
+    # The folder may be read-only.
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("wb") as file:
+            np.save(file, embeddings)
+    return embeddings
 
 
 _KINDS = _Classifier(["sentence_kinds"], {"talk": (1, 0, 0), "case": (0, 1, 0), "claim": (0, 0, 1)})

@@ -12,7 +12,8 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from core.judges.local.models import LocalModel, models_folder
+from core.judges.builtin.download import models_folder
+from core.judges.local.models import LocalModel
 from core.judges.protocol import JudgeUnavailableError
 from core.translations import _, formats
 

@@ -18,6 +18,7 @@ from core.domain.base import RefusedError
 from core.domain.checklists import Language
 from core.domain.local_judges import LOCAL
 from core.judges.builtin import download as builtin
+from core.judges.builtin.download import models_folder
 from core.judges.local.computer import check_disk, check_engine, check_memory
 from core.judges.local.models import (
     DOWNLOAD_BYTES,
@@ -25,7 +26,6 @@ from core.judges.local.models import (
     LocalModel,
     best_gguf,
     find_model,
-    models_folder,
     no_model,
 )
 from core.judges.protocol import JudgeUnavailableError

@@ -13,8 +13,9 @@ from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt,
 
 from core.domain.base import fingerprint
 from core.domain.verdicts import Fault
+from core.judges.builtin.download import models_folder
 from core.judges.local.computer import record_pace
-from core.judges.local.models import LocalModel, models_folder
+from core.judges.local.models import LocalModel
 from core.judges.local.process import shared_process
 from core.judges.protocol import JudgeUnavailableError, NotJudgedError
 from core.translations import _

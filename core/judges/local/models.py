@@ -7,6 +7,7 @@ from pathlib import Path
 
 from core.domain.base import RefusedError, fingerprint
 from core.domain.local_judges import LOCAL
+from core.judges.builtin.download import models_folder
 from core.settings.environment import environment
 from core.translations import _
 
@@ -50,13 +51,6 @@ class LocalModel:
     def title(self) -> str:
         name = self.repository or (self.folder or self.file).name
         return f"{name}@{self.version[:7]}" if self.version else name
-
-
-def models_folder() -> Path:
-    """Beside the Hugging Face cache, so that backups stay small and data folders share it."""
-    from huggingface_hub import constants
-
-    return Path(constants.HF_HOME) / "chatcheck"
 
 
 def find_model(judge: str) -> LocalModel:

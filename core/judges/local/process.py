@@ -14,9 +14,10 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from threading import Lock, Timer
 
+from core.judges.builtin.download import models_folder
 from core.judges.builtin.judge import core_count
 from core.judges.local.computer import check_engine, check_memory
-from core.judges.local.models import LocalModel, models_folder
+from core.judges.local.models import LocalModel
 from core.judges.protocol import JudgeUnavailableError
 from core.translations import _
 
