@@ -11,7 +11,7 @@ from core.translations import catalogue_file, formats, ngettext, using_language
 SOURCES = [PROJECT_FOLDER / "app.py"] + [
     path for folder in ("core", "pages") for path in (PROJECT_FOLDER / folder).rglob("*.py")
 ]
-MARKERS = {"_", "N_", "ngettext", "pgettext"}
+MARKERS = {"_", "N_", "ngettext", "Plural", "pgettext"}
 
 
 def singular(message):

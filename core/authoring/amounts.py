@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from core.domain.base import RefusedError
 from core.domain.phrases import comparable
-from core.domain.rules import LONGEST_LIMIT
+from core.domain.rules.waits import LONGEST_LIMIT
 from core.store.preferences import working_hours
 from core.translations import _
 

@@ -18,7 +18,7 @@ from core.domain.declining import why_declined
 from core.domain.dialogs import Role
 from core.domain.fields import ComputedField, Handling
 from core.domain.filters import DialogFilter
-from core.domain.rules import WaitRule
+from core.domain.rules.waits import WaitRule
 from core.judges.connections import default_judge, open_judge
 from core.results.dialogs import default_sources, list_sources
 from core.results.loader import load_matrix

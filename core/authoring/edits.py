@@ -19,7 +19,7 @@ from core.authoring.rule_texts import checked_rule, rule_question
 from core.domain.base import RefusedError
 from core.domain.checklists import About, Checklist, Criterion, EarlierReference, Reference, Wording
 from core.domain.dialogs import Message, Role
-from core.domain.rules import MOST_PHRASES, Rule
+from core.domain.rules.base import MOST_PHRASES, Rule
 from core.judges.connections import open_hosted_judge
 from core.judges.hosted.prompt import PASSAGES_NOTE
 from core.judges.protocol import Case

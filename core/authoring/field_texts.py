@@ -11,9 +11,7 @@ from core.authoring.properties import in_every_language, property_label, simplif
 from core.authoring.typed_lists import Item, items_in, quoted, written_list
 from core.domain.base import RefusedError
 from core.domain.fields import TIME_FIELDS, WAIT_BANDS, ComputedField, Handling, as_number
-from core.domain.rules import (
-    FieldRule,
-)
+from core.domain.rules.fields import FieldRule
 from core.translations import _, formats
 from core.translations.rules import exact_duration
 from core.translations.vocabulary import field_name, field_value

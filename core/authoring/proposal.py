@@ -17,10 +17,12 @@ from core.domain.declining import why_declined
 from core.domain.dialogs import Dialog, Role
 from core.domain.filters import DialogFilter
 from core.domain.phrases import phrases_of
-from core.domain.rules import Says, read_rule
+from core.domain.rules import read_rule
+from core.domain.rules.phrases import Says
 from core.domain.runs import Sample
 from core.domain.waits import waits_in
 from core.importing.upload import PendingUpload
+from core.judges.builtin.excerpts import NAMES
 from core.judges.connections import open_judge
 from core.results.dialogs import find_dialogs, load_dialogs
 from core.rights import Viewer
@@ -139,7 +141,8 @@ def _subjects(
     counts: Counter[str] = Counter()
     for key, mention in mentions.items():
         assert isinstance(mention.rule, Says)
-        if speakers and (key != "hands_over" or Role.BOT in speakers):
+        is_for_bots = _proposed("subjects", language).criterion(key).about is About.BOT
+        if speakers and (Role.BOT in speakers or not is_for_bots):
             phrases = phrases_of(mention.rule.says)
             counts[key] = sum(phrases.find(text) is not None for text in said)
     for key, count in counts.most_common(_MOST_SUBJECTS):
@@ -155,14 +158,11 @@ def _subjects(
 
 
 def _subject_criterion(key: str, speaker: Role, language: Language) -> Criterion:
-    if key == "hands_over":
-        return starter("support-bot", language).checklist.criterion(key)
     criterion = _proposed("subjects", language).criterion(key)
-    if speaker is Role.AGENT:
+    if criterion.about is About.BOT:
         return criterion
-    agent, bot = {"en": ("the agent", "the bot"), "ru": ("оператор", "бот")}[language]
-    question = criterion.question.replace(agent, bot)
-    return criterion.model_copy(update={"question": question, "about": About.BOT})
+    question = criterion.question.format(who=NAMES[language][speaker].lower())
+    return criterion.model_copy(update={"question": question, "about": About(speaker)})
 
 
 def _reply_time(

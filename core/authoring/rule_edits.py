@@ -9,7 +9,12 @@ from core.authoring.rule_offers import RuleOffer, is_rating, offer_for
 from core.authoring.rule_texts import language_of_own_question, rule_question
 from core.domain.checklists import About, Answer, Answerer, Criterion
 from core.domain.fields import TIME_FIELDS, ComputedField, as_number
-from core.domain.rules import AtMostMessages, FieldRule, NeverSays, Rule, Says, WaitRule, read_rule
+from core.domain.rules import read_rule
+from core.domain.rules.base import Rule
+from core.domain.rules.counts import CountRule
+from core.domain.rules.fields import FieldRule
+from core.domain.rules.phrases import PhraseRule
+from core.domain.rules.waits import WaitRule
 from core.translations import _, using_language
 
 
@@ -18,7 +23,7 @@ def example_rule(kind: str, dialogs: StoredDialogs) -> Rule:
     if kind == FieldRule.kind and (names := sorted(dialogs, key=lambda name: not is_rating(name))):
         return example_on_field(names[0], dialogs)
     wording = WORDINGS[kind]
-    return read_rule(wording.typed(_(wording.example)))
+    return read_rule(wording.typed(_(wording.words.example)))
 
 
 def example_on_field(name: str, dialogs: StoredDialogs, condition: str = "") -> FieldRule:
@@ -58,7 +63,7 @@ def changes_for(offer: RuleOffer, criterion: Criterion) -> dict[str, Any]:
     if offer.is_reversed or offer.unchecked:
         with using_language(criterion.language):
             changes["question"] = rule_question(offer.rule, offer.about)
-        if offer.is_reversed or isinstance(offer.rule, WaitRule | AtMostMessages):
+        if offer.is_reversed or isinstance(offer.rule, WaitRule | CountRule):
             changes["good_answer"] = Answer.YES
     return changes
 
@@ -92,7 +97,7 @@ def _agree(stated: Rule, rule: Rule) -> bool:
     """A question may name only some of the phrases, and say nothing of which replies it means."""
     if isinstance(stated, WaitRule) and isinstance(rule, WaitRule):
         return stated.limit == rule.limit and stated.working_hours <= rule.working_hours
-    if isinstance(stated, Says | NeverSays) and stated.kind == rule.kind:
+    if isinstance(stated, PhraseRule) and stated.kind == rule.kind:
         said, listed = (
             {phrase.casefold() for phrase in getattr(one, one.kind)} for one in (stated, rule)
         )

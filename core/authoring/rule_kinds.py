@@ -1,28 +1,22 @@
-"""How each kind of rule is worded, typed and first filled in: a class, and a line in `WORDINGS`."""
+"""How rules are worded and typed, by the sort of their value: a time, phrases, a count, a field."""
 
 import re
 from abc import ABC, abstractmethod
 from contextlib import suppress
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from core.authoring.amounts import in_digits, typed_limit
 from core.authoring.field_texts import condition_text, either, field_rule_text, typed_field_rule
 from core.authoring.properties import property_label
 from core.authoring.typed_lists import texts_in, written_list
 from core.domain.base import RefusedError
-from core.domain.rules import (
-    AtMostMessages,
-    EveryReplyWithin,
-    FieldRule,
-    FirstReplyWithin,
-    NeverSays,
-    Rule,
-    RuleError,
-    Says,
-    WaitRule,
-    read_rule,
-)
-from core.translations import N_, _, formats, ngettext
+from core.domain.rules import RULES, read_rule
+from core.domain.rules.base import Rule, RuleError
+from core.domain.rules.counts import CountRule
+from core.domain.rules.fields import FieldRule
+from core.domain.rules.phrases import PhraseRule
+from core.domain.rules.waits import WaitRule
+from core.translations import _, formats, ngettext
 from core.translations.rules import exact_duration
 from core.translations.vocabulary import field_name
 
@@ -32,17 +26,8 @@ _NAMED_IN_A_QUESTION = 3
 
 
 class RuleWording(ABC, Generic[Kind]):
-    kind: ClassVar[str]
-    # In the editor's list of rules.
-    title: ClassVar[str]
-    # The editor's sentence. Each blank is drawn by the method of its name in `_Blanks`.
-    blanks: ClassVar[str]
-    # What the blanks hold at first, as it would be typed.
-    example: ClassVar[str]
-    # The question whose answer is yes when the rule holds.
-    asks: ClassVar[str]
-    # What people write for its label in a file.
-    other_names: ClassVar[tuple[str, ...]] = ()
+    def __init__(self, rule: type[Kind]) -> None:
+        self.rule, self.kind, self.words = rule, rule.kind, rule.words
 
     @abstractmethod
     def value(self, rule: Kind) -> str:
@@ -71,93 +56,47 @@ class _Wait(RuleWording[WaitRule]):
         return {self.kind: length, "working_hours": True} if working_hours else {self.kind: length}
 
     def question(self, rule: WaitRule, who: str) -> str:
-        return _(self.asks).format(who=who, time=self.value(rule))
+        return _(self.words.asks).format(who=who, time=self.value(rule))
 
 
-class _FirstReply(_Wait):
-    kind = FirstReplyWithin.kind
-    title = N_("First reply within …")
-    blanks = N_("{who} first replies within {time} {working}")
-    example = "2m"
-    asks = N_("Does {who} reply within {time}?")
-    other_names = ("first reply", "first response", "первый ответ")
-
-
-class _EveryReply(_Wait):
-    kind = EveryReplyWithin.kind
-    title = N_("Every reply within …")
-    blanks = N_("{who} answers every message within {time} {working}")
-    example = "10m"
-    asks = N_("Does {who} answer every message within {time}?")
-    other_names = ("every reply", "каждый ответ")
-
-
-class _Phrases(RuleWording[Says | NeverSays]):
-    def value(self, rule: Says | NeverSays) -> str:
-        return written_list(getattr(rule, self.kind))
+class _Phrases(RuleWording[PhraseRule]):
+    def value(self, rule: PhraseRule) -> str:
+        return written_list(rule.phrases)
 
     def typed(self, text: str) -> dict[str, Any]:
         if not (phrases := texts_in(text)):
             raise RefusedError(_("Write at least one word or phrase."))
         return {self.kind: phrases}
 
-    def question(self, rule: Says | NeverSays, who: str) -> str:
-        phrases = either(getattr(rule, self.kind), _NAMED_IN_A_QUESTION)
-        return _(self.asks).format(who=who, phrases=phrases)
+    def question(self, rule: PhraseRule, who: str) -> str:
+        phrases = either(rule.phrases, _NAMED_IN_A_QUESTION)
+        return _(self.words.asks).format(who=who, phrases=phrases)
 
-    def sentence(self, rule: Says | NeverSays, most_named: int | None) -> str:
-        return f"{property_label(self.kind)} {either(getattr(rule, self.kind), most_named)}"
-
-
-class _Says(_Phrases):
-    kind = Says.kind
-    title = N_("Says …")
-    blanks = N_("{who} says {phrases}")
-    example = N_("thank you")
-    asks = N_("Does {who} say {phrases}?")
+    def sentence(self, rule: PhraseRule, most_named: int | None) -> str:
+        return f"{property_label(self.kind)} {either(rule.phrases, most_named)}"
 
 
-class _NeverSays(_Phrases):
-    kind = NeverSays.kind
-    title = N_("Never says …")
-    blanks = N_("{who} never says {phrases}")
-    example = N_("calm down; not my problem")
-    asks = N_("Does {who} avoid saying {phrases}?")
-    other_names = ("does not say", "не говорит")
-
-
-class _Messages(RuleWording[AtMostMessages]):
-    kind = AtMostMessages.kind
-    title = N_("At most … messages")
-    blanks = N_("The number of messages is at most {count}")
-    example = "12"
-    asks = N_("Does the chat have {limit}?")
-
-    def value(self, rule: AtMostMessages) -> str:
-        return str(rule.at_most_messages)
+class _Count(RuleWording[CountRule]):
+    def value(self, rule: CountRule) -> str:
+        return str(rule.limit)
 
     def typed(self, text: str) -> dict[str, Any]:
-        if not (found := re.fullmatch(r"([1-9]\d{0,5})(?: mes\w*| сообщ\w*)?", in_digits(text))):
-            sentence = _("“{value}” is not a number of messages; write one such as 12.")
-            raise RefusedError(sentence.format(value=text[:60]))
+        if not (
+            found := re.fullmatch(rf"([1-9]\d{{0,5}})(?: (?:{self.rule.unit}))?", in_digits(text))
+        ):
+            sentence = _("“{value}” is not a whole number from 1; write one such as {example}.")
+            raise RefusedError(sentence.format(value=text[:60], example=self.words.example))
         return {self.kind: int(found[1])}
 
-    def question(self, rule: AtMostMessages, who: str) -> str:
-        return _(self.asks).format(limit=self.sentence(rule, None).lower())
+    def question(self, rule: CountRule, who: str) -> str:
+        return _(self.words.asks).format(who=who, limit=self.sentence(rule, None).lower())
 
-    def sentence(self, rule: AtMostMessages, most_named: int | None) -> str:
-        count = rule.at_most_messages
-        sentence = ngettext("At most {count} message", "At most {count} messages", count)
-        return sentence.format(count=formats.number(count))
+    def sentence(self, rule: CountRule, most_named: int | None) -> str:
+        sentence = ngettext(rule.at_most.one, rule.at_most.several, rule.limit)
+        return sentence.format(count=formats.number(rule.limit))
 
 
 class _Field(RuleWording[FieldRule]):
-    kind = FieldRule.kind
-    title = N_("A field, such as the rating, is …")
-    blanks = N_("The field {field} {condition}")
-    example = "CSAT >= 4"
-    asks = N_("Is {field} {condition}?")
-
     def value(self, rule: FieldRule) -> str:
         """In quotes only if it would not be read back the same without them."""
         with suppress(RefusedError, RuleError):
@@ -170,15 +109,23 @@ class _Field(RuleWording[FieldRule]):
 
     def question(self, rule: FieldRule, who: str) -> str:
         condition = condition_text(rule, _NAMED_IN_A_QUESTION)
-        return _(self.asks).format(field=field_name(rule.field), condition=condition)
+        return _(self.words.asks).format(field=field_name(rule.field), condition=condition)
 
     def sentence(self, rule: FieldRule, most_named: int | None) -> str:
         return f"{field_name(rule.field)}: {condition_text(rule, most_named)}"
 
 
+_BY_SORT: dict[type, type[RuleWording[Any]]] = {
+    WaitRule: _Wait,
+    PhraseRule: _Phrases,
+    CountRule: _Count,
+    FieldRule: _Field,
+}
 WORDINGS: dict[str, RuleWording[Any]] = {
-    one.kind: one
-    for one in (_FirstReply(), _EveryReply(), _Says(), _NeverSays(), _Messages(), _Field())
+    rule.kind: wording(rule)
+    for rule in RULES
+    for sort, wording in _BY_SORT.items()
+    if issubclass(rule, sort)
 }
 
 

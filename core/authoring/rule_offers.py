@@ -12,7 +12,9 @@ from core.authoring.amounts import NUMBER, in_digits, take_limit
 from core.domain.checklists import About
 from core.domain.fields import ComputedField, as_number
 from core.domain.phrases import comparable, is_tag_field
-from core.domain.rules import FieldRule, Rule, RuleError, read_rule
+from core.domain.rules import read_rule
+from core.domain.rules.base import Rule, RuleError
+from core.domain.rules.fields import FieldRule
 from core.judges.passages import stems
 
 # Each field's values. They are looked up only for a field that the question names.

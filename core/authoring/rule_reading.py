@@ -13,7 +13,9 @@ from core.authoring.rule_texts import KINDS
 from core.authoring.typed_lists import texts_in
 from core.domain.base import RefusedError
 from core.domain.checklists import Answerer, Criterion
-from core.domain.rules import MOST_PHRASES, FieldRule, NeverSays, Rule, Says, read_texts
+from core.domain.rules.base import MOST_PHRASES, Rule, read_texts
+from core.domain.rules.fields import FieldRule
+from core.domain.rules.phrases import NeverSays, Says
 from core.results.rules import UnknownFieldError, require_fields
 from core.translations import _
 

@@ -10,14 +10,10 @@ from core.authoring.properties import in_every_language, property_label, propert
 from core.authoring.rule_kinds import WORDINGS
 from core.domain.base import RefusedError
 from core.domain.checklists import About, Criterion, Language
-from core.domain.rules import (
-    RULES,
-    AtMostMessages,
-    FieldRule,
-    Rule,
-    RuleError,
-    read_rule,
-)
+from core.domain.rules import RULES, read_rule
+from core.domain.rules.base import Rule, RuleError
+from core.domain.rules.counts import CountRule
+from core.domain.rules.fields import FieldRule
 from core.translations import LANGUAGES, _, pgettext, using_language
 from core.translations.rules import rule_problem
 from core.translations.vocabulary import field_name, field_value
@@ -86,8 +82,9 @@ def split_kind(text: str) -> tuple[str, str]:
     for end in reversed([word.end() for word in re.finditer(r"[^\W\d]+", line[:60])]):
         if kind := names.get(simplified(line[:end])):
             return kind, line[end:].lstrip(":…— ").strip()
-    if counted := re.fullmatch(rf"(?:{AT_MOST}) (\d+) (?:messages?|сообщени\w+)", in_digits(line)):
-        return AtMostMessages.kind, counted[1]
+    for rule in (rule for rule in RULES if issubclass(rule, CountRule)):
+        if counted := re.fullmatch(rf"(?:{AT_MOST}) (\d+) (?:{rule.unit})", in_digits(line)):
+            return rule.kind, counted[1]
     if states_a_bound(line):
         return FieldRule.kind, line
     sentence = _("There is no rule “{value}”; begin with one of: {kinds}.")
@@ -97,5 +94,5 @@ def split_kind(text: str) -> tuple[str, str]:
 
 def _kind_names() -> dict[str, str]:
     names = in_every_language(lambda: {property_label(kind): kind for kind in KINDS})
-    others = {simplified(name): kind for kind in KINDS for name in WORDINGS[kind].other_names}
+    others = {simplified(name): rule.kind for rule in RULES for name in rule.words.other_names}
     return names | others | {simplified(kind): kind for kind in KINDS}

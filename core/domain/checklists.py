@@ -10,7 +10,8 @@ from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
 
 from core.domain.base import Frozen, fingerprint
 from core.domain.dialogs import Dialog, Role, StoredDialog
-from core.domain.rules import Rule, Texts, read_rule
+from core.domain.rules import read_rule
+from core.domain.rules.base import Rule, Texts
 
 Language = Literal["en", "ru"]
 

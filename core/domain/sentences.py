@@ -6,7 +6,7 @@ The code is the sentence's key in the catalogue of translations, which is its En
 import json
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Annotated, Any, NotRequired, Self, TypedDict
+from typing import Annotated, Any, NamedTuple, NotRequired, Self, TypedDict
 
 from pydantic import PlainSerializer, PlainValidator
 
@@ -18,6 +18,18 @@ class Cause(TypedDict):
     plural: NotRequired[str]
     count: NotRequired[int]
     values: NotRequired[dict[str, Any]]
+
+
+class Plural(NamedTuple):
+    """Marks a constant for the catalogue, to be passed to `ngettext` where it is shown."""
+
+    one: str
+    several: str
+
+
+def N_(text: str) -> str:
+    """Marks a constant for the catalogue; pass it through `_` where it is shown."""
+    return text
 
 
 class Sentence(str):

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from core.domain.base import Frozen, fingerprint
 from core.domain.checklists import Answer, Criterion, Reference, Wording, policy_fingerprint
-from core.domain.rules import Evidence, Finding
+from core.domain.rules.base import Evidence, Finding
 
 
 class Outcome(StrEnum):

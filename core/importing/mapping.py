@@ -50,7 +50,6 @@ class Meaning(StrEnum):
     IGNORE = "ignore"
 
 
-LayoutName = Literal["messages", "turns", "transcripts", "lists", "chains"]
 # "skip" leaves a speaker's messages out; "text" says that "Address:" in a transcript is nobody.
 SpeakerChoice = Role | Literal["skip", "text"]
 NO_HEADER = 0
@@ -61,7 +60,7 @@ class Mapping(Frozen):
 
     sheet: str | None = None
     header_row: int | None = Field(default=None, ge=NO_HEADER)
-    layout: LayoutName | None = None
+    layout: str | None = None
     columns: dict[str, Meaning] = Field(default_factory=dict)
     speakers: dict[str, SpeakerChoice] = Field(default_factory=dict)
     other_speakers: Role | None = None

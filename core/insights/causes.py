@@ -16,7 +16,8 @@ from core.domain.checklists import About, Criterion
 from core.domain.connections import BUILTIN
 from core.domain.dialogs import Dialog, Role, StoredDialog
 from core.domain.phrases import comparable, phrases_of
-from core.domain.rules import Evidence, NeverSays
+from core.domain.rules.base import Evidence
+from core.domain.rules.phrases import NeverSays
 from core.domain.verdicts import Outcome, Quote, Remark, Result
 from core.insights.meaning.grouping import centred, find_groups, likeness_to_the_rest, unit_length
 from core.insights.meaning.naming import names_for
@@ -41,7 +42,7 @@ _LONGEST_QUOTE = 400
 _SHARED = 0.9
 # Knuth's multiplier, which puts numbers in an order that has nothing to do with them.
 _SCATTER = 2654435761
-_MEASURED = (Evidence.FIRST_REPLY, Evidence.LONGEST_WAIT, Evidence.MESSAGES)
+_MEASURED = (Evidence.FIRST_REPLY, Evidence.LONGEST_WAIT, Evidence.COUNT)
 _STOCK_REASONS = {Remark.BY_ENTAILMENT, Remark.REASON_NOT_WRITTEN}
 _ABOUT_ANSWERING = re.compile(
     r"\banswer\w*\b.*\b(question|ask)|\b(dodg|evad|unanswered)|\b(отве[тч]\w*\b.*\bвопрос|уклон)",

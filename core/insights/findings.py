@@ -15,7 +15,7 @@ from core.analysis.overview import Overview
 from core.analysis.periods import Period
 from core.analysis.trends import Point
 from core.domain.checklists import Criterion
-from core.domain.rules import NeverSays
+from core.domain.rules.phrases import NeverSays
 from core.insights.causes import commonest_cause, dialogs_with_gaps
 from core.insights.changes import ExplainedChange, explain
 from core.insights.meaning.vectors import NotEmbeddedError

@@ -26,7 +26,7 @@ from core.domain.fields import (
 from core.domain.filters import DialogFilter
 from core.domain.phrases import comparable
 from core.domain.records import Quoted, Records
-from core.domain.rules import Evidence, Finding, RuleInput
+from core.domain.rules.base import Evidence, Finding, RuleInput
 from core.domain.verdicts import Quote, Result, Verdict
 from core.domain.working_hours import WorkingClock
 from core.results.dialogs import StoredRecords

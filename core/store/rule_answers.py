@@ -20,7 +20,7 @@ from core.domain.checklists import Criterion
 from core.domain.dialogs import Dialog, Role, Upload
 from core.domain.fields import agents_who_wrote
 from core.domain.records import RuleColumn
-from core.domain.rules import Finding, RuleInput
+from core.domain.rules.base import Finding, RuleInput
 from core.domain.working_hours import WorkingClock
 from core.store import answer_codes, revisions
 from core.store.arrays import read_once

@@ -9,6 +9,7 @@ from io import BytesIO
 from pathlib import Path
 
 from core.domain.checklists import Language
+from core.domain.sentences import N_ as N_
 from core.domain.sentences import Cause, Sentence, worded
 
 LANGUAGES: dict[Language, str] = {"en": "English", "ru": "Русский"}
@@ -53,11 +54,6 @@ def translated(text: str) -> str:
 def pgettext(context: str, text: str) -> str:
     """For an English word that Russian splits in two, such as the noun and the verb "Run"."""
     return _catalogue(current_language()).pgettext(context, text)
-
-
-def N_(text: str) -> str:
-    """Marks a constant for the catalogue; pass it through `_` where it is shown."""
-    return text
 
 
 def catalogue_file(language: Language) -> Path:

@@ -6,16 +6,11 @@ from difflib import get_close_matches
 from core.domain.checklists import Answerer, Criterion
 from core.domain.dialogs import Role
 from core.domain.fields import TIME_FIELDS
-from core.domain.rules import (
-    MOST_PHRASES,
-    RULES,
-    AtMostMessages,
-    Evidence,
-    FieldRule,
-    Finding,
-    RuleError,
-    WaitRule,
-)
+from core.domain.rules import RULES
+from core.domain.rules.base import MOST_PHRASES, Evidence, Finding, RuleError
+from core.domain.rules.counts import CountRule
+from core.domain.rules.fields import FieldRule
+from core.domain.rules.waits import WaitRule
 from core.domain.verdicts import Result
 from core.translations import N_, _, formats, ngettext
 from core.translations.vocabulary import fault_cause, field_name, field_value
@@ -64,10 +59,9 @@ def evidence_sentence(finding: Finding) -> str:
             return _("Says {phrase}.").format(phrase=_quoted(values["phrase"]))
         case Evidence.NO_PHRASE:
             return _("Never says {phrases}.").format(phrases=_some_of(values["phrases"]))
-        case Evidence.MESSAGES:
-            count = values["count"]
-            sentence = ngettext("{count} message.", "{count} messages.", count)
-            return sentence.format(count=formats.number(count))
+        case Evidence.COUNT:
+            count, words = values["count"], values["words"]
+            return ngettext(words.one, words.several, count).format(count=formats.number(count))
         case Evidence.VALUE | Evidence.EMPTY_FIELD | Evidence.NOT_A_NUMBER:
             return _field_sentence(finding.evidence, values["field"], values["value"])
         case Evidence.NO_SPEAKER:
@@ -116,7 +110,7 @@ def rule_problem(error: RuleError) -> str:
         sentence = _("{setting} must be yes or no, not {given}.")
     elif issubclass(kind, WaitRule):
         sentence = _("{setting} must be a time such as 45s, 2m, 4h or 1d, not {given}.")
-    elif kind is AtMostMessages:
+    elif issubclass(kind, CountRule):
         sentence = _("{setting} must be a whole number from 1, not {given}.")
     elif error.setting == FieldRule.kind:
         sentence = _(

@@ -6,7 +6,7 @@ from math import isfinite
 import streamlit as st
 
 from core.domain.fields import TIME_FIELDS, as_number
-from core.domain.rules import read_duration
+from core.domain.rules.waits import read_duration
 from core.translations import _
 from core.translations.rules import exact_duration
 from core.translations.vocabulary import field_name

@@ -3,7 +3,7 @@ import pytest
 from core.authoring.checkup import check_up
 from core.authoring.library import FOLDER, STARTERS, add_samples, closest_starter, starter
 from core.domain.filters import DialogFilter
-from core.domain.rules import NeverSays, Says
+from core.domain.rules.phrases import NeverSays, Says
 from core.domain.verdicts import Outcome
 from core.insights.ratings import rating_fields
 from core.judges.no_judge import NO_JUDGE

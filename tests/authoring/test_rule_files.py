@@ -149,7 +149,7 @@ def test_a_rule_is_written_on_one_line_and_a_plain_criterion_gains_nothing():
         (["rule: {says: []}"], 4, "1 to 500"),
         (["rule: {says: [[a]]}"], 4, "one value"),
         (["rule:", "  says:", "    - order #5"], 6, "comment"),
-        (["rule: {at_most_messages: 2.5}"], 4, "number of messages"),
+        (["rule: {at_most_messages: 2.5}"], 4, "whole number"),
         (["rule: {field: CSAT}"], 4, "at_least, at_most or one_of"),
         (["rule:", "  field: CSAT", "  at_least: good"], 6, "not a number"),
         (["rule: fast replies"], 4, "no rule “fast replies”"),

@@ -531,3 +531,28 @@ def test_a_response_that_only_echoes_the_question_is_no_reply():
 def test_a_role_typed_in_full_width_letters_is_still_that_role():
     rows = [["dialog_id", "role", "text"], [1, "ｕｓｅｒ", "Hi"], [1, "bot", "Hello"]]
     assert said(as_csv(rows)) == [["1", "customer: Hi", "bot: Hello"]]
+
+
+def test_an_id_typed_once_in_full_width_digits_is_the_same_id():
+    rows = [["dialog_id", "role", "text"], ["１７", "user", "Hi"], [17, "bot", "Hello"]]
+    assert said(as_csv(rows)) == [["17", "customer: Hi", "bot: Hello"]]
+
+
+@pytest.mark.parametrize(
+    ("day", "role", "sizes"),
+    [
+        ("2026-06-20", "customer", [2, 2]),
+        ("2026-02-20", "customer", [4]),
+        ("2026-06-20", "agent", [4]),
+    ],
+    ids=["reused", "reopened", "followed up"],
+)
+def test_an_id_that_a_customer_has_again_months_later_is_another_chat(day, role, sizes):
+    rows = [
+        ["ticket_id", "time", "role", "text"],
+        [4711, "2026-01-15 10:00", "customer", "Where is my parcel?"],
+        [4711, "2026-01-15 10:05", "agent", "It comes today."],
+        [4711, f"{day} 09:00", role, "Is the shop open on Sunday?"],
+        [4711, f"{day} 09:02", "agent", "Until six."],
+    ]
+    assert [len(chat) - 1 for chat in said(as_csv(rows))] == sizes

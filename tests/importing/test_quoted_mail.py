@@ -220,8 +220,12 @@ MAILBOX = b"".join(b"From - Mon Mar 16 09:00:00 2026\n" + one + b"\n" for one in
 
 @pytest.mark.parametrize(
     "files",
-    [[upload(MAILBOX, "Inbox")], [upload(one, f"{n}.eml") for n, one in enumerate(SAVED)]],
-    ids=["mbox", "eml"],
+    [
+        [upload(MAILBOX, "Inbox")],
+        [upload(one, f"{n}.eml") for n, one in enumerate(SAVED)],
+        [upload(one.replace(b"\n", b"  \r\n"), f"{n}.eml") for n, one in enumerate(SAVED)],
+    ],
+    ids=["mbox", "eml", "padded lines"],
 )
 def test_saved_letters_make_threads_with_the_companys_side_as_the_agent(files):
     pending = CorrectableUpload(files)

@@ -3,7 +3,8 @@
 import pytest
 
 from core.domain.fields import as_number
-from core.domain.rules import RuleError, read_rule
+from core.domain.rules import read_rule
+from core.domain.rules.base import RuleError
 from core.translations import using_language
 from core.translations.rules import reason_of, rule_problem
 from tests.support.scorecards import results_of, said, timed

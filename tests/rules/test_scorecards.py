@@ -11,7 +11,7 @@ from sqlmodel import select
 from core.domain.checklists import Checklist
 from core.domain.fields import TIME_FIELDS, ComputedField
 from core.domain.filters import DialogFilter
-from core.domain.rules import AtMostMessages
+from core.domain.rules.counts import AtMostMessages
 from core.domain.verdicts import Label, LabelOrigin
 from core.judges.no_judge import NO_JUDGE
 from core.results import rules

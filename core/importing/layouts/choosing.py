@@ -11,7 +11,7 @@ from core.importing.formats.tables import Sheet, TextTable
 from core.importing.layouts import chains, lists, messages, transcripts, turns
 from core.importing.layouts.columns import Columns
 from core.importing.layouts.drafts import DialogDraft, Rows
-from core.importing.mapping import LayoutName, Mapping, Meaning
+from core.importing.mapping import Mapping, Meaning
 from core.importing.printing import quoted_names
 from core.translations import _
 
@@ -39,7 +39,7 @@ class Layout(Protocol):
 
 
 # The first layout that fits is taken.
-LAYOUTS: dict[LayoutName, Layout] = {
+LAYOUTS: dict[str, Layout] = {
     "lists": lists,
     "turns": turns,
     "transcripts": transcripts,
@@ -58,7 +58,7 @@ class SheetGuess:
     signature: str
     mapping: Mapping
     is_remembered: bool
-    layout: LayoutName
+    layout: str
     columns: Columns
     fits: bool
     # The sheet whose columns were added to this one's.
@@ -121,6 +121,9 @@ def _guess_sheets(
                 sheet=corrections.sheet, names=quoted_names(names)
             )
         )
+    if corrections.layout and corrections.layout not in LAYOUTS:
+        sentence = _("There is no layout “{layout}”; use one of {names}.")
+        raise RefusedError(sentence.format(layout=corrections.layout, names=", ".join(LAYOUTS)))
     for place, sheet in enumerate(sheets):
         if corrections.sheet and sheet.name and sheet.name != corrections.sheet:
             continue

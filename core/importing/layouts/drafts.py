@@ -1,6 +1,7 @@
 """Drafts, and what every layout needs to make them from rows: ids, times and order."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
@@ -64,6 +65,9 @@ class Rows:
         is_float = all(re.fullmatch(r"(\d+[.,]0+)?", value) for value in distinct)
         tidy = {value: words.plain_number(value) for value in distinct if is_float}
         tidy |= {value: "" for value in distinct if value and words.is_nothing(value)}
+        # An input method for Chinese or Japanese may type some rows' digits in their wide form.
+        narrowed = ((v, unicodedata.normalize("NFKC", v)) for v in distinct if not v.isascii())
+        tidy |= {value: plain for value, plain in narrowed if plain != value and plain in distinct}
         return [tidy.get(cell, cell) for cell in cells] if tidy else cells
 
     def moments(self, meaning: Meaning) -> Sequence[Moment | None]:

@@ -18,6 +18,8 @@ from core.importing.times import TimeReader, resolve
 # A customer who writes again after a longer pause begins a new dialog.
 PAUSE_WITH_BOT = timedelta(minutes=30)
 PAUSE_WITH_PEOPLE = timedelta(hours=6)
+# One file's word that its rows are one ticket counts for more than two files' equal ids do.
+_ID_REUSED_AFTER = timedelta(days=60)
 _ANOTHER_DAY = timedelta(hours=12)
 _TELEGRAM_ID = re.compile(r"\d{7,13}")
 _STAFF = ("assignee", "agent_id", "bot_name")
@@ -162,7 +164,7 @@ def visits_of(customers: Sequence[str], times: Sequence[datetime | None]) -> lis
 
 
 def as_visits(drafts: list[DialogDraft], columns: Columns) -> list[DialogDraft]:
-    """Where the dialog's id only names the customer, as a Telegram bot's `chat_id` does."""
+    """Where an id is used again months later, or only names the customer, as Telegram's does."""
     cells = columns.table.columns
     is_customers_id = any(
         words.is_heading(name, *_CUSTOMER)
@@ -171,7 +173,14 @@ def as_visits(drafts: list[DialogDraft], columns: Columns) -> list[DialogDraft]:
         for name in columns.of(Meaning.DIALOG_ID)[:1]
         if name not in columns.given
     )
-    return [visit for d in drafts for visit in split_at_pauses(d)] if is_customers_id else drafts
+    split = split_at_pauses if is_customers_id else _split_if_reused
+    return drafts if columns.is_verbatim else [visit for draft in drafts for visit in split(draft)]
+
+
+def _split_if_reused(draft: DialogDraft) -> list[DialogDraft]:
+    first, last = (draft.lines[0].time, draft.lines[-1].time) if draft.lines else (None, None)
+    is_long = first and last and last.date() - first.date() >= _ID_REUSED_AFTER
+    return _split_at(_ID_REUSED_AFTER, draft) if is_long else [draft]
 
 
 def _are_returned_to(drafts: Sequence[DialogDraft]) -> bool:
@@ -191,11 +200,15 @@ def split_at_pauses(draft: DialogDraft) -> list[DialogDraft]:
     """All that one customer ever wrote, as a dialog for each time that they came."""
     is_bot = all(line.speaker.role not in (Role.AGENT, None) for line in draft.lines)
     draft.longest_pause = PAUSE_WITH_BOT if is_bot else PAUSE_WITH_PEOPLE
+    return _split_at(draft.longest_pause, draft)
+
+
+def _split_at(pause: timedelta, draft: DialogDraft) -> list[DialogDraft]:
     stretches: list[list[Line]] = []
     latest = None
     for line in draft.lines:
         time = line.time.replace(tzinfo=None) if line.time else latest
-        if not stretches or (time and latest and time - latest > draft.longest_pause):
+        if not stretches or (time and latest and time - latest > pause):
             stretches.append([])
         stretches[-1].append(line)
         latest = time

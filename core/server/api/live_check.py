@@ -15,7 +15,7 @@ from core.domain.checklists import Answer, Checklist, ChecklistEntry, ChecklistV
 from core.domain.dialogs import Dialog
 from core.domain.phrases import comparable
 from core.domain.records import Cutoffs
-from core.domain.rules import Evidence, Finding
+from core.domain.rules.base import Evidence, Finding
 from core.domain.verdicts import Outcome, Result, outcome_of
 from core.domain.waits import waits_in
 from core.judges.connections import open_hosted_judge, open_judge, usual_judge

@@ -10,7 +10,7 @@ from core.authoring.drafting import Suggestion, suggest_rewrite
 from core.authoring.properties import property_label, property_text
 from core.authoring.rule_texts import language_of_own_question, rule_sentence, setting_text
 from core.domain.checklists import Answer, Answerer, Criterion
-from core.domain.rules import Rule
+from core.domain.rules.base import Rule
 from core.judges.writer import open_writer
 from core.translations import _
 from core.translations.vocabulary import answer_name

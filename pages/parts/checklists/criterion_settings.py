@@ -9,7 +9,6 @@ import streamlit as st
 from core.authoring import edits, properties
 from core.authoring.properties import property_label
 from core.authoring.rule_edits import changes_for, example_rule, offered_rule
-from core.authoring.rule_kinds import WORDINGS
 from core.authoring.rule_texts import setting_text
 from core.domain.base import RefusedError
 from core.domain.checklists import About, Answerer, Criterion
@@ -74,7 +73,7 @@ def _summary(criterion: Criterion) -> str:
 
 
 def _is_about_nobody(criterion: Criterion) -> bool:
-    return criterion.rule is not None and "{who}" not in WORDINGS[criterion.rule.kind].blanks
+    return criterion.rule is not None and "{who}" not in criterion.rule.words.blanks
 
 
 def _meaning_fields(editor: Editor, criterion: Criterion) -> None:

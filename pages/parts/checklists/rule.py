@@ -10,10 +10,14 @@ from core.authoring import edits, field_texts, rule_texts
 from core.authoring.amounts import typed_limit
 from core.authoring.properties import property_label
 from core.authoring.rule_edits import example_on_field
-from core.authoring.rule_kinds import WORDINGS, limit_text
+from core.authoring.rule_kinds import limit_text
 from core.domain.base import RefusedError
 from core.domain.checklists import About, Answer, Criterion
-from core.domain.rules import AtMostMessages, FieldRule, NeverSays, Says, WaitRule
+from core.domain.rules import RULES
+from core.domain.rules.counts import CountRule
+from core.domain.rules.fields import FieldRule
+from core.domain.rules.phrases import PhraseRule
+from core.domain.rules.waits import WaitRule
 from core.results.rules import count_rule
 from core.translations import _, formats, pgettext
 from core.translations.vocabulary import field_name, field_value
@@ -25,7 +29,7 @@ _UNLABELLED: dict[str, Any] = {"label_visibility": "collapsed"}
 
 
 def kind_names() -> dict[str, str]:
-    return {kind: _(wording.title) for kind, wording in WORDINGS.items()}
+    return {rule.kind: _(rule.words.title) for rule in RULES}
 
 
 def edit_rule(editor: Editor, criterion: Criterion) -> None:
@@ -37,12 +41,12 @@ def edit_rule(editor: Editor, criterion: Criterion) -> None:
         line, below = st.container(horizontal=True, vertical_alignment="center"), st.container()
         blanks = _Blanks(editor, criterion, below)
         with line:
-            for words, blank, *_form in Formatter().parse(_(WORDINGS[rule.kind].blanks)):
+            for words, blank, *_form in Formatter().parse(_(rule.words.blanks)):
                 if words.strip():
                     st.markdown(words, width="content")
                 if blank:
                     getattr(blanks, blank)(rule)
-        if isinstance(rule, Says | NeverSays):
+        if isinstance(rule, PhraseRule):
             tip = _(
                 "Any one counts. Put “;” between them. “apolog*” finds all words that begin so."
             )
@@ -135,7 +139,7 @@ class _Blanks:
     def __init__(self, editor: Editor, criterion: Criterion, below: Any) -> None:
         self._editor, self._criterion, self._below = editor, criterion, below
 
-    def who(self, rule: WaitRule | Says | NeverSays) -> None:
+    def who(self, rule: WaitRule | PhraseRule) -> None:
         names = {
             About.DIALOG: _("The bot or an agent"),
             About.BOT: pgettext("who", "The bot"),
@@ -165,11 +169,11 @@ class _Blanks:
         )
         st.checkbox(_("count working hours only"), **ticked)
 
-    def phrases(self, rule: Says | NeverSays) -> None:
+    def phrases(self, rule: PhraseRule) -> None:
         self._text(_("Words or phrases"), rule_texts.rule_value(rule), None, "stretch")
 
-    def count(self, rule: AtMostMessages) -> None:
-        self._text(_("Number of messages"), str(rule.at_most_messages), None, 100)
+    def count(self, rule: CountRule) -> None:
+        self._text(_(rule.words.label), str(rule.limit), None, 100)
 
     def field(self, rule: FieldRule) -> None:
         def use(name: str) -> None:

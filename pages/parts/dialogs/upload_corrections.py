@@ -10,7 +10,7 @@ from core.domain.dialogs import Role
 from core.importing.corrections import CorrectableUpload
 from core.importing.formats.tables import ROWS_SEARCHED_FOR_HEADER
 from core.importing.layouts.choosing import LAYOUTS
-from core.importing.mapping import NO_HEADER, LayoutName, Mapping, Meaning, SpeakerChoice
+from core.importing.mapping import NO_HEADER, Mapping, Meaning, SpeakerChoice
 from core.translations import _, pgettext
 from core.translations.vocabulary import role_name
 from pages.parts.text import plain, shortened
@@ -214,7 +214,7 @@ class Corrections:
                 )
 
 
-def meanings_in(layout: LayoutName) -> list[Meaning]:
+def meanings_in(layout: str) -> list[Meaning]:
     return [Meaning.FIELD, Meaning.IGNORE, *LAYOUTS[layout].MEANINGS, *_OF_A_DIALOG]
 
 
