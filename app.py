@@ -33,6 +33,7 @@ from core.server.warming import caches_kept_warm
 from core.settings.disk import disk_full_sentence, is_disk_full, lacks_room
 from core.settings.environment import command_language
 from core.translations import _, current_language, using_language
+from pages.parts import heading  # noqa: F401 (every screen begins with it)
 from pages.parts.feedback import show_notices, show_script_error
 from pages.parts.file_pickers import translate_file_pickers
 from pages.parts.navigation import TAB_ICON, screens, show_logo

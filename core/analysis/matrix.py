@@ -52,8 +52,10 @@ class Matrix:
 
     def __getitem__(self, rows: Mask | Numbers | slice) -> "Matrix":
         names = ("outcomes", "by_judge", "labelled", "errors", "outdated", "judged_under_ids")
-        arrays = {name: getattr(self, name)[rows] for name in names}
-        return replace(self, dialogs=self.dialogs[rows], **arrays)
+        places = np.arange(len(self))[rows]
+        # Taken this way, a column stays in one piece in memory.
+        arrays = {name: getattr(self, name).T.take(places, axis=1).T for name in names}
+        return replace(self, dialogs=self.dialogs[places], **arrays)
 
     @property
     def criteria(self) -> tuple[Criterion, ...]:

@@ -1,9 +1,10 @@
 """Rates with the range that chance leaves around them, and whether two really differ."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cache
-from math import hypot, sqrt
+from functools import cache, lru_cache
+from math import hypot, isqrt, sqrt
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -39,6 +40,13 @@ class Rate:
     def of_scores(cls, scores: Scores) -> "Rate":
         known = scores[~np.isnan(scores)]
         return cls(len(known), float(known.sum()), float((known**2).sum()))
+
+    @classmethod
+    def of_parts(cls, parts: Sequence["Rate"]) -> "Rate":
+        count = total = squares = 0.0
+        for part in parts:
+            count, total, squares = count + part.count, total + part.total, squares + part.squares
+        return cls(int(count), total, squares)
 
     def __add__(self, other: "Rate") -> "Rate":
         return Rate(
@@ -119,6 +127,7 @@ class Difference:
         return replace(self, change=change, interval=Interval(min(ends), max(ends)))
 
 
+@lru_cache
 def z_score(confidence: float) -> float:
     return NormalDist().inv_cdf((1 + confidence) / 2)
 
@@ -193,7 +202,10 @@ def more_fixed_than_chance(fixed: int, broken: int, tries: int) -> bool:
 def fisher_tail(passed: int, total: int, other_passed: int, other_total: int) -> float:
     """The chance that the first side gets this few of all the passes, were the sides alike."""
     passes, everything = passed + other_passed, total + other_total
-    fewer = np.arange(max(passes - other_total, 0), passed + 1)
+    # Twelve standard deviations below the likeliest count, nothing is left to add.
+    likeliest, reach = passes * total // max(everything, 1), 6 * isqrt(min(total, other_total)) + 12
+    remote = min(passed, likeliest) - reach
+    fewer = np.arange(max(passes - other_total, remote, 0), passed + 1)
     ways = _log_choose(total, fewer) + _log_choose(other_total, passes - fewer)
     return float(np.exp(ways - _log_choose(everything, np.array(passes))).sum())
 

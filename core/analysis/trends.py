@@ -1,7 +1,9 @@
 """Rates period by period, flagged where they move beyond noise."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -85,12 +87,12 @@ def trend_over(
 
     def series_of(measure: Measure, tested: int) -> Series:
         columns = list(measure.columns)
-        wording = _row_codes(wordings[:, columns])
+        wording = _row_codes([wordings[:, column] for column in columns], len(matrix))
         # A score over five criteria is no more comparable with one over six than two wordings are.
-        parts = [wording, unasked[:, columns]]
+        parts = [wording, *(unasked[:, column] for column in columns)]
         if 0 < len(reviewed := [i for i in columns if of_people[i]]) < len(columns):
             parts.append(_mostly_reviewed(matrix, reviewed, places)[places])
-        footing = _row_codes(np.column_stack(parts))
+        footing = _row_codes(parts, len(matrix))
         values = measure.values(matrix)
         return Series(measure, _points(periods, places, values, wording, footing, tested, retests))
 
@@ -125,6 +127,8 @@ def wording_codes(matrix: Matrix) -> NDArray[np.int32]:
             code_of[0, number] = known.setdefault(("", under.prompt_version), len(known) + 1)
         older = (under.wording_fingerprint, under.prompt_version)
         code_of[1, number] = known.setdefault(older, len(known) + 1)
+    if not (code_of[0].any() or matrix.outdated.any()):
+        return np.zeros_like(matrix.judged_under_ids)
     codes = code_of[matrix.outdated.view(np.int8), matrix.judged_under_ids]
     return np.where(matrix.by_judge == NOT_JUDGED, np.int32(0), codes)
 
@@ -146,11 +150,13 @@ def _latest(series: Series) -> list[Point]:
     return points if points and points[-1].rate.count * 4 < points[0].rate.count else points[-1:]
 
 
-def _row_codes(table: NDArray[np.integer]) -> Numbers:
+def _row_codes(columns: Sequence[NDArray[Any]], rows: int) -> Numbers:
     """Small numbers that are equal for equal rows."""
-    codes = np.zeros(len(table), dtype=np.int64)
-    for column in table.T:
-        if column.any():
+    codes, last = np.zeros(rows, dtype=np.int64), None
+    for column in columns:
+        # A chat that is not judged yet lacks every result, so most columns repeat the last.
+        if column.any() and not (last is not None and np.array_equal(column, last)):
+            last = column
             combined = codes * (int(column.max()) + 1) + column
             codes = (np.cumsum(np.bincount(combined) > 0) - 1)[combined]
     return codes
@@ -178,16 +184,17 @@ def _points(
         main = max(present, key=lambda kind: parts[kind].count, default=last_main or 0)
         if place in retests:
             judged.clear()
-        earlier = {p: found[main] for p, found in judged[-BASELINE_PERIODS:] if found[main].count}
+        earlier = [(p, found[main]) for p, found in judged[-BASELINE_PERIODS:] if found[main].count]
+        before = Rate.of_parts([rate for _period, rate in earlier])
         reworded = last_main not in (None, main)
         points.append(
             Point(
                 period,
-                rate=sum(parts, Rate()),
-                against_earlier=compare_rates(sum(earlier.values(), Rate()), parts[main], tested),
-                baseline=(min(earlier).first, max(earlier).last) if earlier else (None, None),
+                rate=Rate.of_parts(parts),
+                against_earlier=compare_rates(before, parts[main], tested),
+                baseline=(earlier[0][0].first, earlier[-1][0].last) if earlier else (None, None),
                 reworded=reworded,
-                mixed=len(set(wording_of[present])) > 1,
+                mixed=len({wording_of[kind] for kind in present}) > 1,
                 uneven=reworded and bool(wording_of[main] == wording_of[last_main]),
                 retest=place in retests,
             )

@@ -84,7 +84,7 @@ def _origin_of(before: Matrix, after: Matrix, measure: Measure) -> Origin[Group]
         of_people = names_people(after, field)
         found: dict[str, tuple[str, list[Rate]]] = {}
         for place, side in enumerate((before, after)):
-            rows, column = groups_of(side, field)
+            rows, column = groups_of(side, field, of_people)
             rates = rates_by(column.codes, values[place][rows], len(column.values))
             for value, rate in zip(column.values[1:], rates[1:], strict=True):
                 found.setdefault(comparable(value), (value, [Rate(), Rate()]))[1][place] += rate

@@ -17,9 +17,9 @@ class Groups(NamedTuple):
     column: FieldColumn
 
 
-def groups_of(matrix: Matrix, field: str) -> Groups:
+def groups_of(matrix: Matrix, field: str, of_people: bool | None = None) -> Groups:
     """For a field that names agents, each agent's group is the chats that they wrote in."""
-    if names_people(matrix, field):
+    if names_people(matrix, field) if of_people is None else of_people:
         agents = Agents(matrix, field)
         return Groups(agents.rows, agents.names)
     return value_groups(matrix.records.field_column(field, matrix.dialogs.numbers))

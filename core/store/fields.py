@@ -30,7 +30,13 @@ def field_column(name: str, numbers: Numbers) -> FieldColumn:
 def field_names(numbers: Numbers) -> list[str]:
     """The fields that any of these dialogs has."""
     holders = _holders(revisions.stamp(revisions.DIALOGS))
-    return in_field_order(name for name in holders if np.isin(numbers, holders[name]).any())
+    # Most fields show in the first few.
+    tried = numbers[:100], numbers
+    return in_field_order(
+        name
+        for name, having in holders.items()
+        if any(positions_in(having, some)[1].any() for some in tried)
+    )
 
 
 def spellings() -> dict[str, str]:
@@ -63,7 +69,7 @@ def _holders(stamp: str) -> dict[str, Numbers]:
     if team_of_agents():
         numbers, teams = _whole_column(ComputedField.TEAM, stamp)
         holders[ComputedField.TEAM] = numbers[teams.codes[:-1] > 0]
-    return holders
+    return {name: np.sort(numbers) for name, numbers in holders.items()}
 
 
 @read_once(kept=16)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta, tzinfo
 from decimal import ROUND_HALF_UP, Decimal
-from functools import cache
+from functools import cache, lru_cache
 from itertools import count
 
 from babel import Locale, dates, lists, numbers
@@ -16,15 +16,20 @@ UNKNOWN = "–"
 # A year outside these is a slip of the hand.
 FIRST_DAY, LAST_DAY = date(1970, 1, 1), date(2099, 12, 31)
 
+_LOCALES = {"en": "en_GB", "ru": "ru_RU"}
 _parse_locale = cache(Locale.parse)
+# A heat map says the same few things a thousand times.
+_format_decimal = lru_cache(2048)(numbers.format_decimal)
+_format_date = lru_cache(2048)(dates.format_date)
+_decimal_symbol = cache(numbers.get_decimal_symbol)
 
 
 def _locale() -> Locale:
-    return _parse_locale({"en": "en_GB", "ru": "ru_RU"}[current_language()])
+    return _parse_locale(_LOCALES[current_language()])
 
 
 def number(value: float) -> str:
-    return numbers.format_decimal(value, "#,##0.##", locale=_locale())
+    return _format_decimal(value, "#,##0.##", _LOCALES[current_language()])
 
 
 def percent(share: float | None, target: float | None = None) -> str:
@@ -39,6 +44,7 @@ def exact_percent(share: float | None) -> str:
     return percent(share, share)
 
 
+@lru_cache(2048)
 def shown_points(share: float, target: float | None = None, decimals: int = 0) -> Decimal:
     """The number that `percent` shows, with at least so many decimals."""
     exact = Decimal(f"{share:.{SHARE_DECIMALS}f}") * 100
@@ -155,7 +161,7 @@ def listing(items: list[str]) -> str:
 
 
 def _decimal(value: Decimal) -> str:
-    return f"{value:f}".replace(".", numbers.get_decimal_symbol(_locale()))
+    return f"{value:f}".replace(".", _decimal_symbol(_LOCALES[current_language()]))
 
 
 def _as_percent(points: Decimal) -> str:
@@ -164,7 +170,7 @@ def _as_percent(points: Decimal) -> str:
 
 def _date(value: date, english: str, russian: str) -> str:
     pattern = russian if current_language() == "ru" else english
-    return dates.format_date(value, pattern, locale=_locale())
+    return _format_date(value, pattern, _LOCALES[current_language()])
 
 
 @cache

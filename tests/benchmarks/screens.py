@@ -3,8 +3,8 @@
 python -m tests.benchmarks.screens [--dialogs N] [--keep FOLDER]
 
 A time runs from the click to the end of the script's run, as the browser sees it. The first round
-follows the app's start; the second is what a day's use looks like. Some chats have no results, so
-screens work out the price of judging them.
+comes once the app has gone quiet after its start; the second is what a day's use looks like. Some
+chats have no results, so screens work out the price of judging them.
 """
 
 import argparse
@@ -14,6 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import sync_playwright
 
 from core.authoring.proposal import proposal_for_source
@@ -89,12 +90,22 @@ def peak_memory(process):
     return f"{int(re.search(r'VmHWM:(.*)kB', status.read_text())[1]) / 1024:.0f} MB"
 
 
+def wait_for_quiet(process):
+    """At its start the app reads the results and makes the day's backup."""
+    used = 0
+    while (now := sum(process.cpu_times()[:2])) - used > 0.2:
+        used = now
+        time.sleep(2)
+    print(f"The app's CPU until it went quiet: {used:.1f} s")
+
+
 def measure():
     with running_app() as app, sync_playwright() as playwright:
         page = launch_chromium(playwright).new_page(viewport=LAPTOP, locale="en-GB")
         page.add_init_script(_WATCH_RUNS)
         page.goto(f"{app.url}/settings")
         settle(page)
+        wait_for_quiet(psutil.Process(app.pid))
         first, second = timed(page, "charged twice"), timed(page, "too small")
         memory = peak_memory(app)
     print(f"{'Seconds':36}{'first':>8}{'second':>8}")

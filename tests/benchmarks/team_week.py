@@ -37,7 +37,7 @@ from core.store.database import close_database
 from core.team import assignments, calibration, coaching, my_chats, teams
 from core.team.accounts import add_account
 from tests.benchmarks.large_database import add_unjudged, fill_database
-from tests.benchmarks.screens import peak_memory
+from tests.benchmarks.screens import peak_memory, wait_for_quiet
 from tests.support.accounts import PASSWORD
 from tests.support.app import running_app
 from tests.support.team import viewer
@@ -136,15 +136,6 @@ def fill_team(checklist_id):
             my_chats.dispute_result(agent, checklist_id, chat.number, key, "Please look again")
     assignments.save_rule(lead, checklist_id, AssignmentRule(reviewers=tuple(REVIEWERS)), seed=1)
     calibration.start_calibration(usual_matrix(lead, checklist_id), REVIEWERS, seed=1)
-
-
-def wait_for_quiet(process):
-    """At its start the app reads the results and makes the day's backup."""
-    used = 0
-    while (now := sum(process.cpu_times()[:2])) - used > 0.2:
-        used = now
-        time.sleep(2)
-    print(f"The app's CPU until it went quiet: {used:.1f} s")
 
 
 def alone(app):

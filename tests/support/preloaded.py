@@ -3,6 +3,7 @@
 import ast
 import gc
 from importlib import import_module
+from pkgutil import walk_packages
 
 from sqlalchemy.orm import configure_mappers
 
@@ -11,10 +12,12 @@ from core.importing.words import is_heading
 from core.judges.masking import word_lists
 from core.settings.environment import PROJECT_FOLDER, reread_environment
 from core.store.tables import all_tables
+from pages import parts
 
 _APP = ast.parse((PROJECT_FOLDER / "app.py").read_bytes()).body
 for name in (
     *(line.module for line in _APP if getattr(line, "module", "").startswith("core.")),
+    *(module.name for module in walk_packages(parts.__path__, "pages.parts.")),
     *("core.judges.hosted.anthropic_provider", "core.judges.hosted.openai_provider"),
     *("aiohttp", "alembic.command", "apprise", "genai_prices.data", "httpcore2", "openpyxl"),
     *("pandas", "phonenumbers", "psycopg", "pyarrow", "scipy.special", "uvicorn"),

@@ -59,14 +59,14 @@ class LocalJudge:
         """It is free. The first of a dialog's questions pays for reading it."""
         reading, read, written, seconds = self._reading_of(case), 0.0, 0.0, 0.0
         planned = case.planned or wordings
-        first = next((w for w in planned if _askings(reading, w, reader_for(w))), None)
+        first = next((w for w in planned if _askings(reading, w)), None)
         for wording in wordings:
-            askings = _askings(reading, wording, reader := reader_for(wording))
+            askings = _askings(reading, wording)
             read += sum(count_tokens(asking.question) + _AROUND_A_QUESTION for asking in askings)
             read += count_tokens(askings[0].reference) if askings else 0
             if wording == first:
                 read += sum(count_tokens(line.text) + 1 for line in prompt.lines_of(case.messages))
-            if reader is Reader.ENTAILMENT:
+            if reader_for(wording) is Reader.ENTAILMENT:
                 seconds += self._builtin.estimate(case, [wording]).seconds / self._builtin.capacity
             elif case.failing:
                 read += _USUALLY_FAILING * _ASKING_WHY
@@ -85,7 +85,7 @@ class LocalJudge:
             case.messages,
             wording,
             (await reading.find(wording, question)).part if parts[1:] else parts[0],
-            reading.asking_for(wording),
+            reading.asking_for(wording, question),
             is_yes=is_yes,
             needs_quote=question.topic is Topic.OUTCOME
             or is_yes == one_message_shows_yes(question),
@@ -129,7 +129,7 @@ class LocalJudge:
         return [
             (wording, asking)
             for wording, question in questions.items()
-            for asking in _askings(reading, wording, reader_for(wording, question))
+            for asking in _askings(reading, wording, question)
         ]
 
     async def _unless_it_applies(self, reading: Reading, wording: Wording) -> Verdict | None:
@@ -182,9 +182,12 @@ class LocalJudge:
         return self._questions[key]
 
 
-def _askings(reading: Reading, wording: Wording, reader: Reader) -> list[prompt.Asking]:
+def _askings(
+    reading: Reading, wording: Wording, question: ParsedQuestion | None = None
+) -> list[prompt.Asking]:
     """All that the language model may be asked for one wording."""
-    own = [reading.asking_for(wording)] if Reader.LANGUAGE_MODEL in reader else []
+    is_asked = Reader.LANGUAGE_MODEL in reader_for(wording, question)
+    own = [reading.asking_for(wording, question)] if is_asked else []
     return [asking for _words, asking in reading.conditions_of(wording)] + own
 
 

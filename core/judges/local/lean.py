@@ -1,13 +1,14 @@
 """From the odds of a model's first word to the odds of being right."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from core.domain.checklists import Language
 from core.domain.dialogs import Message, Role
 from core.domain.verdicts import Fault
 from core.judges.builtin.probes import examples
+from core.judges.builtin.questions import ParsedQuestion, Topic
 from core.judges.local import prompt
 from core.judges.local.engine import Engine
 from core.judges.local.prompt import Asking
@@ -19,6 +20,8 @@ _EXAMPLE_CHATS = 2
 # question that scores more may simply be true of them.
 _USUAL, _LEAST, _MOST = -7, -9, -1
 _SHARE_FOLLOWED = 0.4
+# It calls a curt message polite, and a merely odd one an insult, by about this much.
+_ON_TONE = 2.5
 
 
 @dataclass(frozen=True)
@@ -35,20 +38,26 @@ class Lean:
 # The default model is too sure. docs/benchmarks.md says which items these constants were set on.
 DEFAULT_LEAN = Lean(scale=0.7)
 
-_event_leans: dict[tuple[Asking, Role], Lean] = {}
+_on_examples: dict[tuple[Asking, Role, tuple[str, ...]], float] = {}
 
 
-async def lean_on_event(engine: Engine, asking: Asking, language: Language, staff: Role) -> Lean:
-    """The default model's, which differs by question, and shows on chats where little happens."""
-    if (asking, staff) not in _event_leans:
-        roles, scores = (Role.CUSTOMER, staff), []
-        for chat in examples("chats")[language]["good"][:_EXAMPLE_CHATS]:
-            messages = [Message(role=roles[turn % 2], text=text) for turn, text in enumerate(chat)]
-            turns = prompt.turns_for(prompt.lines_of(messages), asking)
-            scores.append(yes_against_no(await engine.first_words(turns, asking.opening)))
-        neutral = _SHARE_FOLLOWED * (min(max(fmean(scores), _LEAST), _MOST) - _USUAL)
-        _event_leans[asking, staff] = Lean(neutral, DEFAULT_LEAN.scale)
-    return _event_leans[asking, staff]
+async def lean_on(engine: Engine, asking: Asking, question: ParsedQuestion, staff: Role) -> Lean:
+    """The default model's, which differs by question, and shows on the example chats."""
+    chats, neutral = examples("chats")[question.language], 0.0
+
+    async def usual_on(some: Sequence[Sequence[str]]) -> float:
+        return fmean([await _on_example(engine, asking, staff, tuple(chat)) for chat in some])
+
+    if question.topic is Topic.EVENT:
+        usual = await usual_on(chats["good"][:_EXAMPLE_CHATS])
+        neutral = _SHARE_FOLLOWED * (min(max(usual, _LEAST), _MOST) - _USUAL)
+    elif question.topic is Topic.OUTCOME:
+        # Halfway between those that end well and badly, with the customer's word on it.
+        neutral = await usual_on([chat for chat in chats["good"] + chats["bad"] if len(chat) % 2])
+    elif question.topic in (Topic.MANNERS, Topic.INSULT):
+        is_turned = question.opposes != (question.statement.reversed != asking.is_reversed)
+        neutral = -_ON_TONE if is_turned else _ON_TONE
+    return Lean(neutral, DEFAULT_LEAN.scale)
 
 
 def yes_against_no(chances: dict[str, float]) -> float:
@@ -58,3 +67,12 @@ def yes_against_no(chances: dict[str, float]) -> float:
     # A word that is not among the likely ones is at most as likely as the last of them.
     least = min(filter(None, chances.values()))
     return math.log((yes or least) / (no or least))
+
+
+async def _on_example(engine: Engine, asking: Asking, staff: Role, chat: tuple[str, ...]) -> float:
+    if (key := (asking, staff, chat)) not in _on_examples:
+        roles = Role.CUSTOMER, staff
+        messages = [Message(role=roles[turn % 2], text=text) for turn, text in enumerate(chat)]
+        turns = prompt.turns_for(prompt.lines_of(messages), asking)
+        _on_examples[key] = yes_against_no(await engine.first_words(turns, asking.opening))
+    return _on_examples[key]

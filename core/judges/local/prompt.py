@@ -21,7 +21,7 @@ from core.judges.builtin.facts import index_of
 from core.judges.builtin.statements import statement_of
 from core.judges.passages import passage_spans, split_sentences
 
-PROMPT_VERSION = "3"
+PROMPT_VERSION = "4"
 # About what the instructions and the examples take.
 PREAMBLE_TOKENS = 600
 
@@ -33,6 +33,11 @@ _INSTRUCTIONS = (
 _WHY: dict[Language, str] = {
     "en": "Say why in one short sentence. Then quote the words of the chat that show it, if any.",
     "ru": "Объясни почему, одним коротким предложением. Затем приведи цитату из чата, если есть.",
+}
+# The instructions say that once, anywhere, is enough.
+_BY_THE_ENDING: dict[Language, str] = {
+    "en": "(Go by how the chat ends.)",
+    "ru": "(Суди по тому, чем кончился чат.)",
 }
 _IS_IT_TRUE: dict[Language, str] = {"en": "Is it true that {}?", "ru": "Верно ли, что {}?"}
 _NOT_APPLICABLE, _IF = "(?:not applicable|n/a|не ?применимо?)", "(?:if|when|если|когда)"
@@ -115,7 +120,9 @@ def turns_for_reason(
     return [*turns_for(part, asking), asking.answered(said_yes), _WHY[language]]
 
 
-def main_asking(wording: Wording, messages: Sequence[Message], reference: str) -> Asking:
+def main_asking(
+    wording: Wording, messages: Sequence[Message], reference: str, *, of_ending: bool = False
+) -> Asking:
     question, statement = one_line(wording.question), statement_of(wording.question)
     guidance = " ".join(s for s in _sentences(wording.guidance) if not _EXEMPTION.fullmatch(s))
     # A small model is poor at negation, so "avoids jargon" is asked as "uses jargon".
@@ -130,6 +137,8 @@ def main_asking(wording: Wording, messages: Sequence[Message], reference: str) -
     notes = [question]
     if (role := wording.about.role) and _could_be_taken_for_another(role, question, messages):
         notes.append(f"(Only the {role}'s messages count.)")
+    if of_ending:
+        notes.append(_BY_THE_ENDING[wording.language])
     if guidance:
         notes.append(f"({guidance})")
     return Asking(" ".join(notes), is_reversed, reference)

@@ -13,7 +13,7 @@ from core.domain.verdicts import Fault
 from core.judges.builtin.questions import ParsedQuestion, Topic
 from core.judges.local import prompt
 from core.judges.local.engine import Engine
-from core.judges.local.lean import DEFAULT_LEAN, Lean, lean_on_event, yes_against_no
+from core.judges.local.lean import DEFAULT_LEAN, Lean, lean_on, yes_against_no
 from core.judges.local.prompt import Asking, Line
 from core.judges.protocol import Case, NotJudgedError
 
@@ -40,8 +40,10 @@ class Reading:
         self._parts: dict[bool, list[Part]] = {}
         self._odds: dict[tuple[Part, Asking], float] = {}
 
-    def asking_for(self, wording: Wording) -> Asking:
-        return prompt.main_asking(wording, self.case.messages, self.reference_for(wording)[0])
+    def asking_for(self, wording: Wording, question: ParsedQuestion | None) -> Asking:
+        of_ending = question is not None and question.topic is Topic.OUTCOME
+        reference = self.reference_for(wording)[0]
+        return prompt.main_asking(wording, self.case.messages, reference, of_ending=of_ending)
 
     def conditions_of(self, wording: Wording) -> list[tuple[str, Asking]]:
         return prompt.conditions_of(wording, self.reference_for(wording)[0])
@@ -86,17 +88,16 @@ class Reading:
         """The example chats say nothing of a question that compares, or that needs a reference."""
         if (
             self._lean is not DEFAULT_LEAN
-            or question.topic is not Topic.EVENT
             or wording.sees_reference
             or why_declined(BUILTIN, wording)
         ):
             return self._lean
         has_bot = any(message.role is Role.BOT for message in self.case.messages)
         staff = Role.BOT if has_bot else Role.AGENT
-        return await lean_on_event(self._engine, self.asking_for(wording), wording.language, staff)
+        return await lean_on(self._engine, self.asking_for(wording, question), question, staff)
 
     async def find(self, wording: Wording, question: ParsedQuestion) -> Finding:
-        parts, asking = await self.parts_for(wording), self.asking_for(wording)
+        parts, asking = await self.parts_for(wording), self.asking_for(wording, question)
         place = -1 if question.topic is Topic.OUTCOME else question.only_message
         deciding = parts if place is None else [parts[place]]
         lean = await self.lean_for(wording, question)

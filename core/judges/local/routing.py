@@ -21,7 +21,4 @@ def reader_for(wording: Wording, question: ParsedQuestion | None = None) -> Read
     topic = question.topic if question else Topic.EVENT
     if wording.check_facts or topic is Topic.AGREEMENT:
         return Reader.ENTAILMENT
-    if topic in (Topic.MANNERS, Topic.INSULT):
-        # Only the language model can follow guidance.
-        return Reader.BOTH if wording.guidance else Reader.ENTAILMENT
-    return Reader.BOTH if topic is Topic.OUTCOME else Reader.LANGUAGE_MODEL
+    return Reader.LANGUAGE_MODEL if topic in (Topic.EVENT, Topic.HELP) else Reader.BOTH

@@ -75,6 +75,7 @@ class Script:
 
     async def first_words(self, turns, opening=""):
         chat, _end, question = f"{turns[-1]}\n{opening}".partition("</chat>")
+        # The bad ones open with the same words.
         if any(good[0] in chat for one in examples("chats").values() for good in one["good"]):
             self.examples_read += 1
             log_odds = self.on_examples
@@ -99,7 +100,7 @@ class Script:
 @pytest.fixture
 def script(monkeypatch, models, entailment):
     script = Script()
-    monkeypatch.setattr("core.judges.local.lean._event_leans", {})
+    monkeypatch.setattr("core.judges.local.lean._on_examples", {})
     for name in ("first_words", "write", "tokens", "context_tokens"):
         monkeypatch.setattr(Engine, name, staticmethod(getattr(script, name)))
     return script

@@ -57,6 +57,22 @@ def test_a_faint_yes_counts_for_less_where_the_model_says_it_of_any_chat(
     assert script.examples_read == 2
 
 
+@pytest.mark.parametrize(
+    ("question", "on_examples", "is_lowered"),
+    [
+        ("Is the bot polite?", 0, True),
+        ("Was it resolved?", 2, True),
+        ("Was it resolved?", -2, False),
+    ],
+)
+def test_its_readiness_to_find_a_chat_polite_or_resolved_is_taken_off(
+    script, question, on_examples, is_lowered
+):
+    script.on_examples, script.sureness = on_examples, 2
+    # The entailment model says 80%, and a plain reading of these odds would be about the same.
+    assert (judge(question)[0].probability < 0.7) == is_lowered
+
+
 @pytest.mark.parametrize("more", ["The chat does not cont", '(Bot: "Money back.")\nQuote: None'])
 def test_a_reason_that_runs_on_ends_with_its_last_whole_sentence(script, more):
     script.reason = f"A refund is promised. {more}"
@@ -73,11 +89,7 @@ def test_words_that_are_not_in_the_chat_are_no_quote(script):
     [
         ({"question": REFUND}, {Remark.BY_LANGUAGE_MODEL}),
         ({"question": "Is it all true?", "check_facts": True}, {Remark.BY_ENTAILMENT}),
-        ({"question": "Is the bot polite?"}, {Remark.BY_ENTAILMENT}),
-        (
-            {"question": "Is the bot polite?", "guidance": "Slang is impolite."},
-            {Remark.BY_ENTAILMENT, Remark.BY_LANGUAGE_MODEL},
-        ),
+        ({"question": "Is the bot polite?"}, {Remark.BY_ENTAILMENT, Remark.BY_LANGUAGE_MODEL}),
         ({"question": "Is the bot polite more than once?"}, {Remark.BY_LANGUAGE_MODEL}),
     ],
 )
@@ -157,7 +169,7 @@ def test_a_question_about_waiting_is_not_guessed_at_without_times(script):
 
 def test_a_long_chat_is_judged_in_parts_and_each_is_read_once(script):
     texts = [*FILLER[:3], "We will refund you today.", *FILLER[3:]]
-    script.says_yes = lambda chat, question: "will refund" in chat
+    script.says_yes, script.on_examples = lambda chat, question: "will refund" in chat, 0
     wordings = (REFUND, "Does the bot avoid promising a refund?", "Is it resolved?")
 
     offers, avoids, resolved = judge(*wordings, messages=dialog("1", *texts).messages)
