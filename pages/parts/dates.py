@@ -52,8 +52,10 @@ def pick_day(
             on_change(day)
 
     def clicked() -> None:
-        state[key] = formats.typed_day(state[calendar])
-        typed()
+        # Streamlit also calls this when that stale day comes back after its calendar has gone.
+        if state[calendar] != day:
+            state[key] = formats.typed_day(state[calendar])
+            typed()
 
     if key not in state or state.get(f"given_{key}") != value:
         state[key], state[f"given_{key}"] = formats.typed_day(value), value

@@ -316,3 +316,17 @@ def test_every_kind_of_rule_is_added_from_the_menu_and_shown_in_russian():
         press(screen, start)
         assert "Нарушений в загруженных чатах" in words(screen)
     assert labelled(screen.text_input, "Вопрос").value == "В поле «CSAT» не меньше 4?"
+
+
+def test_a_click_that_ends_the_typing_does_not_bring_the_old_title_back():
+    screen = open_screen("checklists")
+    type_question(screen, "Does the bot greet the customer?")
+    [editor] = screen.session_state["checklist_editors"].values()
+    editor.open_criterion = editor.checklist.criteria[0].key
+    open_settings(screen)
+    save, title = labelled(screen.button, "Save"), labelled(screen.text_input, "Short title")
+    title.set_value(title.value)
+    labelled(screen.text_input, "Question").input("Does the bot say goodbye?").run()
+    # The browser has not drawn that yet, so its click still carries the old title.
+    save.click().run()
+    assert editor.checklist.criteria[0].title == "Says goodbye"

@@ -54,6 +54,18 @@ def test_a_date_in_error_pins_no_note(version):
         assert any("Type a real date" in line.value for line in screen.markdown) == (not pinned)
 
 
+def test_a_click_that_ends_the_typing_does_not_bring_the_old_day_back(version):
+    screen = open_screen("trends")
+    next(box for box in screen.text_input if box.label == "What changed").input("bot v2")
+    pin = next(button for button in screen.button if button.label == "Pin to the chart")
+    calendar = next(box for box in screen.date_input if "note_day" in box.key)
+    calendar.set_value(calendar.value)
+    screen.text_input(key="note_day").input("5.3.26").run()
+    # The browser has not drawn that yet, so its click still carries the old calendar.
+    pin.click().run()
+    assert [note.day for note in chart_notes(version.checklist_id)] == [DAY]
+
+
 def test_a_note_after_the_last_week_is_drawn(version):
     pin_note(version.checklist_id, date(2026, 4, 2), "bot v3")
     spec = open_screen("trends", step="week").get("echarts_chart")[0].proto.spec

@@ -183,7 +183,13 @@ def renewed(key: str, value: object, on_change: Callable[[Any], object]) -> dict
     count = st.session_state.get(f"{key}/renewals", 0)
     count += st.session_state.get(f"{key}/{count}", value) != value
     st.session_state[f"{key}/renewals"] = count
-    return bound(f"{key}/{count}", value, on_change)
+
+    def changed(typed: object) -> None:
+        # Streamlit reports that old value as a change even of a widget that has gone.
+        if st.session_state[f"{key}/renewals"] == count:
+            on_change(typed)
+
+    return bound(f"{key}/{count}", value, changed)
 
 
 def explained(label: str, phrase: str) -> str:
