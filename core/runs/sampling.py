@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from core.analysis.matrix import Matrix, sources_in
 from core.domain.arrays import Mask, Numbers
 from core.domain.checklists import Criterion
-from core.domain.runs import Sample
+from core.domain.filters import DialogFilter
+from core.domain.runs import RunOrigin, RunState, Sample
 from core.store.runs import list_runs
 from core.translations import _, formats
 
@@ -45,9 +47,7 @@ def cells_drawn(started_at: Numbers, criteria: Sequence[Criterion], sample: Samp
 
 def sample_note(matrix: Matrix) -> SampleNote | None:
     """Set when a run on these sources took a sample, and the rest has not been judged since."""
-    sources = set(sources_in(matrix))
-    runs = list_runs(matrix.version.checklist_id, judge=matrix.judge, only_samples=True)
-    if not any(sources & set(run.request.dialogs.source_ids or sources) for run in runs):
+    if not _sampled_sources(matrix):
         return None
     for_judge = matrix.for_judge
     # Critical criteria may have run on every dialog, so the others show what was sampled.
@@ -56,3 +56,22 @@ def sample_note(matrix: Matrix) -> SampleNote | None:
     left = cells.any(axis=1) & ~(cells & (matrix.verdicts | matrix.errors)).any(axis=1)
     total = int(np.count_nonzero(cells.any(axis=1)))
     return SampleNote(total - int(np.count_nonzero(left)), total) if left.any() else None
+
+
+def _sampled_sources(matrix: Matrix) -> set[int]:
+    """Once a source has been judged whole, the chats that come later are only waiting."""
+    listed = partial(list_runs, matrix.version.checklist_id, judge=matrix.judge)
+    if not (samples := listed(only_samples=True)):
+        return set()
+    whole = [
+        run
+        for origin in (RunOrigin.APP, RunOrigin.COMMAND)
+        for run in listed(origin=origin, states=[RunState.DONE])
+        if not (run.request.sample or run.request.criteria)
+        and run.request.dialogs == DialogFilter(source_ids=run.request.dialogs.source_ids)
+    ]
+    sources, sampled = set(sources_in(matrix)), set[int]()
+    for run in sorted([*samples, *whole], key=lambda run: run.id):
+        its = sources & set(run.request.dialogs.source_ids or sources)
+        sampled = sampled | its if run.request.sample else sampled - its
+    return sampled

@@ -97,6 +97,8 @@ def test_results_are_marked_as_a_sample_until_the_rest_is_judged(provider):
     assert sample_note(load_matrix(OWNER, version, JUDGE, DialogFilter())) == SampleNote(3, 12)
     run_here(version)
     assert sample_note(load_matrix(OWNER, version, JUDGE, DialogFilter())) is None
+    store_dialogs([dialog("next week")])
+    assert sample_note(load_matrix(OWNER, version, JUDGE, DialogFilter())) is None
 
 
 def test_the_preview_is_what_is_sent_with_contacts_hidden(provider):
