@@ -98,6 +98,7 @@ headings:
   message_id: ["{message}{id}|{id}{message}|statusid"]
   reply_to: ["(in)?(replyto|responseto|repliedto)({message}|status)?{id}?|parent{message}?{id}?|{id}?(в)?ответна{message}?{id}?|{id}родител[а-я]+"]
   parent: ["parent{message}?{id}?|{id}родител[а-я]+|родител[а-я]+"]
+  previous_reply: ["previousresponse{id}"]
   current_message: ["(current|active)(node|leaf|message|leafmessage)?{id}|(current|active)(node|leaf)"]
   # False on a reply that was regenerated, or a question that was edited.
   kept_message: ["(is)?(active|current|selected|chosen|latest)({message}|version|branch)?|(активн|актуальн)(о|ое|ый|ая)"]

@@ -564,3 +564,38 @@ def test_an_example_reads_as_a_person_reads_it(path):
 
 def test_replies_alone_in_our_own_columns_are_taken_as_stated():
     assert len(said(table("dialog_id,role,text", *([n, "bot", A1] for n in range(5))))) == 5
+
+
+def request(id, time, *history, answer, **more):
+    asked = [{"role": ("user", "assistant")[n % 2], "content": t} for n, t in enumerate(history)]
+    return {"id": id, "time": time, "input": asked, "output": answer, **more}
+
+
+TURNS_APART = {
+    "growing history": [
+        request("req-1", T1, Q1, answer=A1),
+        request("req-2", T2, Q3, answer=A3),
+        request("req-3", T3, Q1, A1, Q2, answer=A2),
+    ],
+    "linked replies": [
+        request("resp_3", T3, Q2, answer=A2, previous_response_id="resp_1"),
+        request("resp_2", T2, Q3, answer=A3, previous_response_id=None),
+        request("resp_1", T1, Q1, answer=A1, previous_response_id=None),
+    ],
+    "sessions at once": (
+        f"[{T1}] [session a1] USER: {Q1}\n[{T1}] [session b2] USER: {Q3}\n"
+        f"[{T2}] [session a1] BOT: {A1}\n[{T2}] [session b2] BOT: {A3}\n"
+        f"[{T3}] [session a1] USER: {Q2}\n[{T3}] [session a1] BOT: {A2}\n"
+    ),
+    "an id used again": as_csv(
+        [
+            ["session_id", "time", "question", "answer"],
+            *(["s1", *row] for row in [(T1, Q1, A1), (T2, Q2, A2), ("2026-07-01 09:00", Q3, A3)]),
+        ]
+    ),
+}
+
+
+@pytest.mark.parametrize("name", TURNS_APART)
+def test_each_turn_goes_to_its_own_chat(name):
+    assert sorted(messages(TURNS_APART[name])) == [LONG, SHORT]

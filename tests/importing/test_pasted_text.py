@@ -151,3 +151,16 @@ def test_a_messengers_opening_notice_is_kept():
 def test_a_table_under_titles_with_colons_is_still_a_table():
     text = "Agent: Anna\nCustomer: all\n\nchat,role,text\n1,user,Hi\n1,bot,Hello\n"
     assert said(text) == [["1", "customer: Hi", "bot: Hello"]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Client\n  10:00 AM\nIs it open?\n\nAgent\n  10:01 AM\nUntil six.\n",
+        "10:00 AM | Visitor: Is it open?\n\n10:01 AM | Agent: Until six.\n\n---\n"
+        "Exported from Acme on March 17, 2026 at 09:00 AM London time GMT (GMT+0000)\n",
+    ],
+    ids=["Slack", "Intercom"],
+)
+def test_what_a_messenger_adds_is_no_part_of_a_message(text):
+    assert messages(text) == [["customer: Is it open?", "agent: Until six."]]

@@ -1,6 +1,7 @@
 """Invented replies as mail programs write them, in plain text and in HTML."""
 
 import html
+import re
 from email.message import EmailMessage
 
 import pytest
@@ -224,8 +225,9 @@ MAILBOX = b"".join(b"From - Mon Mar 16 09:00:00 2026\n" + one + b"\n" for one in
         [upload(MAILBOX, "Inbox")],
         [upload(one, f"{n}.eml") for n, one in enumerate(SAVED)],
         [upload(one.replace(b"\n", b"  \r\n"), f"{n}.eml") for n, one in enumerate(SAVED)],
+        [upload(re.sub(rb"(.)\n", rb"\1 \n", one), f"{n}.eml") for n, one in enumerate(SAVED)],
     ],
-    ids=["mbox", "eml", "padded lines"],
+    ids=["mbox", "eml", "padded lines", "padded text"],
 )
 def test_saved_letters_make_threads_with_the_companys_side_as_the_agent(files):
     pending = CorrectableUpload(files)

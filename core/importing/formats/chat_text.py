@@ -37,6 +37,8 @@ _LIST_ITEM = re.compile(r"(?:[-–—•*]|\d{1,3}[.)])\s+(\**(\w+))\**:")
 _OTHER_MARK = re.compile(r"[\s#*<>]*([^\W\d_]+)\**(?:\s*$|\s[-–—]\s+|[>.:]\s+|：\s*)")
 # As Telegram on a Mac copies messages.
 _TELEGRAM = re.compile(r"^> ([^:]{1,60}:)$")
+# As Slack copies messages: the time is indented on a line of its own, under the name.
+_SLACK = re.compile(rf"(?m)^([^\s:][^\n:]{{0,39}})(?<![.!?])\n[ \xa0]+({_CLOCK}) *$")
 # As a chat with an assistant is copied from its page.
 _SAID = re.compile(r"(?:(?<=You)|(?<=Вы)|(?<=GPT)|(?<=Gemini)|(?<=Copilot)) (?:said|сказали?)$")
 _INVISIBLE = str.maketrans({"\u200e": None, "\u200f": None, "\u202f": " "})
@@ -65,6 +67,8 @@ def split_transcript(transcript: str) -> list[TextLine]:
             TextLine(text, name, "", text, True)
             for name, text in zip(parts[::2], parts[1::2], strict=True)
         ]
+    if _SLACK.match(transcript.lstrip()):
+        transcript = _SLACK.sub(r"\1 \2\n", transcript)
     lines = transcript.split("\n") if "\n" in transcript else _cut_one_line(transcript)
     if _TELEGRAM.fullmatch(lines[0]):
         lines = [_TELEGRAM.sub(r"\1", line) for line in lines]

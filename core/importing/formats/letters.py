@@ -26,7 +26,7 @@ _HEADER = re.compile(
 _ABOVE_A_LETTER = re.compile(r"\s*(?:[-_=]{3,}.*)?")
 _BOM = b"\xef\xbb\xbf"
 _SEPARATOR = re.compile(rb"(?m)^From \S+ .{0,40}\d{4}.{0,20}\n(?=[\w-]+:)")
-_EMPTY_LINE = re.compile(rb"\n\r?\n")
+_PADDED = re.compile(rb"(?:.*[ \t]\r?\n){3}")
 _HEADER_BLOCK = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*)+")
 _WRITTEN_BY_PROGRAM = re.compile(
     rb"(?im)^(?:received: (?:from|by) |(?:return-path|message-id|mime-version|content-type):)"
@@ -96,8 +96,8 @@ def table_of_mailbox(data: bytes) -> TextTable:
 
 
 def _read_letter(number: int, saved: bytes) -> _Letter:
-    # With spaces at the end of every line, nothing would part the headers from the text.
-    if not _EMPTY_LINE.search(saved.strip()):
+    # Spaces at the end of every line would hide the text's encoding, and where the headers end.
+    if _PADDED.match(saved.lstrip()):
         saved = b"\n".join(line.rstrip() for line in saved.splitlines())
     mail = message_from_bytes(
         saved.lstrip().replace(b"\n>From ", b"\nFrom "), policy=policy.default

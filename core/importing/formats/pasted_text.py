@@ -24,6 +24,7 @@ _NUMBERED = re.compile(
 )
 _END = re.compile(
     r"end of (?:the )?(?:chat|conversation|dialog(?:ue)?|transcript|session|call)\.?"
+    r"|exported from .{1,80} on .{1,80}\d{4}.{0,80}"
     r"|конец (?:чата|диалога|разговора|переписки)\.?",
     re.IGNORECASE,
 )

@@ -42,6 +42,7 @@ _LOGGER = re.compile(
 )
 _HEAD = re.compile(r"([^:\n]{1,80}):\s+")
 _USER = re.compile(r"@\w+|\d{2,}")
+_SESSION = re.compile(r"(?i)\b(?:session|conversation|сессия)(?:[ _]?id)?[ =#]+([\w-]*\d[\w-]*)")
 _PAST_TENSE = re.compile(r"said|sent|wrote|says|asks|.*(?:ed|[аеиоя]ла?|ет)")
 _ONE_LINE_ANSWER = re.compile(r"(?<!\s)\s+(?:\||->|=>)\s+(\w+):\s+")
 _PAIR = re.compile(r"""\b(\w{1,40})=(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|([^\s,]*))""")
@@ -166,13 +167,14 @@ def _under_one_logger(entries: Sequence[_Entry]) -> list[tuple[int, dict[str, An
 
 def _messages(entries: Iterable[_Entry]) -> Iterator[tuple[int, dict[str, Any]]]:
     user, users = "", set()
-    for entry in entries:
-        if not (spoken := entry.spoken()):
-            continue
-        head, said = spoken
+    spoken = [(entry, *said) for entry in entries if (said := entry.spoken())]
+    has_sessions = all(_SESSION.search(head) for _entry, head, _said in spoken)
+    for entry, head, said in spoken:
         role, last = _side(head), head.split()[-1].strip("[]()<>'\"")
         # A reply that names nobody is for whoever wrote last.
-        if named := _USER.search(head):
+        if has_sessions and (session := _SESSION.search(head)):
+            user = session[1]
+        elif named := _USER.search(head):
             user = named[0]
         elif last in users or (role is Role.CUSTOMER and _is_login(last, head)):
             users.add(user := last)

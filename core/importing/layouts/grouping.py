@@ -178,8 +178,8 @@ def as_visits(drafts: list[DialogDraft], columns: Columns) -> list[DialogDraft]:
 
 
 def _split_if_reused(draft: DialogDraft) -> list[DialogDraft]:
-    first, last = (draft.lines[0].time, draft.lines[-1].time) if draft.lines else (None, None)
-    is_long = first and last and last.date() - first.date() >= _ID_REUSED_AFTER
+    times = [line.time for line in draft.lines if line.time]
+    is_long = times and times[-1].date() - times[0].date() >= _ID_REUSED_AFTER
     return _split_at(_ID_REUSED_AFTER, draft) if is_long else [draft]
 
 

@@ -20,6 +20,7 @@ from core.importing.layouts.grouping import (
     pick_returning_customer,
     regroup_exchanges,
     regroup_single_messages,
+    row_id_column,
     visits_of,
 )
 from core.importing.layouts.message_rows import is_message_rows, speaking_column, texts_of
@@ -199,7 +200,7 @@ def read(rows: Rows) -> list[DialogDraft]:
         for row in side.unread_rows:
             rows.skip(row, _("No text found in the column “{column}”").format(column=side.name))
     if sides and sides[0].holds_json:
-        drafts = _without_earlier_turns(drafts)
+        drafts = _without_earlier_turns(drafts, columns)
     if columns.row_id:
         ids = rows.ids(Meaning.MESSAGE_ID) or ()
         for draft in drafts:
@@ -295,7 +296,7 @@ def _groups(rows: Rows, is_log: bool) -> list[tuple[str | None, list[int]]]:
                 ).format(column=name)
             )
         return [(None, visit) for visit in visits]
-    ids = rows.ids() or [""] * len(rows.table)
+    ids = _first_ids(rows.ids() or [""] * len(rows.table), rows.columns)
     # A log leaves the id out when a turn had no session; a person, when the dialog goes on.
     if not is_log and rows.table.header_row is not None:
         ids = filled_down(ids)
@@ -303,17 +304,41 @@ def _groups(rows: Rows, is_log: bool) -> list[tuple[str | None, list[int]]]:
     return [(key if isinstance(key, str) else None, group) for key, group in groups.items()]
 
 
-def _without_earlier_turns(drafts: Sequence[DialogDraft]) -> list[DialogDraft]:
+def _first_ids(ids: Sequence[str], columns: Columns) -> Sequence[str]:
+    """Where each reply names the one before it, as OpenAI's do, the first names the dialog."""
+    links = [name for name in columns.table.columns if words.is_heading(name, "previous_reply")]
+    if not links:
+        return ids
+    previous = dict(zip(ids, columns.table.columns[links[0]], strict=True))
+    first: dict[str, str] = {}
+    for one in ids:
+        path = []
+        while one not in first:
+            first[one] = one
+            path.append(one)
+            one = previous[one] if previous[one] and previous[one] in previous else one
+        first |= dict.fromkeys(path, first[one])
+    return [first[one] for one in ids]
+
+
+def _without_earlier_turns(drafts: Sequence[DialogDraft], columns: Columns) -> list[DialogDraft]:
     """With no id, a row whose history is another row's whole dialog continues that row."""
+    name = row_id_column(columns)
+    # In a log of requests, a bare “id” is the request's. A test set's cases stay apart.
+    is_row_id = (
+        name and words.is_heading(name, "bare_id") and not columns.of(Meaning.EXPECTED_ANSWER)
+    )
+    loose = (d for d in drafts if d.id is None or (is_row_id and len(d.rows) == 1))
     open_ends: dict[tuple[str, ...], list[DialogDraft]] = {}
     continued = set()
-    for draft in sorted((d for d in drafts if d.id is None), key=lambda d: len(d.lines)):
+    for draft in sorted(loose, key=lambda d: len(d.lines)):
         texts = tuple(line.text for line in draft.lines)
         questions = [n for n, line in enumerate(draft.lines) if line.speaker.role is Role.CUSTOMER]
         if len(questions) > 1 and (waiting := open_ends.get(texts[: questions[-1]])):
             earlier = waiting.pop(0)
             draft.lines[: questions[-1]] = earlier.lines
-            draft.start = earlier.start
+            draft.step_ids += tuple(filter(None, [*earlier.step_ids, draft.id]))
+            draft.id, draft.start = earlier.id, earlier.start
             continued.add(id(earlier))
         open_ends.setdefault(texts, []).append(draft)
     return [draft for draft in drafts if id(draft) not in continued]
