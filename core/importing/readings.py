@@ -202,7 +202,11 @@ def _why_no_messages(sheet: SheetGuess) -> str:
             "No column says who wrote the text in “{column}”, so it may not be message text at "
             "all; export the transcripts with their speakers, or say which column names them."
         ).format(column=texts[0])
-    if not len(columns.table):
+    # The last line of a text that is no table may have been taken for headings.
+    has_headings = columns.table.header_row == 1 or any(
+        map(words.is_heading, columns.table.columns)
+    )
+    if not len(columns.table) and has_headings:
         return _(
             "The file is empty apart from its headings; type the chats below them, or export a "
             "period that has chats."

@@ -164,3 +164,10 @@ def test_a_table_under_titles_with_colons_is_still_a_table():
 )
 def test_what_a_messenger_adds_is_no_part_of_a_message(text):
     assert messages(text) == [["customer: Is it open?", "agent: Until six."]]
+
+
+def test_text_that_cannot_be_read_is_not_called_empty():
+    with pytest.raises(RefusedError, match="No message text"):
+        read(
+            "[3/16/2026 10:00 AM] Mei\n  Is it open?\n[3/16/2026 10:01 AM] Jon\n  Yes, until six.\n"
+        )

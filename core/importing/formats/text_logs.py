@@ -167,7 +167,7 @@ def _under_one_logger(entries: Sequence[_Entry]) -> list[tuple[int, dict[str, An
 
 def _messages(entries: Iterable[_Entry]) -> Iterator[tuple[int, dict[str, Any]]]:
     user, users = "", set()
-    spoken = [(entry, *said) for entry in entries if (said := entry.spoken())]
+    spoken = [(entry, *both) for entry in entries if (both := entry.spoken())]
     has_sessions = all(_SESSION.search(head) for _entry, head, _said in spoken)
     for entry, head, said in spoken:
         role, last = _side(head), head.split()[-1].strip("[]()<>'\"")
