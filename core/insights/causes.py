@@ -20,7 +20,7 @@ from core.domain.rules.base import Evidence
 from core.domain.rules.phrases import NeverSays
 from core.domain.verdicts import Outcome, Quote, Remark, Result
 from core.insights.meaning.grouping import centred, find_groups, likeness_to_the_rest, unit_length
-from core.insights.meaning.naming import names_for
+from core.insights.meaning.naming import typical_sentences
 from core.insights.meaning.vectors import NotEmbeddedError, embed, require_embedded, stored_vectors
 from core.insights.meaning.words import customers_request, subject_words
 from core.judges.writer import clipped
@@ -232,7 +232,7 @@ def _by_meaning(
         if len(typical) > 1:
             alike.append([having[numbers[row]] for row in typical])
     alike.sort(key=len, reverse=True)
-    names = names_for([[failure.subject for failure in own] for own in alike])
+    names = typical_sentences([[failure.subject for failure in own] for own in alike])
     grouped = {failure.dialog.number for own in alike for failure in own}
     rest = [failure for failure in failures if failure.dialog.number not in grouped]
     return [

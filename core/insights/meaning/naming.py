@@ -6,8 +6,9 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, count
 
 from core.insights.meaning.grammar import as_name, dictionary_form
-from core.insights.meaning.words import is_subject_word, plain_word, words_in
-from core.judges.passages import stems
+from core.insights.meaning.words import is_subject_word, plain_word, subject_words, words_in
+from core.judges.passages import split_sentences, stems
+from core.judges.writer import clipped
 from core.translations import _
 
 Stems = tuple[str, ...]
@@ -27,6 +28,7 @@ _CANDIDATES = 40
 _NO_NOUN = 0.5
 # A name that fewer of the texts hold would pass off a part of the group as the whole.
 _ENOUGH, _MOST_PHRASES = 0.4, 3
+_LONGEST_SENTENCE = 90
 
 
 def names_for(groups: Sequence[Sequence[str]], taken: Collection[str] = ()) -> list[str]:
@@ -52,6 +54,34 @@ def names_for(groups: Sequence[Sequence[str]], taken: Collection[str] = ()) -> l
         names.append(_name(share, scores, spellings, used) or _unnamed(used))
         used.add(names[-1].casefold())
     return names
+
+
+def typical_sentences(groups: Sequence[Sequence[str]]) -> list[str]:
+    """For each group, a real sentence that is rich in what its texts share and others' lack.
+
+    They differ from each other. Give the typical texts first.
+    """
+    shares = []
+    for texts in groups:
+        holders = Counter(stem for text in texts for stem in _subject_stems(text))
+        shares.append({stem: (held - 1) / len(texts) for stem, held in holders.items()})
+    chosen: list[str] = []
+    for texts, share in zip(groups, shares, strict=True):
+        scores = {}
+        for sentence in (one for text in texts[:_TEXTS_READ] for one in split_sentences(text)):
+            shown = clipped(" ".join(sentence.split()).rstrip("."), _LONGEST_SENTENCE)
+            if own := _subject_stems(shown):
+                shared = [stem for stem in own if share.get(stem)]
+                weight = sum(share[s] ** 2 / sum(one.get(s, 0) for one in shares) for s in shared)
+                scores[shown[0].upper() + shown[1:]] = weight / len(own) ** 0.5
+        unused = [sentence for sentence in scores if sentence not in chosen]
+        used = {sentence.casefold() for sentence in chosen}
+        chosen.append(max(unused, key=scores.__getitem__) if unused else _unnamed(used))
+    return chosen
+
+
+def _subject_stems(text: str) -> list[str]:
+    return sorted(set(stems(" ".join(subject_words(text)))))
 
 
 def _score(key: Stems, share: float, in_all_groups: float) -> float:

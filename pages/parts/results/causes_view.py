@@ -166,7 +166,7 @@ def _cells(matrix: Matrix, group: Group) -> Cells:
 
 def _cause(group: Group) -> None:
     typical = group.failures[0]
-    if words := group.advice or typical.reason:
+    if (words := group.advice or typical.reason) and words.rstrip(".") != group.title:
         st.text(words)
     for _dialog, quote in group.quotes[:2]:
         st.markdown(f":yellow-background[{plain(formats.quoted(shortened(quote, 240)))}]")
