@@ -15,6 +15,7 @@ from core.analysis.marks import Mark, marks_of, rate_of, signed_name
 from core.analysis.matrix import Matrix, scored_groups
 from core.domain.checklists import Criterion
 from core.domain.dialogs import StoredDialog
+from core.domain.fields import ComputedField
 from core.domain.questions import opening_question
 from core.domain.verdicts import Result, Verdict
 from core.reports import styles
@@ -68,10 +69,16 @@ class Judged:
     dialog: StoredDialog
     started: datetime | None
     scores: list[float | None]
-    fields: list[str | None]
+    fields: dict[str, str | None]
     # Of the number fields, as their cells hold them.
     numbers: list[float | None]
     cells: list[ReportedResult]
+
+    @property
+    def assignee(self) -> list[str | None]:
+        """The cells of `_assignee_columns`."""
+        name = ComputedField.ASSIGNEE
+        return [self.fields[name]] if name in self.fields else []
 
 
 def judged_dialogs(matrix: Matrix, number_fields: Sequence[NumberField]) -> Iterator[Judged]:
@@ -79,10 +86,10 @@ def judged_dialogs(matrix: Matrix, number_fields: Sequence[NumberField]) -> Iter
     order = np.lexsort((matrix.scores, ~matrix.critical_failures.any(axis=1)))
     numbers, records = matrix.dialogs.numbers, matrix.records
     scores = [matrix.scores, *map(matrix.group_scores, scored_groups(matrix.version.checklist))]
-    fields = []
+    fields = {}
     for name in records.field_names(numbers):
         column = records.field_column(name, numbers)
-        fields.append((column.codes, [None, *(field_value(name, v) for v in column.values[1:])]))
+        fields[name] = column.codes, [None, *(field_value(name, v) for v in column.values[1:])]
     remarks = ["", _("Older wording"), _("A person's answer")]
     remark_codes = np.where(matrix.labelled, 2, matrix.outdated)
     marks = [marks_of(criterion) for criterion in matrix.criteria]
@@ -99,7 +106,7 @@ def judged_dialogs(matrix: Matrix, number_fields: Sequence[NumberField]) -> Iter
             dialog,
             _local(dialog.started_at, matrix.zone),
             [_known(of_all[row]) for of_all in scores],
-            [values[value_codes[row]] for value_codes, values in fields],
+            {name: values[value_codes[row]] for name, (value_codes, values) in fields.items()},
             [as_cell(field, _known(field.values[row])) for field in number_fields],
             [
                 ReportedResult(
@@ -108,6 +115,12 @@ def judged_dialogs(matrix: Matrix, number_fields: Sequence[NumberField]) -> Iter
                 for i, (c, code, remark) in enumerate(codes)
             ],
         )
+
+
+def _assignee_columns(matrix: Matrix) -> list[Column]:
+    """So that a lead can filter a sheet down to one person. A bot's chats have none."""
+    has_one = ComputedField.ASSIGNEE in matrix.records.field_names(matrix.dialogs.numbers)
+    return [Column(field_name(ComputedField.ASSIGNEE), 20, styles.TEXT)] if has_one else []
 
 
 class MatrixSheet:
@@ -127,6 +140,7 @@ class MatrixSheet:
             Column(_("Remark"), 38, styles.WRAPPED),
             *(Column(group, 13, styles.RATE) for group in scored_groups(matrix.version.checklist)),
             *(number_column(field, field_name(field.name)) for field in numbers),
+            *_assignee_columns(matrix),
         ]
         self.table = Table(book, _("Matrix"), columns)
         self._critical, self._incomplete = _("Critical failure"), _("Incomplete")
@@ -143,11 +157,11 @@ class MatrixSheet:
         signs = [self._signs[cell.mark] for cell in one.cells]
         score, *groups = one.scores
         row = [one.dialog.title, one.started, score, *signs, remark, *groups, *one.numbers]
-        self.table.append(row, link)
+        self.table.append(row + one.assignee, link)
 
 
 class FailuresSheet:
-    def __init__(self, book: Workbook, dialog: Column) -> None:
+    def __init__(self, book: Workbook, matrix: Matrix, dialog: Column) -> None:
         columns = [
             dialog,
             _start_column(),
@@ -158,6 +172,7 @@ class FailuresSheet:
             Column(_("Status"), 14, styles.TEXT),
             Column(_("Remark"), 16, styles.WRAPPED),
             *_review_columns(),
+            *_assignee_columns(matrix),
         ]
         self.table = Table(book, _("Failures"), columns)
         self._yes = _("Yes")
@@ -173,6 +188,7 @@ class FailuresSheet:
                     verdict.quote.text if verdict and verdict.quote else None,
                     cell.status and cell.status.words,
                     *(cell.remark, None, None, row_reference(one.dialog, criterion)),
+                    *one.assignee,
                 ]
                 self.table.append(row, link)
 
@@ -233,7 +249,7 @@ class DataSheet:
                     *(title, one.started, criterion.short_name, criterion.question),
                     *(self._outcomes[cell.mark], _AS_NUMBER.get(cell.mark)),
                     *(cell.reason, cell.remark, None, None, row_reference(one.dialog, criterion)),
-                    *(criterion.group, *one.fields),
+                    *(criterion.group, *one.fields.values()),
                 ]
             )
 

@@ -64,7 +64,7 @@ def trends_sheet(book: Workbook, matrix: Matrix, trend: Trend) -> Table:
                 *(series.points[place].rate.count for series in counted),
             ]
         )
-    table.close()
+    _close(table)
     return table
 
 
@@ -80,13 +80,22 @@ def breakdown_sheet(book: Workbook, matrix: Matrix) -> None:
     ]
     table = Table(book, _("Breakdown"), columns)
     for field in breakdown_fields(matrix):
-        for one in break_down(matrix, field).slices:
+        slices = break_down(matrix, field).slices
+        # A field with one value only repeats the Summary.
+        for one in slices if len(slices) > 1 else ():
             names = field_name(field), field_value(field, one.value)
             standing = one.against_the_rest.signed(one.standing)
             figures = one.dialogs, one.score.value, one.critical_failures, standing
             table.append(
                 [*names, *figures, *(rate_of(c, one.tallies[c.key]).value for c in matrix.criteria)]
             )
+    _close(table)
+
+
+def _close(table: Table) -> None:
+    """A sheet with nothing under its headings is hidden, and a program still finds it."""
+    if table.rows == table.heading_row:
+        table.sheet.sheet_state = "hidden"
     table.close()
 
 

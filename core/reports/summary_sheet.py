@@ -23,6 +23,7 @@ from core.reports.table import Table
 from core.results.corrections import Status, to_do_list
 from core.results.numbers import NumberField
 from core.runs.sampling import sample_note
+from core.team.ranking import Ranked
 from core.translations import _, formats, ngettext
 from core.translations.figures import field_number
 from core.translations.vocabulary import field_name
@@ -44,6 +45,7 @@ class SummarySheet:
         self,
         subtitle: str,
         overview: Overview | None,
+        to_coach: Sequence[Ranked],
         trends: Table | None,
         numbers: Sequence[NumberField],
     ) -> None:
@@ -52,10 +54,15 @@ class SummarySheet:
         page.paragraph(subtitle, styles.NOTE)
         page.skip()
         self._headlines()
-        if findings := leading_findings(self._matrix, overview):
+        sentences = [finding.sentence for finding in leading_findings(self._matrix, overview)]
+        for one in to_coach:
+            others, own = one.difference.shown(self._matrix.version.checklist.target)
+            words = _("Talk to {name}: {score} in this report, where colleagues score {others}.")
+            sentences.append(words.format(name=one.name, score=own, others=others))
+        if sentences:
             page.heading(_("What stands out"))
-        for finding in findings:
-            page.paragraph(finding.sentence)
+        for sentence in sentences:
+            page.paragraph(sentence)
         page.skip()
         rows = self._figures(overview)
         page.paragraph(

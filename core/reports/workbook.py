@@ -25,6 +25,7 @@ from core.reports.topics_sheet import topics_sheet
 from core.results.numbers import NumberField, number_fields
 from core.results.trends import overview_of, trend_of
 from core.settings import disk
+from core.team.ranking import whom_to_coach
 from core.translations import _
 from core.trust.badges import criterion_trust
 
@@ -49,7 +50,7 @@ def report_workbook(
         ids = id_column(matrix)
         fields = [NumberField(matrix, name) for name in number_fields(matrix)]
         lists: list[MatrixSheet | FailuresSheet | AwaitingSheet]
-        lists = [MatrixSheet(book, matrix, ids, fields), FailuresSheet(book, ids)]
+        lists = [MatrixSheet(book, matrix, ids, fields), FailuresSheet(book, matrix, ids)]
         if matrix.awaiting.any():
             lists.append(AwaitingSheet(book, ids))
         trends = trends_sheet(book, matrix, trend_of(matrix))
@@ -72,7 +73,8 @@ def report_workbook(
             if sheet:
                 sheet.table.close()
         notes = [*narrowed_by, *([listed_sentence(matrix, listed)] if listed else [])]
-        summary.fill("\n".join([subtitle(matrix, wanted), *notes]), overview, trends, fields)
+        about = "\n".join([subtitle(matrix, wanted), *notes])
+        summary.fill(about, overview, whom_to_coach(matrix, wanted), trends, fields)
         about_sheet(book, matrix, wanted, notes, trust)
         return as_bytes(book)
 

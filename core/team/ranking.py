@@ -118,6 +118,12 @@ def team_in_view(
     return ByPerson(shares.matrix[rows], people[rows], shares.unattributed, shares.doubtful[rows])
 
 
+def whom_to_coach(matrix: Matrix, wanted: DialogFilter, most: int = 3) -> list[Ranked]:
+    """Those who are below their colleagues by more than chance, the lowest first."""
+    agents = rank_agents(team_in_view(matrix, wanted)).agents
+    return [one for one in agents if one.standing is Standing.WORSE][:most]
+
+
 def rank_agents(shares: ByPerson) -> Ranking:
     team, people = shares.matrix, shares.people
     size, kinds = len(people.values), _kinds_of_chat(team)

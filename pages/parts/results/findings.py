@@ -21,7 +21,7 @@ from core.insights.findings import (
     RisingSubject,
     real_changes,
 )
-from core.team.ranking import Standing, rank_agents, team_in_view
+from core.team.ranking import whom_to_coach
 from core.team.teams import has_agents
 from core.translations import _, formats, ngettext
 from pages.parts.results.critical_view import waiting_sentences
@@ -180,8 +180,7 @@ def _changes(
 def _whom_to_coach(scope: Scope, matrix: Matrix) -> Iterator[Cell]:
     if not has_agents(matrix.viewer):
         return
-    ranking = rank_agents(team_in_view(matrix, scope.filter))
-    for one in [one for one in ranking.agents if one.standing is Standing.WORSE][:_WEAKEST]:
+    for one in whom_to_coach(matrix, scope.filter):
         others, own = one.difference.shown(scope.version.checklist.target)
         sentence = _("Talk to {name}: over all time {score}, where colleagues score {others}.")
         sentence = sentence.format(name=one.name, score=own, others=others)
