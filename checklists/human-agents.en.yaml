@@ -17,7 +17,7 @@ criteria:
     weight: 2
   - key: no_brush_offs
     title: No brush-offs
-    question: Are phrases that put the customer off avoided?
+    question: Are the replies free of brush-offs such as “calm down”?
     rule: {never_says: [calm down, not my problem, not my job, no idea, nothing I can do, as I already said]}
     group: Tone
     about: agent

@@ -51,7 +51,7 @@ criteria:
     group: Team
   - key: no_brush_offs
     title: No brush-offs
-    question: Are phrases that put the customer off avoided?
+    question: Are the replies free of brush-offs such as “calm down”?
     rule: {never_says: [calm down, not my problem, not my job, no idea]}
     about: agent
     group: Team

@@ -25,7 +25,7 @@ from core.translations import _
 from core.translations.vocabulary import claim_status_name
 
 _WEAKEST = 3
-_FAILURES_EACH = 3
+_FAILURES_EACH = 2
 
 
 @dataclass(frozen=True)
@@ -74,8 +74,7 @@ def agent_profile(shares: ByPerson, person: str, fewest_hidden: int = 0) -> Agen
     counted = [c for c in team.criteria if own.tallies[c.key].counted]
     counted.sort(key=lambda criterion: own.tallies[criterion.key].pass_rate or 0)
     weakest, scored = counted[:_WEAKEST], ~np.isnan(team.scores)
-    failing = [(row, c) for c in weakest for row in latest(own, c, FAIL)[:_FAILURES_EACH]]
-    passing = [(row, c) for c in weakest for row in latest(own, c, PASS)[:1]]
+    failing, passing = _varied(own, weakest, FAIL, _FAILURES_EACH), _varied(own, weakest, PASS, 1)
     return AgentProfile(
         person=person,
         own=own,
@@ -94,6 +93,18 @@ def latest(own: Matrix, criterion: Criterion, outcome: int) -> Numbers:
     rows = np.flatnonzero(own.outcomes[:, own.column(criterion.key)] == outcome)
     spoilt = own.failures[rows].any(axis=1) & (outcome == PASS)
     return rows[np.lexsort((-own.dialogs.started_at[rows], spoilt))]
+
+
+def _varied(
+    own: Matrix, criteria: list[Criterion], outcome: int, each: int
+) -> list[tuple[int, Criterion]]:
+    """A bad chat fails many criteria, so it is shown again only where there is no other."""
+    cells: list[tuple[int, Criterion]] = []
+    for criterion in criteria:
+        rows = latest(own, criterion, outcome)
+        is_shown = np.isin(rows, [row for row, _criterion in cells])
+        cells += [(row, criterion) for row in rows[np.argsort(is_shown, kind="stable")][:each]]
+    return cells
 
 
 def examples_of(own: Matrix, person: str, cells: list[tuple[int, Criterion]]) -> list[Example]:

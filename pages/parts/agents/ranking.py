@@ -43,10 +43,12 @@ def ranking_view(scope: Scope, wanted: DialogFilter, ranking: Ranking) -> None:
         GridColumn(kind="mark", text=_("Critical failures")),
         GridColumn(kind="text", text=_("Weakest point")),
     ]
+    rows = [_row(scope, wanted, one, widest) for one in page]
+    if not any(criterion.critical for criterion in scope.version.checklist.criteria):
+        for line in (columns, *rows):
+            del line[-2]
     with table:
-        show_grid(
-            "ranking", _("Ranking"), columns, [_row(scope, wanted, one, widest) for one in page]
-        )
+        show_grid("ranking", _("Ranking"), columns, rows)
     st.caption(plain(" ".join(_notes(ranking))))
 
 

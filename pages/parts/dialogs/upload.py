@@ -225,8 +225,10 @@ def _show_result(upload: Upload) -> None:
             _("Unchanged chats"): upload.unchanged,
             _("Skipped"): len(upload.skipped),
         }
-        for column, (label, count) in zip(st.columns(4), counts.items(), strict=True):
-            column.metric(label, formats.number(count))
+        with st.container(horizontal=True, gap="large"):
+            for place, (label, count) in enumerate(counts.items()):
+                if count or not place:
+                    st.metric(label, formats.number(count), width="content")
         for remark in upload_remarks(upload):
             st.info(plain(remark), icon=":material/info:")
         show_skipped(upload.skipped)

@@ -224,7 +224,8 @@ def _origin(matrix: Matrix, result: Result, verdict: Verdict, criterion: Criteri
         parts.append(formats.moment(result.judged_at, time_zone()))
     if result.wording and result.wording.fingerprint == criterion.fingerprint:
         parts.append(_("the present wording"))
-        if (chance := verdict.as_worded(criterion).probability) is not None:
+        chance = verdict.as_worded(criterion).probability
+        if chance is not None and formats.percent(chance) not in verdict.reason:
             parts.append(_("chance of “yes” {chance}").format(chance=formats.percent(chance)))
     return " · ".join([*filter(None, parts), *map(remark_text, verdict.remarks)])
 
