@@ -49,6 +49,7 @@ def test_failures_are_grouped_by_what_went_wrong_and_quote_only_what_was_said(ch
     discounts, dates = causes_of(chats.matrix(), "polite").groups
     assert (ids(discounts), ids(dates)) == ([0, 1, 2, 8], [4, 5, 6])
     assert "discount" in discounts.title.lower() and "delivery" in dates.title.lower()
+    assert f"{dates.title}." in [sentence for fault in FAULTS[4:] for sentence in fault]
     assert sorted(text for _dialog, text in discounts.quotes) == [FAULTS[1][0], FAULTS[2][0]]
 
 

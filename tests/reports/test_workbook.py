@@ -24,6 +24,7 @@ from tests.support.stored import (
     store_dialogs,
     store_results,
 )
+from tests.support.team import RUDE, chats_of
 
 SHEETS = ["Summary", "Matrix", "Failures", "Trends", "Breakdown", "Data", "Dialogs", "About"]
 
@@ -88,6 +89,20 @@ def test_the_matrix_is_worst_first_and_leads_to_the_chat(version):
         target = matrix.cell(row, 1).hyperlink.location.split("!")[1]
         assert book["Dialogs"][target].value == matrix.cell(row, 1).value
     assert rows(report(version), "Failures")[1][2:6] == ["Is it safe?", "Yes", *["Reply 003"] * 2]
+
+
+def test_a_lead_reads_whom_to_talk_to_and_can_filter_by_agent():
+    chats = [*chats_of("Dora", 20, rude=12), *chats_of("Egor", 20), *chats_of("Fay", 20)]
+    version = store_checklist(criterion("polite", about="agent"))
+    store_results(
+        version, store_dialogs(chats), lambda d, c: "no" if d.messages[1].text == RUDE else "yes"
+    )
+    book = load_workbook(BytesIO(report(version)))
+    assert [row[0] for row in book["Summary"].values if "Talk to" in str(row[0])] == [
+        "Talk to Dora: 40% in this report, where colleagues score 100%."
+    ]
+    assert [row[-1] for row in book["Failures"].values] == ["Assignee", *["Dora"] * 12]
+    assert [row[-1] for row in book["Matrix"].values].count("Egor") == 20
 
 
 def test_the_chats_can_be_left_out(version):

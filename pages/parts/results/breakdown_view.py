@@ -6,6 +6,8 @@ from core.analysis.marks import Mark, rate_of, signed_name
 from core.analysis.matrix import Matrix
 from core.analysis.rates import Rate
 from core.domain.checklists import Criterion
+from core.domain.fields import ComputedField
+from core.domain.phrases import is_tag_field
 from core.results.breakdown import ENOUGH_TO_RANK, Breakdown, Slice, break_down, breakdown_fields
 from core.translations import _, formats
 from core.translations.vocabulary import field_name, field_value
@@ -33,7 +35,7 @@ def breakdown_view(matrix: Matrix) -> None:
         _("Break down by"),
         "by",
         {name: field_name(name) for name in fields},
-        default=fields[0],
+        default=min(fields, key=lambda name: (name != ComputedField.TOPIC, not is_tag_field(name))),
         label_visibility="collapsed",
         icon=":material/category:",
         width=250,
