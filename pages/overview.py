@@ -55,7 +55,7 @@ if overview and overview.criteria and not (period and overview.score.previous):
     with figures.card(_("Criteria"), icon=":material/rule:"):
         latest_rates(scope, overview)
 elif overview and period and overview.score.previous:
-    with figures.card(_("Score over time"), icon=":material/show_chart:") as card:
+    with figures.card(_("Score over time"), icon=":material/show_chart:", key="glance") as card:
         card.header_extras.page_link(screen("trends"), query_params=scope.parameters)
         show_trend(overview.trend.overall, pinned_notes(scope), 190)
         latest_rates(scope, overview)

@@ -29,7 +29,7 @@ from core.translations.figures import field_number
 from core.translations.vocabulary import field_name
 from core.trust.badges import Trust
 
-_WIDTHS = (26, 9, 10, 14, 13, 22, 22, 24, 20)
+_WIDTHS = (26, 9, 10, 14, 13, 18, 18, 24, 28)
 _NAME_COLUMN, _RATE_COLUMN = 1, 3
 _ALARM = CellStyle(bold=True, colour=styles.RED, wrap=True)
 

@@ -45,8 +45,9 @@ def ranking_view(scope: Scope, wanted: DialogFilter, ranking: Ranking) -> None:
     ]
     rows = [_row(scope, wanted, one, widest) for one in page]
     if not any(criterion.critical for criterion in scope.version.checklist.criteria):
-        for line in (columns, *rows):
-            del line[-2]
+        del columns[-2]
+        for row in rows:
+            del row[-2]
     with table:
         show_grid("ranking", _("Ranking"), columns, rows)
     st.caption(plain(" ".join(_notes(ranking))))

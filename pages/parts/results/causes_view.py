@@ -168,7 +168,8 @@ def _cause(group: Group) -> None:
     typical = group.failures[0]
     if (words := group.advice or typical.reason) and words.rstrip(".") != group.title:
         st.text(words)
-    for _dialog, quote in group.quotes[:2]:
+    others = [q for _dialog, q in group.quotes if q.rstrip(".").lower() != group.title.lower()]
+    for quote in others[:2]:
         st.markdown(f":yellow-background[{plain(formats.quoted(shortened(quote, 240)))}]")
     if not group.quotes and not typical.reason:
         _questions(group)
