@@ -4,8 +4,10 @@ import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
+import yaml
 from pydantic import BaseModel, Field
 
 from core.authoring.checkup import Hint
@@ -49,6 +51,11 @@ Turn each requirement into one narrow yes/no question, or several if it has seve
 {QUESTION_RULES} Use a few groups, and reuse those that are listed where they fit. \
 Write in {{language}}."""
 _MOST_PARTS = 6
+_ALWAYS = re.compile(
+    r"(?:always|empty|none|n/a|(?:(?:in|to) )?(?:any|every|all) (?:case|chat|time)s?"
+    r"|всегда|нет|в любом (?:случае|чате)|во всех (?:случаях|чатах))\.?",
+    re.IGNORECASE,
+)
 _UNUSABLE = N_("The model wrote no usable question, so nothing changed; try again or use another.")
 _INSTRUCTIONS = f"""\
 You help a support manager to word a criterion for checking support chats. The user's message \
@@ -142,7 +149,11 @@ def draft_criteria(
     for done, part in enumerate(parts, 1):
         data = "\n".join(f"[{number}] {sentences[number - 1]}" for number in part)
         reply, paid = writer.complete(
-            _FIND_REQUIREMENTS.format(language=language), data, Requirements, whole
+            _FIND_REQUIREMENTS.format(language=language),
+            data,
+            Requirements,
+            whole,
+            _example(Requirements, text),
         )
         found += [one for one in reply.requirements if one.sentence in part and one.requirement]
         usage += paid
@@ -158,7 +169,11 @@ def draft_criteria(
         batch = dict(enumerate(found[start : start + at_once], 1))
         data = _requirements_text(batch, sentences, drafts)
         answer, paid = writer.complete(
-            _WRITE_QUESTIONS.format(language=language), data, Questions, whole
+            _WRITE_QUESTIONS.format(language=language),
+            data,
+            Questions,
+            whole,
+            _example(Questions, text),
         )
         for question in answer.questions:
             if question.requirement in batch and _is_usable(question.question):
@@ -177,6 +192,18 @@ def language_name(text: str) -> str:
     return "Russian" if language_of(text) == "ru" else "the language of the user's text"
 
 
+def _example(form: type[BaseModel], text: str) -> list[str]:
+    examples = yaml.safe_load(Path(__file__).with_name("drafting_examples.yaml").read_bytes())
+    request, reply = examples[language_of(text)][form.__name__].values()
+    shown = request if isinstance(request, str) else json.dumps(request, ensure_ascii=False)
+    return [shown, form.model_validate(reply).model_dump_json()]
+
+
+def _condition(written: str) -> str:
+    """A judge would look for "always" in the chat, and find the question not applicable."""
+    return "" if _ALWAYS.fullmatch(tidy(written)) else tidy(written)
+
+
 def _is_usable(question: str) -> bool:
     return len(re.findall(r"[^\W\d]+", question)) > 1 and len(question) <= 500
 
@@ -187,7 +214,8 @@ def suggest_rewrite(writer: Writer, criterion: Criterion, hints: Sequence[Hint])
     shown = criterion.model_dump(mode="json", include=worded | {"about"})
     data = json.dumps({**shown, "doubts": [hint.advice for hint in hints]}, ensure_ascii=False)
     instructions = _INSTRUCTIONS.format(language=language_name(criterion.question))
-    reply, _usage = writer.complete(instructions, data, Rewrite)
+    example = _example(Rewrite, criterion.question)
+    reply, _usage = writer.complete(instructions, data, Rewrite, example=example)
     questions = reply.questions
     if not 0 < len(questions) <= _MOST_PARTS or not all(_is_usable(q.question) for q in questions):
         raise RefusedError(_(_UNUSABLE))
@@ -196,7 +224,7 @@ def suggest_rewrite(writer: Writer, criterion: Criterion, hints: Sequence[Hint])
         new_criterion(
             tidy(part.question),
             good_answer=Answer(part.good_answer),
-            applies_when=tidy(part.applies_when),
+            applies_when=_condition(part.applies_when),
             guidance=tidy(part.guidance),
             **inherited,
         )
@@ -241,7 +269,7 @@ def _add_draft(drafts: list[Draft], written: DraftedQuestion, source: str) -> No
         good_answer=Answer(written.good_answer),
         group=tidy(written.group[:60]),
         about=About(written.about),
-        applies_when=tidy(written.applies_when),
+        applies_when=_condition(written.applies_when),
         guidance=guidance if violation else "",
         check_facts=written.needs == "fact_check",
         uses_reference=written.needs == "policy",

@@ -45,7 +45,8 @@ class Edit(BaseModel):
 
 class Diagnosis(BaseModel):
     causes: list[Advice]
-    edits: list[Edit]
+    # The local model would go on repeating itself. A hosted one that writes more is not refused.
+    edits: list[Edit] = Field(json_schema_extra={"maxItems": 5})
 
 
 @dataclass(frozen=True)
@@ -133,7 +134,7 @@ def apply_edits(prompt: str, edits: Sequence[Edit]) -> PromptChange:
         if (edited := _edited(text, edit)) != text:
             text = edited
             reasons.append(edit.why.strip())
-    return PromptChange(prompt, text, reasons, len(edits) - len(reasons))
+    return PromptChange(prompt, text, list(dict.fromkeys(reasons)), len(edits) - len(reasons))
 
 
 def _as_example(number: int, failure: Failure) -> dict[str, object]:

@@ -35,12 +35,22 @@ class Writer:
     keeps_retrying: bool = True
 
     def complete(
-        self, instructions: str, data: str, reply_model: type[ReplyT], sources: Sequence[Case] = ()
+        self,
+        instructions: str,
+        data: str,
+        reply_model: type[ReplyT],
+        sources: Sequence[Case] = (),
+        example: Sequence[str] = (),
     ) -> tuple[ReplyT, Usage]:
-        """`sources` are what `data` was cut from. Raises only RefusedError, with a sentence."""
+        """`sources` are what `data` was cut from. Raises only RefusedError, with a sentence.
+
+        `example` is other such data and its reply, which a small model needs to see.
+        """
 
         async def ask() -> tuple[ReplyT, Usage]:
             try:
+                if not isinstance(self.judge, HostedJudge):
+                    return await self.judge.complete(instructions, [*example, data], reply_model)
                 return await self.judge.complete(
                     instructions,
                     data,

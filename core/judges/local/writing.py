@@ -11,7 +11,7 @@ from core.judges.hosted.completion import ReplyT
 from core.judges.local.engine import Engine
 from core.judges.local.models import find_model
 from core.judges.local.process import CONTEXT_TOKENS
-from core.judges.protocol import Case, NotJudgedError
+from core.judges.protocol import NotJudgedError
 
 _MOST_TOKENS = 2000
 # A small model can go round in circles. These end a list or a text that does.
@@ -26,18 +26,12 @@ class LocalWriter:
         self._engine = Engine(find_model(name))
 
     async def complete(
-        self,
-        instructions: str,
-        data: str,
-        reply_model: type[ReplyT],
-        *,
-        keeps_retrying: bool = True,
-        sources: Sequence[Case] = (),
+        self, instructions: str, exchange: Sequence[str], reply_model: type[ReplyT]
     ) -> tuple[ReplyT, Usage]:
         """Nothing leaves the computer, so nothing is masked. The engine enforces the form."""
         schema = reply_model.model_json_schema()
         form = json.dumps(_outline(schema, schema.get("$defs", {})), ensure_ascii=False)
-        turns = [f"{instructions}\n\nReply with JSON on one line, in this form:\n{form}", data]
+        turns = [f"{instructions}\n\nReply with JSON on one line, in this form:\n{form}", *exchange]
         written, is_whole = await self._engine.write(
             turns, _MOST_TOKENS, json_schema=_bounded(schema)
         )

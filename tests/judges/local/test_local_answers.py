@@ -1,12 +1,14 @@
 """What the local judge asks and makes of the replies, with a script in place of its models."""
 
 import asyncio
+import json
 from datetime import timedelta
 from itertools import groupby
 
 import pytest
 
-from core.authoring.drafting import Requirements
+from core.authoring.drafting import Requirements, suggest_rewrite
+from core.authoring.keys_and_titles import new_criterion
 from core.domain.checklists import Answer, Reference, Wording
 from core.domain.dialogs import Message
 from core.domain.verdicts import Remark
@@ -213,3 +215,17 @@ def test_a_writer_cannot_go_on_adding_items_words_or_fields(script):
     assert whole["additionalProperties"] is one["additionalProperties"] is False
     assert whole["properties"]["requirements"]["maxItems"]
     assert one["properties"]["requirement"]["maxLength"]
+
+
+@pytest.mark.parametrize(
+    ("vague", "shown"), [("Is the bot nice?", "Does the agent"), ("Бот хороший?", "Отвечает ли")]
+)
+def test_a_writer_is_shown_a_worked_example_in_the_managers_language(script, vague, shown):
+    part = {"question": REFUND, "good_answer": "yes", "applies_when": "Always.", "guidance": ""}
+    script.reason = json.dumps({"why": "Vague.", "questions": [part]})
+
+    [written] = suggest_rewrite(open_writer("local"), new_criterion(vague), []).parts
+
+    assert (written.question, written.applies_when) == (REFUND, "")
+    [[_instructions, _request, reply, asked]] = script.explained
+    assert shown in reply and vague in asked
