@@ -3,9 +3,11 @@
 import hashlib
 import threading
 from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 
 from huggingface_hub import constants
+
+from tests.support.loopback import LoopbackServer
 
 
 class _Hub(BaseHTTPRequestHandler):
@@ -30,13 +32,11 @@ class _Hub(BaseHTTPRequestHandler):
 
 @contextmanager
 def serving_hub():
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Hub) as server:
+    with LoopbackServer(_Hub) as server:
         server.requests, server.status, server.may_finish = 0, 200, threading.Event()
         server.may_finish.set()
         server.address = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
-        server.shutdown()
 
 
 def use_hub(monkeypatch, address, cache):

@@ -6,14 +6,15 @@ It signs by hand, so that it shares no code with the library that checks its tok
 import hashlib
 import json
 import secrets
-import threading
 import time
 from base64 import b64encode, urlsafe_b64encode
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qsl, urlencode
 
 from cryptography.hazmat.primitives.asymmetric import padding, rsa
 from cryptography.hazmat.primitives.hashes import SHA256
+
+from tests.support.loopback import LoopbackServer
 
 CLIENT_ID, CLIENT_SECRET = "chatcheck", "loopback-secret"
 
@@ -26,11 +27,11 @@ def _encoded(data):
     return urlsafe_b64encode(data).rstrip(b"=").decode()
 
 
-class IdentityProvider(ThreadingHTTPServer):
+class IdentityProvider(LoopbackServer):
     """Signs in whoever `claims` describe, at once. A code works again, as at a careless one."""
 
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
+        super().__init__(_Handler)
         # To a browser it is another site than the app at 127.0.0.1.
         self.issuer = f"http://localhost:{self.server_port}"
         self.key = self.signer = new_key()
@@ -41,14 +42,6 @@ class IdentityProvider(ThreadingHTTPServer):
             "CHATCHECK_OIDC_CLIENT_ID": CLIENT_ID,
             "CHATCHECK_OIDC_CLIENT_SECRET": CLIENT_SECRET,
         }
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
-        return self
-
-    def __exit__(self, *error):
-        self.shutdown()
-        self.server_close()
 
     def be(self, subject, email, **claims):
         self.claims = {"sub": subject, "email": email, "email_verified": True, **claims}

@@ -3,11 +3,10 @@
 import select
 import socket
 import ssl
-import threading
 from base64 import b64encode
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from urllib.parse import urlsplit
 
 from cryptography import x509
@@ -15,29 +14,22 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from tests.support.certificates import PEM, write_pair
+from tests.support.loopback import LoopbackServer
 
 HOST = "service.company.test"
 _LOGIN = "anna:secret"
 
 
-class Proxy(ThreadingHTTPServer):
+class Proxy(LoopbackServer):
     """Only it knows `HOST`, which it takes to be the loopback server at `behind`."""
 
     def __init__(self, folder):
-        super().__init__(("127.0.0.1", 0), _Handler)
+        super().__init__(_Handler)
         self.address = f"http://{_LOGIN}@127.0.0.1:{self.server_port}"
         self.authority = _write_authority(folder)
         self.context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         self.context.load_cert_chain(*write_pair(folder, HOST, signed_by=folder))
         self.behind = None
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
-        return self
-
-    def __exit__(self, *error):
-        self.shutdown()
-        self.server_close()
 
 
 class _Handler(BaseHTTPRequestHandler):
