@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import inspect
 import os
 import platform
 from collections.abc import AsyncIterator
@@ -67,6 +68,8 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
         address, on_desktop = st.get_option("server.address"), not st.get_option("server.headless")
         url = announce_address(address, st.get_option("server.port"), on_desktop=on_desktop)
         services.enter_context(findable(RunningApp(url=url, serves_team=serves_team(address))))
+        # The first screen would make Streamlit do this, and the first time looks up every module.
+        inspect.stack()
         # Streamlit collects garbage after every click; what start-up made need not be looked at.
         gc.freeze()
         # A screen makes many objects and little garbage, and a collection stops every thread.

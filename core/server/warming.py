@@ -11,12 +11,12 @@ from core.domain.filters import DialogFilter
 from core.domain.runs import RunRequest
 from core.insights.findings import leading_findings
 from core.results.breakdown import breakdown_fields
-from core.results.people import by_person
 from core.results.scopes import checklists_with_results, usual_matrix
 from core.results.trends import overview_of
 from core.rights import OWNER
 from core.runs.plans import plan_run
 from core.store import revisions
+from core.team.ranking import whom_to_coach
 from core.translations import using_language
 
 LOOK_EVERY_SECONDS = 2.0
@@ -29,11 +29,14 @@ _log = logging.getLogger(__name__)
 @contextmanager
 def caches_kept_warm() -> Iterator[None]:
     closing = threading.Event()
-    threading.Thread(target=_keep_warm, args=(closing,), name="warming", daemon=True).start()
+    reader = threading.Thread(target=_keep_warm, args=(closing,), name="warming", daemon=True)
+    reader.start()
     try:
         yield
     finally:
         closing.set()
+        # A large read is not waited for: it writes nothing.
+        reader.join(1)
 
 
 def _keep_warm(closing: threading.Event) -> None:
@@ -59,7 +62,7 @@ def _read_first_checklist() -> None:
     entries = sorted(checklists_with_results(OWNER), key=lambda entry: entry.is_sample)
     if not (entries and (matrix := usual_matrix(OWNER, entries[0].id))):
         return
-    by_person(matrix)
+    whom_to_coach(matrix, DialogFilter())
     breakdown_fields(matrix)
     leading_findings(matrix, overview_of(matrix))
     if matrix.missing.any():

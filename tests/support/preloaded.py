@@ -2,6 +2,7 @@
 
 import ast
 import gc
+import inspect
 from importlib import import_module
 from pkgutil import walk_packages
 
@@ -28,6 +29,7 @@ for name in (
 build_commands(["--help"])
 all_tables()
 configure_mappers()
+inspect.stack()
 is_heading("?")
 word_lists.latin_names()
 word_lists.in_dictionary("word")
