@@ -63,8 +63,14 @@ class Provider:
         self._script.extend(faults)
 
     def fail_randomly(self, share, seed=0, faults=RETRIED_FAULTS):
-        chance = random.Random(seed)
-        self.fault_for = lambda _: chance.choice(faults) if chance.random() < share else None
+        """Each question has its own dice, so the order in which they arrive changes nothing."""
+        dice = {}
+
+        def fault_for(request):
+            chance = dice.setdefault(request.digest, random.Random(f"{seed} {request.digest}"))
+            return chance.choice(faults) if chance.random() < share else None
+
+        self.fault_for = fault_for
 
     @property
     def answered(self):
