@@ -2,7 +2,6 @@
 
 import ctypes
 import gc
-import inspect
 import os
 import platform
 from collections.abc import AsyncIterator
@@ -13,6 +12,7 @@ import pandas  # noqa: F401
 import streamlit as st
 from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
+from streamlit import delta_generator
 
 from core.cli import exit_codes
 from core.cli.terminal import say
@@ -68,8 +68,6 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
         address, on_desktop = st.get_option("server.address"), not st.get_option("server.headless")
         url = announce_address(address, st.get_option("server.port"), on_desktop=on_desktop)
         services.enter_context(findable(RunningApp(url=url, serves_team=serves_team(address))))
-        # The first screen would make Streamlit do this, and the first time looks up every module.
-        inspect.stack()
         # Streamlit collects garbage after every click; what start-up made need not be looked at.
         gc.freeze()
         # A screen makes many objects and little garbage, and a collection stops every thread.
@@ -99,6 +97,8 @@ def _start(services: ExitStack) -> None:
 if platform.libc_ver()[0] == "glibc":
     M_ARENA_MAX = -8
     ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+# Or the first screen would look through every module, to learn that this is no Python prompt.
+delta_generator._use_warning_has_been_displayed = True
 encrypt_when_served()
 # With plain st.navigation, a first visit to /results would run pages/results.py without main().
 app = st.App(

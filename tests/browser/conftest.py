@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.app import CHROMIUM, LAPTOP, launch_chromium, running_app
+from tests.support.app import CHROMIUM, launch_chromium, new_context, running_app
 from tests.support.requirements import require
 
 expect.set_options(timeout=45_000)
@@ -18,8 +18,7 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    context = browser.new_context(viewport=LAPTOP, locale="en-GB", reduced_motion="reduce")
-    context.set_default_timeout(45_000)
+    context = new_context(browser)
     yield context.new_page()
     context.close()
 

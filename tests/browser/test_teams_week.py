@@ -9,7 +9,7 @@ from core.server.sign_in import SESSION_COOKIE
 from core.store import accounts
 from core.trust.answers import evidence_for
 from tests.support.accounts import PASSWORD
-from tests.support.app import LAPTOP, running_app
+from tests.support.app import LAPTOP, new_context, running_app
 from tests.support.team import RUDE, Team, chats_of
 
 PHONE = {"width": 390, "height": 800}
@@ -29,8 +29,7 @@ def tab_of(team, browser, monkeypatch):
     def tab_of(name, path="/"):
         if name not in pages:
             size = PHONE if name == "Dora" else LAPTOP
-            context = browser.new_context(viewport=size, locale="en-GB", base_url=app.url)
-            context.set_default_timeout(45_000)
+            context = new_context(browser, viewport=size, base_url=app.url)
             if session_token := "invitation" not in path and accounts.sign_in(name, PASSWORD):
                 context.add_cookies(
                     [{"name": SESSION_COOKIE, "value": session_token, "url": app.url}]
@@ -59,7 +58,8 @@ def test_assign_review_dispute_settle_coach_acknowledge(team, tab_of):
     see(manager, "Chat 1 of")
     # The manager hands her share to the reviewer.
     manager.get_by_text("Everyone's progress, and the rule").click()
-    manager.get_by_role("button", name=re.compile("Remove Anna|Anna, close")).click()
+    # As slowly as a hand does it: the button must stay under the pointer.
+    manager.get_by_role("button", name=re.compile("Remove Anna|Anna, close")).click(delay=120)
     press(manager, "Save")
     see(manager, "0 of 3")
 

@@ -41,6 +41,14 @@ def launch_chromium(playwright, *more):
     return playwright.chromium.launch(executable_path=CHROMIUM, args=options)
 
 
+def new_context(browser, viewport=LAPTOP, **more):
+    """One person's browser."""
+    options = {"locale": "en-GB", "reduced_motion": "reduce", **more}
+    context = browser.new_context(viewport=viewport, **options)
+    context.set_default_timeout(45_000)
+    return context
+
+
 def settle(page):
     """Waits until the script has been drawn to its end."""
     page.wait_for_selector('[data-testid="stMain"] [data-testid="stElementContainer"]')

@@ -2,13 +2,15 @@
 
 import ast
 import gc
-import inspect
+from functools import cache
 from importlib import import_module
 from pkgutil import walk_packages
 
 from sqlalchemy.orm import configure_mappers
+from streamlit.components.v2 import manifest_scanner
 
 from core.cli.main import build_commands
+from core.importing.formats.spreadsheets import decode
 from core.importing.words import is_heading
 from core.judges.masking import word_lists
 from core.settings.environment import PROJECT_FOLDER, reread_environment
@@ -29,7 +31,10 @@ for name in (
 build_commands(["--help"])
 all_tables()
 configure_mappers()
-inspect.stack()
+# Streamlit reads every installed package's metadata at each start.
+manifest_scanner.scan_component_manifests = cache(manifest_scanner.scan_component_manifests)
+manifest_scanner.scan_component_manifests()
+decode(b"?")
 is_heading("?")
 word_lists.latin_names()
 word_lists.in_dictionary("word")
