@@ -8,6 +8,7 @@ import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from uuid import uuid4
 
@@ -15,6 +16,7 @@ from filelock import FileLock, Timeout
 
 from core.settings.environment import data_folder
 from core.settings.privacy import OWNER_ONLY_FILE, OWNER_ONLY_FOLDER
+from core.settings.threads import alongside
 from core.store import workers
 
 HEARTBEAT_SECONDS = 3.0
@@ -26,18 +28,14 @@ _log = logging.getLogger(__name__)
 @contextmanager
 def heartbeat() -> Iterator[str]:
     """Yields a worker's id, which counts as alive until the block ends or the process dies."""
-    worker, ended = f"worker-{uuid4().hex}", threading.Event()
+    worker = f"worker-{uuid4().hex}"
     _lock_path(worker).parent.mkdir(OWNER_ONLY_FOLDER, exist_ok=True)
-    heart = threading.Thread(target=_beat, args=(worker, ended), name="heartbeat", daemon=True)
     try:
         with FileLock(_lock_path(worker), mode=OWNER_ONLY_FILE, thread_local=False):
             workers.save_heartbeat(worker)
-            heart.start()
-            yield worker
+            with alongside(partial(_beat, worker), "heartbeat"):
+                yield worker
     finally:
-        ended.set()
-        if heart.is_alive():
-            heart.join()
         _remove(worker)
 
 

@@ -2,13 +2,14 @@
 
 import logging
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 
 from core.domain.activity import Action
 from core.domain.erasures import ErasureWay
 from core.rights import Viewer, for_administrators
 from core.settings.disk import clear_leftovers
+from core.settings.threads import alongside
 from core.store import backups, daily_backups, erased, erasure, quotations, restoring, retention
 from core.store import safety_copies as copies
 from core.store.activity import record_activity
@@ -79,17 +80,9 @@ def let_ids_in(viewer: Viewer, typed: str) -> int:
     return erased.let_ids_in(retention.ids_in(typed, erased.is_id_kept_out))
 
 
-@contextmanager
-def housekeeping() -> Iterator[None]:
+def housekeeping() -> AbstractContextManager[None]:
     """Does the chores at once, and then every hour until the block ends."""
-    ended = threading.Event()
-    thread = threading.Thread(target=_do_chores, args=(ended,), name="housekeeping", daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        ended.set()
-        thread.join()
+    return alongside(_do_chores, "housekeeping")
 
 
 def _erase_what_is_due() -> None:

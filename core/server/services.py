@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 
 from core.settings.disk import full_disk_unlogged, lacks_room
+from core.settings.threads import alongside
 from core.store.database import watching_for_full_disk
 
 Service = Callable[[], AbstractContextManager[object]]
@@ -22,23 +23,17 @@ _log = logging.getLogger(__name__)
 @contextmanager
 def running(*services: Service) -> Iterator[None]:
     """In this order, until the block ends."""
-    ended = threading.Event()
     with watching_for_full_disk() as was_full, ExitStack() as started:
         with full_disk_unlogged():
             _start(services, started)
 
-        def keep_running() -> None:
+        def keep_running(ended: threading.Event) -> None:
             while not ended.wait(LOOK_EVERY_SECONDS):
                 if was_full.is_set() and not lacks_room():
                     _start_anew(services, started, was_full)
 
-        keeper = threading.Thread(target=keep_running, name="services", daemon=True)
-        keeper.start()
-        try:
+        with alongside(keep_running, "services"):
             yield
-        finally:
-            ended.set()
-            keeper.join()
 
 
 def _start(services: Sequence[Service], started: ExitStack) -> None:

@@ -3,18 +3,18 @@
 import logging
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 
 from core.domain.base import RefusedError
 from core.domain.filters import DialogFilter
 from core.domain.runs import RunRequest
 from core.insights.findings import leading_findings
 from core.results.breakdown import breakdown_fields
-from core.results.scopes import checklists_with_results, usual_matrix
+from core.results.scopes import checklists_with_results, usual_filter, usual_matrix
 from core.results.trends import overview_of
 from core.rights import OWNER
 from core.runs.plans import plan_run
+from core.settings.threads import alongside
 from core.store import revisions
 from core.team.ranking import whom_to_coach
 from core.translations import using_language
@@ -26,17 +26,9 @@ _LARGEST_SHARE = 0.05
 _log = logging.getLogger(__name__)
 
 
-@contextmanager
-def caches_kept_warm() -> Iterator[None]:
-    closing = threading.Event()
-    reader = threading.Thread(target=_keep_warm, args=(closing,), name="warming", daemon=True)
-    reader.start()
-    try:
-        yield
-    finally:
-        closing.set()
-        # A large read is not waited for: it writes nothing.
-        reader.join(1)
+def caches_kept_warm() -> AbstractContextManager[None]:
+    # A large read is not waited for: it writes nothing.
+    return alongside(_keep_warm, "warming", longest_wait=1)
 
 
 def _keep_warm(closing: threading.Event) -> None:
@@ -66,7 +58,8 @@ def _read_first_checklist() -> None:
     breakdown_fields(matrix)
     leading_findings(matrix, overview_of(matrix))
     if matrix.missing.any():
-        request = RunRequest(checklist_id=entries[0].id, judge=matrix.judge, dialogs=DialogFilter())
+        dialogs = usual_filter(OWNER, entries[0])
+        request = RunRequest(checklist_id=entries[0].id, judge=matrix.judge, dialogs=dialogs)
         # The first price loads the price list and the words that masking needs.
         with suppress(RefusedError):
             plan_run(OWNER, request, loaded=matrix).forecast  # noqa: B018
