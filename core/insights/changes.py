@@ -13,7 +13,7 @@ from core.analysis.rates import Change, Rate, rates_by, z_score
 from core.analysis.trends import Point, wording_codes
 from core.domain.fields import ComputedField, names_agents
 from core.domain.phrases import comparable
-from core.results.groups import groups_of
+from core.results.groups import agent_groups, field_groups
 from core.results.people import by_person, names_people
 from core.translations import _, formats
 from core.translations.vocabulary import field_name, field_value
@@ -84,7 +84,7 @@ def _origin_of(before: Matrix, after: Matrix, measure: Measure) -> Origin[Group]
         of_people = names_people(after, field)
         found: dict[str, tuple[str, list[Rate]]] = {}
         for place, side in enumerate((before, after)):
-            rows, column = groups_of(side, field, of_people)
+            rows, column = (agent_groups if of_people else field_groups)(side, field)
             rates = rates_by(column.codes, values[place][rows], len(column.values))
             for value, rate in zip(column.values[1:], rates[1:], strict=True):
                 found.setdefault(comparable(value), (value, [Rate(), Rate()]))[1][place] += rate

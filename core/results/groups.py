@@ -17,11 +17,17 @@ class Groups(NamedTuple):
     column: FieldColumn
 
 
-def groups_of(matrix: Matrix, field: str, of_people: bool | None = None) -> Groups:
+def groups_of(matrix: Matrix, field: str) -> Groups:
     """For a field that names agents, each agent's group is the chats that they wrote in."""
-    if names_people(matrix, field) if of_people is None else of_people:
-        agents = Agents(matrix, field)
-        return Groups(agents.rows, agents.names)
+    return (agent_groups if names_people(matrix, field) else field_groups)(matrix, field)
+
+
+def agent_groups(matrix: Matrix, field: str) -> Groups:
+    agents = Agents(matrix, field)
+    return Groups(agents.rows, agents.names)
+
+
+def field_groups(matrix: Matrix, field: str) -> Groups:
     return value_groups(matrix.records.field_column(field, matrix.dialogs.numbers))
 
 
