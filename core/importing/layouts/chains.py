@@ -1,11 +1,10 @@
 """A row for each message, tied into dialogs only by the message that each one answers."""
 
-from collections.abc import Sequence
-
 from core.importing import words
 from core.importing.formats.tables import TextTable
 from core.importing.layouts.columns import Columns
 from core.importing.layouts.drafts import DialogDraft, Rows, grouped
+from core.importing.layouts.grouping import roots_and_depths
 from core.importing.layouts.message_rows import (
     OF_A_MESSAGE,
     has_speakers,
@@ -43,7 +42,7 @@ def read(rows: Rows) -> list[DialogDraft]:
     ids = rows.ids(Meaning.MESSAGE_ID) or rows.columns.cells(Meaning.TIME) or [""] * len(rows.table)
     ids = [message or f"row {row}" for row, message in enumerate(ids)]
     parents = rows.ids(Meaning.REPLY_TO) or ids
-    places = _roots_and_depths(ids, parents)
+    places = roots_and_depths(ids, parents)
     groups = grouped(places[message][0] for message in ids).values()
     ordered = [sorted(group, key=lambda row: places[ids[row]][1]) for group in groups]
     drafts = read_groups(rows, [(None, group) for group in ordered], speakers_of_rows(rows.columns))
@@ -51,21 +50,3 @@ def read(rows: Rows) -> list[DialogDraft]:
         draft.message_ids = [ids[row] for row in draft.rows]
         draft.root = places[draft.message_ids[0]][0]
     return drafts
-
-
-def _roots_and_depths(ids: Sequence[str], parents: Sequence[str]) -> dict[str, tuple[str, int]]:
-    parent_of = {
-        message: parent
-        for message, parent in zip(ids, parents, strict=True)
-        if parent not in ("", "0", "-1", message)
-    }
-    places: dict[str, tuple[str, int]] = {}
-    for message in ids:
-        path: dict[str, None] = {}
-        while message not in places and message in parent_of and message not in path:
-            path[message] = None
-            message = parent_of[message]
-        root, depth = places.setdefault(message, (message, 0))
-        for steps, reply in enumerate(reversed(path), 1):
-            places.setdefault(reply, (root, depth + steps))
-    return places

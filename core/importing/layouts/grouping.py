@@ -163,6 +163,25 @@ def visits_of(customers: Sequence[str], times: Sequence[datetime | None]) -> lis
     return sorted(map(sorted, visits))
 
 
+def roots_and_depths(ids: Sequence[str], parents: Sequence[str]) -> dict[str, tuple[str, int]]:
+    """For each message, the first of its chain of replies and how many steps away that is."""
+    parent_of = {
+        message: parent
+        for message, parent in zip(ids, parents, strict=True)
+        if parent not in ("", "0", "-1", message)
+    }
+    places: dict[str, tuple[str, int]] = {}
+    for message in ids:
+        path: dict[str, None] = {}
+        while message not in places and message in parent_of and message not in path:
+            path[message] = None
+            message = parent_of[message]
+        root, depth = places.setdefault(message, (message, 0))
+        for steps, reply in enumerate(reversed(path), 1):
+            places.setdefault(reply, (root, depth + steps))
+    return places
+
+
 def as_visits(drafts: list[DialogDraft], columns: Columns) -> list[DialogDraft]:
     """Where an id is used again months later, or only names the customer, as Telegram's does."""
     cells = columns.table.columns

@@ -1,11 +1,9 @@
 """A row for each question with its answer. The question may be the whole history so far."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 from functools import cache, partial
-from itertools import takewhile
 
 from core.domain.dialogs import Role
 from core.importing import words
@@ -20,9 +18,9 @@ from core.importing.layouts.grouping import (
     pick_returning_customer,
     regroup_exchanges,
     regroup_single_messages,
-    row_id_column,
     visits_of,
 )
+from core.importing.layouts.histories import first_ids, new_lines, without_earlier_turns
 from core.importing.layouts.message_rows import is_message_rows, speaking_column, texts_of
 from core.importing.layouts.speakers import Speaker, named_speaker
 from core.importing.layouts.unseen import Retries, inner_steps
@@ -86,7 +84,7 @@ class _Side:
         ]
         # Agent frameworks answer with the whole conversation again.
         if self.is_question or any(line.speaker.role is Role.CUSTOMER for line in lines):
-            lines = _new_lines(so_far, lines, is_question=self.is_question)
+            lines = new_lines(so_far, lines, is_question=self.is_question)
         if lines:
             lines[-1].time = time
         return lines
@@ -200,7 +198,7 @@ def read(rows: Rows) -> list[DialogDraft]:
         for row in side.unread_rows:
             rows.skip(row, _("No text found in the column “{column}”").format(column=side.name))
     if sides and sides[0].holds_json:
-        drafts = _without_earlier_turns(drafts, columns)
+        drafts = without_earlier_turns(drafts, columns)
     if columns.row_id:
         ids = rows.ids(Meaning.MESSAGE_ID) or ()
         for draft in drafts:
@@ -296,88 +294,9 @@ def _groups(rows: Rows, is_log: bool) -> list[tuple[str | None, list[int]]]:
                 ).format(column=name)
             )
         return [(None, visit) for visit in visits]
-    ids = _first_ids(rows.ids() or [""] * len(rows.table), rows.columns)
+    ids = first_ids(rows.ids() or [""] * len(rows.table), rows.columns)
     # A log leaves the id out when a turn had no session; a person, when the dialog goes on.
     if not is_log and rows.table.header_row is not None:
         ids = filled_down(ids)
     groups = grouped(dialog_id or row for row, dialog_id in enumerate(ids))
     return [(key if isinstance(key, str) else None, group) for key, group in groups.items()]
-
-
-def _first_ids(ids: Sequence[str], columns: Columns) -> Sequence[str]:
-    """Where each reply names the one before it, as OpenAI's do, the first names the dialog."""
-    links = [name for name in columns.table.columns if words.is_heading(name, "previous_reply")]
-    if not links:
-        return ids
-    previous = dict(zip(ids, columns.table.columns[links[0]], strict=True))
-    first: dict[str, str] = {}
-    for one in ids:
-        path = []
-        while one not in first:
-            first[one] = one
-            path.append(one)
-            one = previous[one] if previous[one] and previous[one] in previous else one
-        first |= dict.fromkeys(path, first[one])
-    return [first[one] for one in ids]
-
-
-def _without_earlier_turns(drafts: Sequence[DialogDraft], columns: Columns) -> list[DialogDraft]:
-    """With no id, a row whose history is another row's whole dialog continues that row."""
-    name = row_id_column(columns)
-    # In a log of requests, a bare “id” is the request's. A test set's cases stay apart.
-    is_row_id = (
-        name and words.is_heading(name, "bare_id") and not columns.of(Meaning.EXPECTED_ANSWER)
-    )
-    loose = (d for d in drafts if d.id is None or (is_row_id and len(d.rows) == 1))
-    open_ends: dict[tuple[str, ...], list[DialogDraft]] = {}
-    continued = set()
-    for draft in sorted(loose, key=lambda d: len(d.lines)):
-        texts = tuple(line.text for line in draft.lines)
-        questions = [n for n, line in enumerate(draft.lines) if line.speaker.role is Role.CUSTOMER]
-        if len(questions) > 1 and (waiting := open_ends.get(texts[: questions[-1]])):
-            earlier = waiting.pop(0)
-            draft.lines[: questions[-1]] = earlier.lines
-            draft.step_ids += tuple(filter(None, [*earlier.step_ids, draft.id]))
-            draft.id, draft.start = earlier.id, earlier.start
-            continued.add(id(earlier))
-        open_ends.setdefault(texts, []).append(draft)
-    return [draft for draft in drafts if id(draft) not in continued]
-
-
-def _new_lines(known: Sequence[Line], history: list[Line], *, is_question: bool) -> list[Line]:
-    """Aligns by the customer's words, since old replies are often shortened or left out."""
-    if not known:
-        return history
-    prompts = list(takewhile(lambda line: line.speaker.role is Role.SYSTEM, history))
-    history = history[len(prompts) :]
-    said = {line.text for line in known}
-    prompts = [line for line in prompts if line.text not in said]
-    asked_before, asked = _questions(known), _questions(history)
-    before = [known[place].text for place in asked_before]
-    now = [history[place].text for place in asked]
-    if is_question and len(history) == 1:
-        return prompts + history
-    # All of the questions are old ones only after a tool call or a second try at a reply.
-    fewer = list(range(len(now) - 1, 0, -1))
-    is_new_turn = is_question and asked[-1:] == [len(history) - 1]
-    for shared in [*fewer, len(now)] if is_new_turn else [len(now), *fewer]:
-        if shared and before[-shared:] == now[:shared]:
-            rest = history[asked[shared - 1] + 1 :]
-            return prompts + _unheard(rest, known[asked_before[-1] + 1 :])
-    return prompts + [line for line in history if line.text not in said or line is history[-1]]
-
-
-def _questions(lines: Sequence[Line]) -> list[int]:
-    return [place for place, line in enumerate(lines) if line.speaker.role is Role.CUSTOMER]
-
-
-def _unheard(rest: list[Line], replies: Sequence[Line]) -> list[Line]:
-    """What follows the last known question, without the replies to it that are known already."""
-    repeated = list(takewhile(lambda line: line.speaker.role is not Role.CUSTOMER, rest))
-    heard = Counter(line.speaker.role for line in replies)
-    kept = []
-    for line in repeated:
-        heard[line.speaker.role] -= 1
-        if heard[line.speaker.role] < 0:
-            kept.append(line)
-    return kept + rest[len(repeated) :]
