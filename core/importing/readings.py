@@ -16,6 +16,7 @@ from core.importing.layouts.choosing import LAYOUTS, FindMapping, SheetGuess, ch
 from core.importing.layouts.columns import FIELD_PREFIX, Columns
 from core.importing.layouts.drafts import DialogDraft, Rows
 from core.importing.layouts.message_rows import leave_out_history
+from core.importing.layouts.unseen import leave_out_reasoning
 from core.importing.mapping import Mapping, Meaning
 from core.importing.people import SpeakerSummary, assign_roles, leave_out_unwanted
 from core.importing.printing import quoted_names
@@ -150,6 +151,7 @@ def _read_table(sheet: SheetGuess) -> TableReading:
         drafts = LAYOUTS[sheet.layout].read(rows)
         leave_out_unwanted(drafts, rows)
         if not rows.is_verbatim:
+            leave_out_reasoning(drafts, rows)
             leave_out_history(drafts, rows)
         if not (drafts := [draft for draft in drafts if draft.lines]):
             raise RefusedError(_why_no_messages(sheet))

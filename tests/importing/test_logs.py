@@ -599,3 +599,32 @@ TURNS_APART = {
 @pytest.mark.parametrize("name", TURNS_APART)
 def test_each_turn_goes_to_its_own_chat(name):
     assert sorted(messages(TURNS_APART[name])) == [LONG, SHORT]
+
+
+@pytest.mark.parametrize(
+    "form", ["{way} {user}", "INFO [{way}] chat {user}", "INFO {way} user={user}"]
+)
+def test_in_and_out_are_the_user_and_the_bot(form):
+    turns = [(71, Q1), (71, A1), (82, Q3), (82, A3), (71, Q2), (71, A2)]
+    log = "".join(
+        f"{T1[:-1]}{n} {form.format(way=('IN', 'OUT')[n % 2], user=user)}: {text}\n"
+        for n, (user, text) in enumerate(turns)
+    )
+    if "INFO" in form:
+        log += f"{T2} INFO Logged in as: shop\n{T2} INFO Out of memory: retrying\n"
+
+    assert [chat[1:] for chat in said(log)] == [LONG, SHORT]
+
+
+def test_reasoning_is_left_out_of_raw_output_but_stays_where_it_leaked():
+    def log(*answers):
+        return as_csv(
+            [["session_id", "question", "answer"], *zip("aab", (Q1, Q2, Q3), answers, strict=True)]
+        )
+
+    thought = "<think>\nI could offer 20% off.\n</think>\n\n"
+    raw, leaked = log(thought + A1, A2, thought + A3), log(A1, A2, thought + A3)
+
+    assert said(raw) == [["a", *LONG], ["b", *SHORT]]
+    assert "<think> was left out; such replies: 2" in read(raw).warnings[0]
+    assert said(leaked)[1][2] == f"bot: {thought}{A3}"

@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 from core.domain.base import RefusedError
-from tests.support.exports import as_workbook, read, said
+from tests.support.exports import as_csv, as_workbook, read, said
 
 FIRST = "Client: Hello, do you deliver, and when?\nAgent: Yes.\n\nOn Fridays, mostly\nClient: Good"
 SECOND = "Client: It came broken; what now?\nAgent: Ticket 4411 is open.\nPrice: 0"
@@ -166,8 +166,53 @@ def test_what_a_messenger_adds_is_no_part_of_a_message(text):
     assert messages(text) == [["customer: Is it open?", "agent: Until six."]]
 
 
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize(
+    "names", [("Client", "Agent"), ("Клиент", "Оператор"), ("Mei Lin", "Support")]
+)
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{name}: {text}\n{time}",
+        "{name}\n{text}\n{time}",
+        "{name}\n{time}\n{text}",
+        "{name}:\n{time}\n{text}",
+        "{time}\n{name}: {text}",
+        "{time}\n{name}\n{text}",
+        "[{time}] {name}\n{text}",
+    ],
+)
+def test_a_time_on_a_line_apart_belongs_to_its_message(form, names, gap):
+    texts = ["Is it open?", "Until six.\nCome at 10:30.", "Good, thank you."]
+    times = [datetime(2026, 3, 16, 10, minute) for minute in (0, 1, 5)]
+    pasted = gap.join(
+        form.format(name=names[place % 2], text=text, time=f"{time:%d.%m.%Y %H:%M}")
+        for place, (text, time) in enumerate(zip(texts, times, strict=True))
+    )
+
+    [dialog] = read(pasted).dialogs
+
+    assert [(m.role, m.text, m.time) for m in dialog.messages] == list(
+        zip(["customer", "agent", "customer"], texts, times, strict=True)
+    )
+    in_cells = as_csv([["transcript"], [pasted], [pasted.replace("six", "five")]])
+    assert read(in_cells).dialogs[0].messages == dialog.messages
+
+
+def test_a_time_that_somebody_wrote_stays_their_text():
+    answers = "Agent: From?\nClient:\n10:30\nAgent: Until?\nClient:\n11:30\nAgent: Booked."
+    hours = "Client: When?\nAgent: At\n10:30\n11:30\nClient: Good.\nAgent: Bye."
+
+    assert messages(answers)[0][1::2] == ["customer: 10:30", "customer: 11:30"]
+    assert messages(hours)[0][1] == "agent: At\n10:30\n11:30"
+
+
+def test_names_in_angle_brackets_are_speakers():
+    text = "[10:00] <guest> Is it open?\n[10:01] <@operator> Until six: come by.\n"
+
+    assert messages(text) == [["customer: Is it open?", "agent: Until six: come by."]]
+
+
 def test_text_that_cannot_be_read_is_not_called_empty():
     with pytest.raises(RefusedError, match="No message text"):
-        read(
-            "[3/16/2026 10:00 AM] Mei\n  Is it open?\n[3/16/2026 10:01 AM] Jon\n  Yes, until six.\n"
-        )
+        read("Mei asked whether it is open.\nJon told her that it is open until six.\n")

@@ -1,9 +1,10 @@
 """A chat written out as text: its lines, each with the name and time that it may begin with."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from core.importing.words import is_role_word
+from core.importing.words import could_be_name, could_be_speaker, is_role_word
 
 _CLOCK = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s?[AaPp]\.?[Mm]\.?)?(?:Z|\s?[+-]\d\d:?\d\d|\sUTC)?"
 _DATE = (
@@ -20,6 +21,7 @@ _GAP = r"(?:\s*[-–—|,]\s*|\s+)"
 _FORMS = [
     re.compile(pattern)
     for pattern in (
+        rf"(?P<stamp>{_STAMP})\s*<[@+ ]?(?P<name>[^\s<>:/]{{2,30}})>\s+",
         rf"(?P<stamp>{_BRACKETED}|{_BARE}(?=\s))(?:{_GAP})?(?P<name>{_NAME})\s?:(?!//|\d\d\b)\s*",
         rf"(?P<name>{_NAME})(?:{_GAP}|(?=[\[(]))(?P<stamp>{_BRACKETED})\s?:?\s*",
         rf"(?P<name>{_NAME}){_GAP}(?P<stamp>{_BARE}):(?:\s+|$)",
@@ -42,6 +44,7 @@ _SLACK = re.compile(rf"(?m)^([^\s:][^\n:]{{0,39}})(?<![.!?])\n[ \xa0]+({_CLOCK})
 # As a chat with an assistant is copied from its page.
 _SAID = re.compile(r"(?:(?<=You)|(?<=Вы)|(?<=GPT)|(?<=Gemini)|(?<=Copilot)) (?:said|сказали?)$")
 _INVISIBLE = str.maketrans({"\u200e": None, "\u200f": None, "\u202f": " "})
+QUOTED_CELL = re.compile(r'(?:^|[,;\t|])"')
 LONGEST_HEAD = 130
 
 
@@ -74,8 +77,77 @@ def split_transcript(transcript: str) -> list[TextLine]:
         lines = [_TELEGRAM.sub(r"\1", line) for line in lines]
     parsed = list(map(_parse_line, lines))
     if not any(line.name and (line.stamp or is_role_word(line.name)) for line in parsed):
-        return _with_other_marks(parsed)
-    return parsed
+        parsed = _with_names_after_stamps(parsed) or _with_other_marks(parsed)
+    return _with_lone_stamps_joined(parsed)
+
+
+def _with_names_after_stamps(lines: list[TextLine]) -> list[TextLine] | None:
+    """As Teams copies messages: “[10:15] Anna” stands on a line of its own."""
+    heads = {
+        place: _parse_line(f"{line.whole.rstrip()}:")
+        for place, line in enumerate(lines)
+        if line.stamp and line.text.strip() and could_be_name(line.text.strip())
+    }
+    if sum(bool(head.name) for head in heads.values()) < 2:
+        return None
+    return [heads.get(place, line) for place, line in enumerate(lines)]
+
+
+def _with_lone_stamps_joined(lines: list[TextLine]) -> list[TextLine]:
+    """Where every message has its time on a line of its own: under or over the name, or last."""
+    if sum(map(_is_lone_stamp, lines)) < 2 or any(line.stamp and line.name for line in lines):
+        return lines
+    filled = [line for line in lines if line.whole.strip()]
+    names = list(map(_speaker_in, filled))
+    stamps = [place for place, line in enumerate(filled) if _is_lone_stamp(line)]
+    # In a CSV, the heading of the column would pass for the first speaker.
+    if any(QUOTED_CELL.search(line.whole) for line in filled[: stamps[0]]):
+        return lines
+    for heads in _possible_heads(filled, names, stamps):
+        speakers = {names[head] for head in heads}
+        others = {names[place] for place in set(range(stamps[-1])).difference(heads)}
+        # A message with no time would be lost among the others.
+        is_whole = speakers.isdisjoint(others) and not any(map(is_role_word, others - {""}))
+        if is_whole and len(speakers) > 1 and all(speakers):
+            joined = {
+                id(filled[head]): _parse_line(
+                    f"[{filled[stamp].stamp}] {names[head]}: {filled[head].text}"
+                )
+                for head, stamp in zip(heads, stamps, strict=True)
+            }
+            return [joined.get(id(line), line) for line in lines if not _is_lone_stamp(line)]
+    return lines
+
+
+def _possible_heads(
+    lines: list[TextLine], names: list[str], stamps: list[int]
+) -> Iterator[list[int]]:
+    """The place of each stamp's speaker, for each way in which a stamp may stand."""
+
+    def first_between(above: int, stamp: int) -> int:
+        named = (place for place in range(above + 1, stamp) if names[place])
+        return next((place for place in named if lines[place].text or place < stamp - 1), stamp)
+
+    if stamps[-1] < len(lines) - 1:
+        # In “Client:”, “10:30”, “Agent: Good”, the time is the client's answer.
+        if stamps[0] and not any(
+            lines[s - 1].text or is_role_word(lines[s + 1].name) for s in stamps
+        ):
+            yield [stamp - 1 for stamp in stamps]
+        yield [stamp + 1 for stamp in stamps]
+    yield list(map(first_between, [-1, *stamps], stamps))
+
+
+def _is_lone_stamp(line: TextLine) -> bool:
+    return bool(line.stamp) and not (line.name or line.text.strip())
+
+
+def _speaker_in(line: TextLine) -> str:
+    """The name that begins the line or is all of it, if that could be one."""
+    name = line.name or line.whole.strip()
+    is_bare = name[-1].isalpha() and not any(map(str.isdigit, name))
+    is_name = (line.name or is_bare) and len(name) < 60 and could_be_speaker(name)
+    return name if is_name or is_role_word(line.name) else ""
 
 
 def _with_other_marks(lines: list[TextLine]) -> list[TextLine]:

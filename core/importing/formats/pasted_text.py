@@ -9,7 +9,7 @@ from itertools import groupby, pairwise, takewhile
 
 from core.domain.dialogs import Role
 from core.importing import words
-from core.importing.formats.chat_text import STAMP_OR_DATE, TextLine, split_transcript
+from core.importing.formats.chat_text import QUOTED_CELL, STAMP_OR_DATE, TextLine, split_transcript
 from core.importing.formats.json_records import table_of_records
 from core.importing.formats.tables import ROWS_SEARCHED_FOR_HEADER, TextTable
 from core.translations import _
@@ -29,7 +29,6 @@ _END = re.compile(
     re.IGNORECASE,
 )
 _CELL_EDGE = re.compile(r"[,;\t|]")
-_QUOTED_CELL = re.compile(r'(?:^|[,;\t|])"')
 
 
 class _Break(IntEnum):
@@ -122,7 +121,7 @@ def _is_pasted(lines: list[TextLine]) -> bool:
         return False
     top = filled[:ROWS_SEARCHED_FOR_HEADER]
     above = filled[: filled.index(turns[0])]
-    if len(above) > len(top) or any(_QUOTED_CELL.search(line.whole) for line in above):
+    if len(above) > len(top) or any(QUOTED_CELL.search(line.whole) for line in above):
         return False
     is_sure = bool(turns[0].stamp) or words.is_role_word(turns[0].name)
     if is_sure and not above and (len(turns) > 1 or len(filled) < 3):
@@ -137,7 +136,7 @@ def _is_pasted(lines: list[TextLine]) -> bool:
 
 def is_like_a_table(lines: list[str]) -> bool:
     return any(
-        _QUOTED_CELL.search(line) or _is_header(line) or words.is_heading(line, "transcript")
+        QUOTED_CELL.search(line) or _is_header(line) or words.is_heading(line, "transcript")
         for line in lines
     )
 

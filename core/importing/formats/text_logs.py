@@ -41,6 +41,8 @@ _LOGGER = re.compile(
     r"(?:[\w.]{1,80}(?::\S{1,80})? +[|-] |\[?\w{1,40}(?:\.\w{1,40})+(?::\d+)?\]? *:? )*"
 )
 _HEAD = re.compile(r"([^:\n]{1,80}):\s+")
+# In lower case these are ordinary words, as in “Logged in” and “Out of memory”.
+_DIRECTION = re.compile(r"\[?(IN|OUT)\]?(?:\W+(?:[a-z_]+\W+){0,2}@?\w+\W*)?")
 _USER = re.compile(r"@\w+|\d{2,}")
 _SESSION = re.compile(r"(?i)\b(?:session|conversation|сессия)(?:[ _]?id)?[ =#]+([\w-]*\d[\w-]*)")
 _PAST_TENSE = re.compile(r"said|sent|wrote|says|asks|.*(?:ed|[аеиоя]ла?|ет)")
@@ -205,6 +207,8 @@ def _is_message(keys: tuple[str, ...]) -> bool:
 @lru_cache(REPEATS_KEPT)
 def _side(head: str) -> Role | None:
     """Of an entry such as “Message from user 71” or “Bot reply”."""
+    if direction := _DIRECTION.fullmatch(head):
+        return Role.CUSTOMER if direction[1] == "IN" else Role.BOT
     parts = words.tokens(head)
     roles = [words.role_of_word(part) for part in parts if part not in ("in", "out", "request")]
     if Role.SYSTEM in roles or not words.listed("failures").isdisjoint(parts):

@@ -223,13 +223,9 @@ class _TranscriptReader:
         return {place for place, line in enumerate(lines) if is_head(line)}
 
     def _headings(self, lines: list[TextLine]) -> dict[int, str]:
-        """Names on lines of their own, such as "[10:15] Anna" or "Customer", by their places."""
+        """Role words on lines of their own, by their places."""
         names = ((line.text if line.stamp else line.whole).strip() for line in lines)
-        return {
-            place: name
-            for place, name in enumerate(names)
-            if is_role_word(name) or (lines[place].stamp and name and could_be_name(name))
-        }
+        return {place: name for place, name in enumerate(names) if is_role_word(name)}
 
     def _is_known(self, line: TextLine, row: int) -> bool:
         name = line.name

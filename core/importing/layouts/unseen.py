@@ -1,5 +1,7 @@
-"""Rows that the customer never saw: abandoned branches of a tree, and inner steps of a trace."""
+"""What the customer never saw: abandoned branches, inner steps of a trace, a model's reasoning."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import groupby, takewhile
@@ -7,11 +9,13 @@ from itertools import groupby, takewhile
 from core.domain.dialogs import Role
 from core.importing import words
 from core.importing.layouts.columns import Columns
-from core.importing.layouts.drafts import Rows, grouped
+from core.importing.layouts.drafts import DialogDraft, Rows, grouped
 from core.importing.layouts.speakers import Speaker
 from core.importing.mapping import Meaning
+from core.translations import _, formats
 
 _LATEST_RETRY_SECONDS = 30 * 60
+_REASONING = re.compile(r"<(think|thinking|thought|reasoning)>.*?</\1>\s*(?=\S)", re.DOTALL)
 
 
 class Branches:
@@ -139,3 +143,24 @@ def _column(columns: Columns, kind: str) -> Sequence[str] | None:
         if words.is_heading(name.rpartition(".")[2], kind) and any(cells)
     )
     return next(fitting, None)
+
+
+def leave_out_reasoning(drafts: Sequence[DialogDraft], rows: Rows) -> None:
+    """A model's raw output has it in most replies. In a few it has leaked, and is to be judged."""
+    tagged = (line for draft in drafts for line in draft.lines if line.text[:1] == "<")
+    if not (found := [(line, head) for line in tagged if (head := _REASONING.match(line.text))]):
+        return
+    with_reasoning = Counter(line.speaker for line, _head in found)
+    in_all = Counter(line.speaker for draft in drafts for line in draft.lines)
+    changed = 0
+    for line, head in found:
+        speaker = line.speaker
+        if speaker.role is not Role.CUSTOMER and with_reasoning[speaker] * 2 > in_all[speaker]:
+            line.text = line.text[head.end() :]
+            changed += 1
+    if changed:
+        rows.warnings.append(
+            _(
+                "A model's reasoning in tags such as <think> was left out; such replies: {count}."
+            ).format(count=formats.number(changed))
+        )
