@@ -1,7 +1,6 @@
 """Who is looking at this browser tab, and in which language."""
 
-from collections.abc import Callable
-from typing import TypeVar, cast
+from typing import cast
 from zoneinfo import ZoneInfo
 
 import streamlit as st
@@ -14,10 +13,8 @@ from core.server.addresses import serves_team
 from core.server.guard import SESSION_TOKEN_HEADER
 from core.server.sign_in import LANGUAGE_COOKIE
 from core.team.accounts import sign_out, signed_in_account
-from core.translations import LANGUAGES, _, current_language, set_default_language, using_language
+from core.translations import LANGUAGES, _, current_language, set_default_language
 from pages.parts.text import plain, shortened
-
-Made = TypeVar("Made")
 
 # The guard already ignores a tab whose sign-in has ended; this takes its data off the screen too.
 _LEAVE_WHEN_SIGNED_OUT = """<script>
@@ -97,17 +94,6 @@ def language_switch() -> None:
         # A session ends with a reload, and only the browser can remember the choice past that.
         cookie = f"{LANGUAGE_COOKIE}={current_language()}; path=/; max-age=31536000; samesite=lax"
         st.html(f"<script>document.cookie = '{cookie}'</script>", unsafe_allow_javascript=True)
-
-
-def in_viewer_language(make: Callable[[], Made]) -> Callable[[], Made]:
-    """For `download_button(data=...)`, which calls it in a thread that belongs to no tab."""
-    language = current_language()
-
-    def make_in_language() -> Made:
-        with using_language(language):
-            return make()
-
-    return make_in_language
 
 
 def _tab_language() -> Language:

@@ -1,4 +1,4 @@
-"""What the commands and apps that tests start would each do again. None of it starts a thread."""
+"""What each command and app that a test starts would do again. It leaves no thread running."""
 
 import ast
 import gc

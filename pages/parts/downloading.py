@@ -1,0 +1,55 @@
+"""Files that are made only when their button is pressed."""
+
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+from streamlit import runtime
+from streamlit.runtime.media_file_manager import MediaFileManager
+
+from core.translations import current_language, using_language
+
+Made = TypeVar("Made")
+
+_KEPT_SECONDS = 60
+
+
+def in_viewer_language(make: Callable[[], Made]) -> Callable[[], Made]:
+    """For `download_button(data=...)`, which calls it in a thread that belongs to no tab."""
+    language = current_language()
+
+    def make_in_language() -> Made:
+        with using_language(language):
+            return make()
+
+    return make_in_language
+
+
+def keep_downloads_through_redraws() -> None:
+    """Streamlit forgets a redrawn button at once, though the browser still shows the old one.
+
+    It also deletes a made file after any two redraws, a colleague's too, fetched or not.
+    """
+    files = runtime.get_instance().media_file_mgr
+    files.__class__ = _PatientFiles
+    vars(files).update(buttons_unused_since={}, files_unused_since={})
+
+
+class _PatientFiles(MediaFileManager):
+    buttons_unused_since: dict[str, float]
+    files_unused_since: dict[str, float]
+
+    def _drop_deferred_id(self, file_id: str) -> None:
+        if _is_long_ago(self.buttons_unused_since.setdefault(file_id, time.monotonic())):
+            del self.buttons_unused_since[file_id]
+            super()._drop_deferred_id(file_id)
+
+    def _get_inactive_file_ids(self) -> set[str]:
+        known, now = self.files_unused_since, time.monotonic()
+        unused = {one: known.get(one, now) for one in super()._get_inactive_file_ids()}
+        self.files_unused_since = unused
+        return {one for one, since in unused.items() if _is_long_ago(since)}
+
+
+def _is_long_ago(moment: float) -> bool:
+    return time.monotonic() - moment > _KEPT_SECONDS
