@@ -13,7 +13,8 @@ def browser():
     require(CHROMIUM, "Chromium is not installed.")
     with sync_playwright() as playwright:
         # A test ends before optimising the page's scripts has paid for itself.
-        yield launch_chromium(playwright, "--js-flags=--no-opt --no-maglev")
+        flags = "--no-opt --no-maglev --min-semi-space-size=64"
+        yield launch_chromium(playwright, f"--js-flags={flags}")
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ import pytest
 from dbos import DBOS
 from filelock import FileLock
 from sqlalchemy import Engine, event, make_url
+from sqlalchemy.orm import Mapper
 
 from core.monitoring import rounds
 from core.runs import background
@@ -90,6 +91,10 @@ def pytest_collection_finish():
     gc.set_threshold(20_000, 20, 20)
 
 
+def pytest_sessionfinish():
+    gc.freeze()
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _shortcuts(tmp_path_factory):
     statements = SharedStatements()
@@ -108,6 +113,7 @@ def _shortcuts(tmp_path_factory):
     first, end, _rest = Path(certifi.where()).read_text("utf-8").partition("END CERTIFICATE-----")
     (folder / "one.pem").write_text(f"{first}{end}\n", "utf-8")
     with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Mapper, "_compiled_cache", statements)
         patch.setattr(schema, "_migrate", BlankDatabases().migrate)
         queues = BlankQueues()
         patch.setattr(background, "_configuration", queues.configuration)
