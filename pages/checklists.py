@@ -3,8 +3,9 @@
 import streamlit as st
 
 from core.translations import _, pgettext
+from pages.parts.checklists.binding import bound
 from pages.parts.checklists.criteria import criteria_tab
-from pages.parts.checklists.editor import bound, show_tab
+from pages.parts.checklists.editor import show_tab
 from pages.parts.checklists.history import history_tab
 from pages.parts.checklists.reference import reference_tab
 from pages.parts.checklists.saving import save_bar
@@ -37,7 +38,8 @@ tabs = {
 }
 names = {label: name for name, (label, _draw) in tabs.items()}
 label, draw = tabs.get(st.query_params.get("tab", ""), tabs["criteria"])
-places = st.tabs(list(names), **bound("checklist_tab", label, lambda one: show_tab(names[one])))
+chosen = bound("checklist_tab", label, lambda one: show_tab(names[one]), named=None)
+places = st.tabs(list(names), **chosen)
 
 with places[list(names).index(label)]:
     draw(editor)

@@ -15,8 +15,9 @@ from core.authoring.properties import property_label
 from core.domain.checklists import Checklist, Criterion
 from core.judges.writer import open_writer
 from core.translations import LANGUAGES, _, current_language, formats, ngettext
+from pages.parts.checklists.binding import bound
 from pages.parts.checklists.criterion import badges, pick_writer
-from pages.parts.checklists.editor import Editor, bound, new_editor
+from pages.parts.checklists.editor import Editor, new_editor
 from pages.parts.checklists.history import show_changes
 from pages.parts.checklists.reference import document_uploader
 from pages.parts.feedback import refusals_shown

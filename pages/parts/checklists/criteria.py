@@ -17,8 +17,9 @@ from core.rights import Viewer
 from core.server.settings import api_settings
 from core.translations import _, ngettext
 from pages.parts.checklists.adding import draft_dialog, import_dialog, starters_dialog
+from pages.parts.checklists.binding import bound
 from pages.parts.checklists.criterion import badges, edit_criterion
-from pages.parts.checklists.editor import Editor, bound, show_tab
+from pages.parts.checklists.editor import Editor, show_tab
 from pages.parts.checklists.rule import kind_names
 from pages.parts.feedback import announce
 from pages.parts.text import plain, shortened
@@ -199,6 +200,6 @@ def _row(editor: Editor, number: int, criterion: Criterion, hints: list[Hint]) -
             [plain(f"{number}. {shortened(criterion.question, 300)}"), "&nbsp;", *marks]
         )
     key = editor.key("fold", criterion.key, is_open)
-    with st.expander(label, is_open, **bound(key, is_open, toggle)):
+    with st.expander(label, **bound(key, is_open, toggle, named="expanded")):
         if is_open:
             edit_criterion(editor, criterion, hints)

@@ -32,7 +32,7 @@ def edit_criterion(editor: Editor, criterion: Criterion, hints: list[Hint]) -> N
                 [Answer.YES, Answer.NO],
                 format_func=answer_name,
                 required=True,
-                **editor.input("good_answer", criterion),
+                **editor.input("good_answer", criterion, named="default"),
             )
     # One container, so that the settings below keep their place, and the cursor, as hints change.
     with st.container(gap="xsmall"):

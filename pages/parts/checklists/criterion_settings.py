@@ -14,7 +14,8 @@ from core.domain.base import RefusedError
 from core.domain.checklists import About, Answerer, Criterion
 from core.translations import _, formats
 from core.translations.vocabulary import about_name, field_name
-from pages.parts.checklists.editor import Editor, bound, checked, explained
+from pages.parts.checklists.binding import bound
+from pages.parts.checklists.editor import Editor, checked, explained
 from pages.parts.checklists.rule import kind_names, pick_field, pick_values
 from pages.parts.text import plain, shortened
 
@@ -29,10 +30,9 @@ def more_settings(editor: Editor, criterion: Criterion) -> None:
     is_open = editor.shows_settings
     # A new label makes a new fold, which would drop the cursor; so an open one's label is fixed.
     label = _("More settings") + ("" if is_open else _summary(criterion))
-    toggle = bound(
-        editor.key("settings", is_open), is_open, partial(setattr, editor, "shows_settings")
-    )
-    with st.expander(label, is_open, type="compact", icon=":material/tune:", **toggle):
+    show = partial(setattr, editor, "shows_settings")
+    toggle = bound(editor.key("settings", is_open), is_open, show, named="expanded")
+    with st.expander(label, type="compact", icon=":material/tune:", **toggle):
         if is_open:
             meaning, counting = st.columns([3, 2], gap="medium")
             with meaning:
@@ -83,9 +83,8 @@ def _meaning_fields(editor: Editor, criterion: Criterion) -> None:
     if criterion.rule is None or (_is_about_nobody(criterion) and criterion.about.role):
         about.selectbox(
             explained(property_label("about"), _("whose words are judged")),
-            list(About),
             format_func=about_name,
-            **editor.input("about", criterion),
+            **editor.input("about", criterion, options=list(About)),
         )
     if criterion.rule is None:
         st.text_input(
@@ -112,10 +111,8 @@ def _answerer_field(editor: Editor, criterion: Criterion) -> None:
     names = {Answerer.JUDGE.value: _("The judge"), Answerer.PERSON.value: _("A person, in Review")}
     names |= {kind: f"{property_label('rule')}: {name}" for kind, name in kind_names().items()}
     shown = criterion.rule.kind if criterion.rule else criterion.answered_by.value
-    chosen = bound(editor.key(criterion.key, "answerer"), shown, choose)
-    st.selectbox(
-        property_label("answered_by"), list(names), format_func=names.__getitem__, **chosen
-    )
+    chosen = bound(editor.key(criterion.key, "answerer"), shown, choose, options=list(names))
+    st.selectbox(property_label("answered_by"), format_func=names.__getitem__, **chosen)
 
 
 def _only_for_fields(editor: Editor, criterion: Criterion) -> None:
@@ -172,6 +169,8 @@ def _counting_fields(editor: Editor, criterion: Criterion) -> None:
             editor.key(criterion.key, "group"),
             criterion.group or None,
             lambda name: editor.setter("group", criterion)(name or ""),
+            # A box that has a default cannot be cleared.
+            named=None,
         ),
     )
     ticks = {"signal": _("counted, but in no score")}

@@ -23,6 +23,7 @@ from core.judges.connections import usual_judge
 from core.judges.no_judge import NO_JUDGE
 from core.translations import _, current_language
 from pages.parts.address import set_parameter
+from pages.parts.checklists.binding import bound, renewed
 from pages.parts.navigation import link_to
 from pages.parts.scope import remember_scope
 from pages.parts.text import plain
@@ -101,15 +102,23 @@ class Editor:
 
     def setter(self, name: str, criterion: Criterion | None = None) -> Callable[[Any], None]:
         """Changes one property of the criterion or, with none, of the checklist itself."""
-        if criterion:
-            return lambda value: self.change(edits.change_criterion, criterion.key, **{name: value})
-        return lambda value: self.change(edits.change_details, **{name: value})
+        if criterion is None:
+            return lambda value: self.change(edits.change_details, **{name: value})
 
-    def input(self, name: str, criterion: Criterion | None = None) -> dict[str, Any]:
+        def set_to(checklist: Checklist, value: object) -> Checklist:
+            # A field that has just left the screen is reported as changed, though it is not.
+            if getattr(checklist.criterion(criterion.key), name) == value:
+                return checklist
+            return edits.change_criterion(checklist, criterion.key, **{name: value})
+
+        return lambda value: self.change(set_to, value)
+
+    def input(self, name: str, criterion: Criterion | None = None, **how: Any) -> dict[str, Any]:
         """Arguments for a widget that edits that property."""
         key = self.key(criterion.key, name) if criterion else self.key(name)
         bind = renewed if name in ("question", "title") else bound
-        return bind(key, getattr(criterion or self.checklist, name), self.setter(name, criterion))
+        value = getattr(criterion or self.checklist, name)
+        return bind(key, value, self.setter(name, criterion), **how)
 
 
 def open_editors() -> dict[str, Editor]:
@@ -167,31 +176,6 @@ def show_tab(name: str) -> None:
     set_parameter("tab", None if name == "criteria" else name)
 
 
-def bound(key: str, value: object, on_change: Callable[[Any], object]) -> dict[str, Any]:
-    """Arguments for a widget that shows `value` and reports what is typed over it."""
-    # Setting it on every run would wipe what is being typed while another field is committed.
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
-
-
-def renewed(key: str, value: object, on_change: Callable[[Any], object]) -> dict[str, Any]:
-    """`bound`, for a value that typing elsewhere changes. Each such change makes a new widget.
-
-    The click that ends the typing still carries the old value, which would count as an edit.
-    """
-    count = st.session_state.get(f"{key}/renewals", 0)
-    count += st.session_state.get(f"{key}/{count}", value) != value
-    st.session_state[f"{key}/renewals"] = count
-
-    def changed(typed: object) -> None:
-        # Streamlit reports that old value as a change even of a widget that has gone.
-        if st.session_state[f"{key}/renewals"] == count:
-            on_change(typed)
-
-    return bound(f"{key}/{count}", value, changed)
-
-
 def explained(label: str, phrase: str) -> str:
     return f"{label} :gray[— {phrase}]"
 
@@ -205,6 +189,7 @@ def checked(
     *,
     key: str,
     below: DeltaGenerator | None = None,
+    named: str = "value",
     **looks: Any,
 ) -> None:
     """A widget whose input `use` may refuse. It then stays, with the cause, and blocks saving."""
@@ -220,7 +205,7 @@ def checked(
     # The mistake is forgotten once the widget has left the screen, or its value has changed.
     over, typed, cause = st.session_state.get(refused, (None, None, ""))
     is_refused = cause and over == value and key in st.session_state
-    widget(label, **bound(key, typed if is_refused else value, changed), **looks)
+    widget(label, **bound(key, typed if is_refused else value, changed, named=named), **looks)
     if is_refused:
         editor.is_in_error = True
         (below or st).markdown(f":red[:small[:material/error: {plain(cause)}]]")

@@ -21,7 +21,8 @@ from core.domain.rules.waits import WaitRule
 from core.results.rules import count_rule
 from core.translations import _, formats, pgettext
 from core.translations.vocabulary import field_name, field_value
-from pages.parts.checklists.editor import Editor, bound, checked, renewed
+from pages.parts.checklists.binding import bound, renewed
+from pages.parts.checklists.editor import Editor, checked
 from pages.parts.navigation import link_to
 from pages.parts.text import plain
 
@@ -108,6 +109,7 @@ def pick_values(
         looks.pop("label", _("Values")),
         list(chosen),
         use,
+        named="default",
         options=list(dict.fromkeys([*editor.dialogs[field], *chosen])),
         format_func=lambda value: field_value(field, value),
         accept_new_options=not field_texts.fixed_values(field),
@@ -124,11 +126,9 @@ def pick_field(
     names = list(dict.fromkeys(filter(None, [*editor.dialogs, field])))
     st.selectbox(
         label,
-        names,
-        index=0 if field else None,
         format_func=field_name,
         accept_new_options=editor.dialogs.known_fields is None,
-        **bound(looks.pop("key"), field, use),
+        **bound(looks.pop("key"), field, use, options=names),
         **looks,
     )
 
@@ -147,10 +147,8 @@ class _Blanks:
         }
         if not isinstance(rule, WaitRule) or self._criterion.about is About.CUSTOMER:
             names[About.CUSTOMER] = pgettext("who", "The customer")
-        chosen = self._editor.input("about", self._criterion)
-        st.selectbox(
-            _("Who"), list(names), format_func=names.__getitem__, width=200, **chosen, **_UNLABELLED
-        )
+        chosen = self._editor.input("about", self._criterion, options=list(names))
+        st.selectbox(_("Who"), format_func=names.__getitem__, width=200, **chosen, **_UNLABELLED)
 
     def time(self, rule: WaitRule) -> None:
         def use(text: str) -> None:
@@ -195,14 +193,9 @@ class _Blanks:
         def switch(condition: str) -> None:
             self._set(example_on_field(rule.field, self._editor.dialogs, condition))
 
-        chosen = bound(self._key("condition"), shown, switch)
+        chosen = bound(self._key("condition"), shown, switch, options=list(names))
         st.selectbox(
-            _("Condition"),
-            list(names),
-            format_func=names.__getitem__,
-            width=170,
-            **chosen,
-            **_UNLABELLED,
+            _("Condition"), format_func=names.__getitem__, width=170, **chosen, **_UNLABELLED
         )
         for name in bounds:
             if name != bounds[0]:

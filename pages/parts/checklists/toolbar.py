@@ -11,11 +11,11 @@ from core.authoring.saved import delete_checklist, list_checklists, mark_reviewe
 from core.domain.checklists import Checklist, ChecklistEntry
 from core.translations import _, formats
 from pages.parts.checklists.adding import import_dialog
+from pages.parts.checklists.binding import bound
 from pages.parts.checklists.criterion_settings import target_field
 from pages.parts.checklists.editor import (
     NEW,
     Editor,
-    bound,
     editor_for,
     explained,
     move_to_slot,
@@ -56,13 +56,12 @@ def pick_checklist() -> Editor:
     names = {one: _listed_name(entries.get(one), editors.get(one)) for one in slots}
     st.selectbox(
         _("Checklist"),
-        slots,
         format_func=names.__getitem__,
         label_visibility="collapsed",
         icon=":material/checklist:",
         width=340,
         # The browser keeps a choice by its label, so new labels need a new widget.
-        **bound(f"checklist_picker/{hash(tuple(names.values()))}", slot, select),
+        **bound(f"checklist_picker/{hash(tuple(names.values()))}", slot, select, options=slots),
     )
     return editor
 

@@ -31,9 +31,10 @@ from core.translations.vocabulary import (
     remark_text,
 )
 from pages.parts.chat import opening_words, show_chat, show_details
+from pages.parts.checklists.binding import bound
 from pages.parts.checklists.criterion import question_field, show_hints
 from pages.parts.checklists.criterion_settings import guidance_field
-from pages.parts.checklists.editor import Editor, bound, show_tab
+from pages.parts.checklists.editor import Editor, show_tab
 from pages.parts.checklists.rule import edit_rule
 from pages.parts.feedback import refusals_shown
 from pages.parts.judges import ensure_model, pick_judge
@@ -102,11 +103,10 @@ def _show_trial(editor: Editor, trial: EditorTrial, now: Checklist, beside: Delt
     choose = partial(setattr, editor, "open_criterion")
     beside.radio(
         _("Criteria"),
-        list(names),
         format_func=names.__getitem__,
         captions=[_counts(trial, key) if key in tried else _("Not tried yet") for key in criteria],
         label_visibility="collapsed",
-        **bound(editor.key("tried", hash(tuple(names.values()))), key, choose),
+        **bound(editor.key("tried", hash(tuple(names.values()))), key, choose, options=list(names)),
     )
     criterion = criteria[key]
     question, guidance = (st.container(), st.container()) if criterion.rule else st.columns(2)
@@ -141,8 +141,8 @@ def _pick_source(editor: Editor) -> Starter | None:
         closest = closest_starter(editor.checklist, language)
         editor.trial_source = str(fitting[0].id) if fitting else closest.slug
     choose = partial(setattr, editor, "trial_source")
-    chosen = bound(editor.key("source"), editor.trial_source, choose)
-    st.selectbox(_("Chats"), list(names), format_func=names.__getitem__, **chosen)
+    chosen = bound(editor.key("source"), editor.trial_source, choose, options=list(names))
+    st.selectbox(_("Chats"), format_func=names.__getitem__, **chosen)
     if editor.trial_source in invented:
         st.caption(_("These chats are invented and come with their own reference."))
     else:

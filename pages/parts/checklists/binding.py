@@ -1,0 +1,46 @@
+"""Widgets that show a value which is kept elsewhere, and report only the user's own edits."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+
+def bound(
+    key: str,
+    value: object,
+    on_change: Callable[[Any], object],
+    *,
+    options: list[Any] | None = None,
+    named: str | None = "value",
+) -> dict[str, Any]:
+    """Arguments for a widget that shows `value` and reports what is typed over it.
+
+    After two quick clicks a browser may show a widget's default and report that as an edit, so
+    `value` is the default too: as its index in `options`, or else as the argument `named`.
+    """
+    # Setting it on every run would wipe what is being typed while another field is committed.
+    if named is None or key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    arguments = {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+    if options is not None:
+        index = options.index(value) if value in options else None
+        return arguments | {"options": options, "index": index}
+    return arguments | ({named: value} if named else {})
+
+
+def renewed(key: str, value: object, on_change: Callable[[Any], object]) -> dict[str, Any]:
+    """`bound`, for a value that typing elsewhere changes. Each such change makes a new widget.
+
+    The click that ends the typing still carries the old value, which would count as an edit.
+    """
+    count = st.session_state.get(f"{key}/renewals", 0)
+    count += st.session_state.get(f"{key}/{count}", value) != value
+    st.session_state[f"{key}/renewals"] = count
+
+    def changed(typed: object) -> None:
+        # Streamlit reports that old value as a change even of a widget that has gone.
+        if st.session_state[f"{key}/renewals"] == count:
+            on_change(typed)
+
+    return bound(f"{key}/{count}", value, changed)
