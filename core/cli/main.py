@@ -53,8 +53,6 @@ def main() -> None:
     gc.disable()
     commands = build_commands(sys.argv[1:])
     gc.freeze()
-    # So too with reading and judging, and a collection stops every thread.
-    gc.set_threshold(20_000)
     gc.enable()
     try:
         with using_language(command_language()):

@@ -11,7 +11,8 @@ from core.translations import current_language, using_language
 
 Made = TypeVar("Made")
 
-_KEPT_SECONDS = 60
+# A button holds on to the results that its file would be made from, so it goes sooner.
+_BUTTON_SECONDS, _FILE_SECONDS = 15, 60
 
 
 def in_viewer_language(make: Callable[[], Made]) -> Callable[[], Made]:
@@ -40,7 +41,8 @@ class _PatientFiles(MediaFileManager):
     files_unused_since: dict[str, float]
 
     def _drop_deferred_id(self, file_id: str) -> None:
-        if _is_long_ago(self.buttons_unused_since.setdefault(file_id, time.monotonic())):
+        now = time.monotonic()
+        if now - self.buttons_unused_since.setdefault(file_id, now) > _BUTTON_SECONDS:
             del self.buttons_unused_since[file_id]
             super()._drop_deferred_id(file_id)
 
@@ -48,8 +50,4 @@ class _PatientFiles(MediaFileManager):
         known, now = self.files_unused_since, time.monotonic()
         unused = {one: known.get(one, now) for one in super()._get_inactive_file_ids()}
         self.files_unused_since = unused
-        return {one for one, since in unused.items() if _is_long_ago(since)}
-
-
-def _is_long_ago(moment: float) -> bool:
-    return time.monotonic() - moment > _KEPT_SECONDS
+        return {one for one, since in unused.items() if now - since > _FILE_SECONDS}
