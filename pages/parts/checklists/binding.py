@@ -18,6 +18,7 @@ def bound(
 
     After two quick clicks a browser may show a widget's default and report that as an edit, so
     `value` is the default too: as its index in `options`, or else as the argument `named`.
+    A widget that has neither is set on every run.
     """
     # Setting it on every run would wipe what is being typed while another field is committed.
     if named is None or key not in st.session_state or st.session_state[key] != value:
