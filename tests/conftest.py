@@ -4,8 +4,6 @@ import sys
 # Without cached bytecode, every process that a test starts would compile everything again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
-# The tests fill every core, and a numeric library's spare threads would only spin.
-os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 import pytest
 from hypothesis import settings

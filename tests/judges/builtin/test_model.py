@@ -32,7 +32,8 @@ def test_a_reading_does_not_depend_on_its_batch_or_thread(model, monkeypatch):
     with ThreadPoolExecutor(2) as threads:
         alone = list(threads.map(lambda pair: asyncio.run(model.read([pair]))[0], PAIRS))
 
-    np.testing.assert_allclose(alone, together, atol=1e-4)
+    # A batch's size changes the last bit of a sum, which can tip one rounding to 8 bits.
+    np.testing.assert_allclose(alone, together, atol=0.01)
 
 
 def test_cancelling_one_caller_leaves_another_its_answer(model):
