@@ -1,5 +1,7 @@
 """Clicks that are made before the page has heard all that the app has said."""
 
+import time
+
 from playwright.sync_api import expect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
@@ -29,12 +31,14 @@ class SlowLink:
 
     def wait_for_redraws(self, count):
         """Where each of them ends, among the held messages."""
-        while True:
+        deadline = time.monotonic() + 45
+        while time.monotonic() < deadline:
             messages = map(ForwardMsg.FromString, self._held)
             ends = [place for place, one in enumerate(messages) if one.HasField("script_finished")]
             if len(ends) >= count:
                 return ends
             self._page.wait_for_timeout(20)
+        raise TimeoutError(f"The app did not end {count} redraws.")
 
     def let_through(self, count):
         for _ in range(count):
