@@ -1,17 +1,10 @@
-import ast
 import re
 from string import Formatter
 
 import pytest
-from babel.messages.pofile import read_po
 
-from core.settings.environment import PROJECT_FOLDER
-from core.translations import catalogue_file, formats, ngettext, using_language
-
-SOURCES = [PROJECT_FOLDER / "app.py"] + [
-    path for folder in ("core", "pages") for path in (PROJECT_FOLDER / folder).rglob("*.py")
-]
-MARKERS = {"_", "N_", "ngettext", "Plural", "pgettext"}
+from core.translations import formats, ngettext, using_language
+from tests.catalogue import SOURCES, marked_sentences, read_russian
 
 
 def singular(message):
@@ -22,23 +15,18 @@ def placeholders(text):
     return {name for _text, name, _spec, _conversion in Formatter().parse(text) if name}
 
 
+def entries(catalogue):
+    return {(m.context, singular(m.id)): m for m in catalogue if m.id}
+
+
 @pytest.fixture(scope="module")
 def marked():
-    """By syntax tree: on Python 3.11 Babel's extractor does not look inside f-strings."""
-    found = set()
-    for path in SOURCES:
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.Call) and getattr(node.func, "id", None) in MARKERS:
-                texts = [one.value for one in node.args if isinstance(one, ast.Constant)]
-                if texts:
-                    found.add(tuple(texts) if node.func.id == "pgettext" else (None, texts[0]))
-    return found
+    return set(entries(marked_sentences()))
 
 
 @pytest.fixture(scope="module")
 def russian():
-    with catalogue_file("ru").open("rb") as file:
-        return {(m.context, singular(m.id)): m for m in read_po(file) if m.id}
+    return entries(read_russian())
 
 
 def forms(entry):
