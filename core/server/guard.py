@@ -23,7 +23,7 @@ from core.server.sign_in import (
 )
 from core.settings.identity_provider import identity_provider
 from core.settings.network import is_loopback
-from core.store.accounts import signed_in_account
+from core.store.sign_ins import signed_in_account
 from core.translations import _, using_language
 
 # How the guard tells the screens who is looking. Whatever a browser sends under it is dropped.

@@ -16,7 +16,7 @@ from core.domain.checklists import Language
 from core.settings.disk import disk_full_sentence, is_disk_full
 from core.settings.environment import PROJECT_FOLDER
 from core.settings.identity_provider import identity_provider
-from core.store import accounts
+from core.store import accounts, credentials, sign_ins
 from core.store.wrong_passwords import begin_attempt, forgive_attempts
 from core.team.accounts import no_accounts_advice
 from core.translations import LANGUAGES, _, current_language, ngettext, pgettext
@@ -65,7 +65,7 @@ class SignInPage:
                 if not is_disk_full(error):
                     raise
                 response = sign_in_page(request, disk_full_sentence(), status=507)
-        elif await asyncio.to_thread(accounts.signed_in_account, session_token):
+        elif await asyncio.to_thread(sign_ins.signed_in_account, session_token):
             response = RedirectResponse(destination(request), 303)
         elif await asyncio.to_thread(accounts.list_accounts):
             response = sign_in_page(request)
@@ -83,7 +83,7 @@ class SignInPage:
         async with self._checks:
             wait = await asyncio.to_thread(begin_attempt, *who)
             session_token = (
-                None if wait else await asyncio.to_thread(accounts.sign_in, name, password)
+                None if wait else await asyncio.to_thread(sign_ins.sign_in, name, password)
             )
         if wait:
             minutes = math.ceil(wait / 60)
@@ -103,14 +103,14 @@ class SignInPage:
     async def _welcome(self, request: Request) -> Response:
         """Looking uses nothing up, since messengers open the links that they carry."""
         token = request.query_params[_INVITATION]
-        account = await asyncio.to_thread(accounts.invited_account, token)
+        account = await asyncio.to_thread(sign_ins.invited_account, token)
         if account and request.method != "POST":
             return sign_in_page(request, name=account.name, invitation=token)
         if account:
             password = (await _read_form(request)).get("password", "")
             try:
                 async with self._checks:
-                    accepted = await asyncio.to_thread(accounts.accept_invitation, token, password)
+                    accepted = await asyncio.to_thread(sign_ins.accept_invitation, token, password)
             except RefusedError as refusal:
                 return sign_in_page(request, str(refusal), account.name, 400, token)
             if accepted:
@@ -124,7 +124,7 @@ def let_in(request: Request, session_token: str) -> Response:
     response.set_cookie(
         SESSION_COOKIE,
         session_token,
-        max_age=int(accounts.SIGN_IN_LASTS.total_seconds()),
+        max_age=int(sign_ins.SIGN_IN_LASTS.total_seconds()),
         httponly=True,
         # Not strict, or a link in an alert would ask for the password every time.
         samesite="lax",
@@ -186,7 +186,7 @@ def sign_in_page(
             "title": _("Choose your password"),
             "name_focus": "readonly",
             "password_kind": "new-password",
-            "advice": _("At least {count} characters").format(count=accounts.SHORTEST_PASSWORD),
+            "advice": _("At least {count} characters").format(count=credentials.SHORTEST_PASSWORD),
         }
     template = Template(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
     logo = (PROJECT_FOLDER / "pages" / "parts" / "logo.svg").read_text(encoding="utf-8")

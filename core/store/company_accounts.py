@@ -6,8 +6,9 @@ from sqlmodel import select
 
 from core.domain.base import RefusedError, fingerprint
 from core.settings.identity_provider import IdentityProvider
-from core.store.accounts import begin_sign_in, folded_email
+from core.store.credentials import folded_email
 from core.store.database import exclude_writers, writing
+from core.store.sign_ins import begin_sign_in
 from core.store.tables.accounts import AccountRow
 from core.translations import _
 

@@ -9,7 +9,7 @@ from sqlmodel import col, select
 
 from core.domain.arrays import Mask, Numbers
 from core.domain.fields import WRITERS, ComputedField
-from core.store.accounts import folded_name
+from core.store.credentials import folded_name
 from core.store.database import reading
 from core.store.fields import field_column, spellings
 from core.store.tables.accounts import AccountRow

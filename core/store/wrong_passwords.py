@@ -9,7 +9,7 @@ from sqlmodel import Session, col, delete, select
 
 from core.domain.base import fingerprint
 from core.settings.secrets import read_secret, save_secret
-from core.store.accounts import folded_name
+from core.store.credentials import folded_name
 from core.store.database import exclude_writers, writing
 from core.store.tables import now
 from core.store.tables.accounts import AccountRow, WrongPasswordRow

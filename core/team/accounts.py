@@ -6,17 +6,17 @@ from core.domain.activity import Action
 from core.domain.base import RefusedError
 from core.domain.monitoring import ApiToken
 from core.rights import Account, AccountRole, Viewer, for_administrators, for_members
-from core.store import accounts, tokens
+from core.store import accounts, credentials, sign_ins, tokens
 from core.store.activity import record_activity
 from core.translations import _
 
-SHORTEST_PASSWORD = accounts.SHORTEST_PASSWORD
-new_password = accounts.new_password
+SHORTEST_PASSWORD = credentials.SHORTEST_PASSWORD
+new_password = credentials.new_password
 uses_password = accounts.uses_password
 
 # These find out who is asking, so the secret that they are given is the only check.
-signed_in_account = accounts.signed_in_account
-sign_out = accounts.sign_out
+signed_in_account = sign_ins.signed_in_account
+sign_out = sign_ins.sign_out
 
 list_accounts = for_members(accounts.list_accounts)
 account_named = for_members(accounts.account_named)
@@ -47,7 +47,7 @@ def add_account(
 
 def set_password(viewer: Viewer, account: Account, password: str) -> None:
     viewer.require_administrator()
-    accounts.set_password(account, password)
+    sign_ins.set_password(account, password)
     record_activity(viewer.name, Action.RESET_PASSWORD, account.name)
 
 
@@ -70,7 +70,7 @@ def set_email(viewer: Viewer, account: Account, email: str) -> None:
 
 def invite(viewer: Viewer, account: Account) -> str:
     viewer.require_administrator()
-    token = accounts.invite(account)
+    token = sign_ins.invite(account)
     record_activity(viewer.name, Action.INVITED, account.name)
     return token
 
@@ -91,9 +91,9 @@ def change_own_password(viewer: Viewer, current: str, new: str, session_token: s
     if not viewer.is_agent:
         viewer.require_member()
     account = accounts.account_named(viewer.name or "")
-    if not accounts.has_password(account, current):
+    if not sign_ins.has_password(account, current):
         raise RefusedError(_("The current password is wrong; type it again."))
-    accounts.set_password(account, new, sparing=session_token)
+    sign_ins.set_password(account, new, sparing=session_token)
 
 
 def create_token(viewer: Viewer, name: str, *, reads_results: bool = False) -> str:

@@ -31,7 +31,7 @@ from core.domain.reviews import AssignmentRule
 from core.results.scopes import usual_matrix
 from core.rights import OWNER, AccountRole
 from core.server.sign_in import SESSION_COOKIE
-from core.store import accounts
+from core.store import accounts, sign_ins
 from core.store.checklists import list_checklists
 from core.store.database import close_database
 from core.team import assignments, calibration, coaching, my_chats, teams
@@ -78,7 +78,7 @@ FOR_AGENTS = {
 
 class Visitor:
     def __init__(self, app, name):
-        cookie = f"{SESSION_COOKIE}={accounts.sign_in(name, PASSWORD)}"
+        cookie = f"{SESSION_COOKIE}={sign_ins.sign_in(name, PASSWORD)}"
         connecting = connect(
             f"ws://127.0.0.1:{app.port}/_stcore/stream",
             additional_headers={"Cookie": cookie},

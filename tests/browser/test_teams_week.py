@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from core.server.sign_in import SESSION_COOKIE
-from core.store import accounts
+from core.store import accounts, sign_ins
 from core.trust.answers import evidence_for
 from tests.support.accounts import PASSWORD
 from tests.support.app import LAPTOP, new_context, running_app
@@ -30,7 +30,7 @@ def tab_of(team, browser, monkeypatch):
         if name not in pages:
             size = PHONE if name == "Dora" else LAPTOP
             context = new_context(browser, viewport=size, base_url=app.url)
-            if session_token := "invitation" not in path and accounts.sign_in(name, PASSWORD):
+            if session_token := "invitation" not in path and sign_ins.sign_in(name, PASSWORD):
                 context.add_cookies(
                     [{"name": SESSION_COOKIE, "value": session_token, "url": app.url}]
                 )
@@ -76,7 +76,7 @@ def test_assign_review_dispute_settle_coach_acknowledge(team, tab_of):
     see(reviewer, "Your reviews are done.")
     assert len(evidence_for(team.matrix())["polite"].audit) == 3
 
-    token = accounts.invite(accounts.account_named("Dora"))
+    token = sign_ins.invite(accounts.account_named("Dora"))
     dora = tab_of("Dora", f"/sign-in?invitation={token}")
     dora.get_by_label("Password").fill("her very own words")
     press(dora, "Sign in")

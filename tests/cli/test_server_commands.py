@@ -5,7 +5,7 @@ import pytest
 
 from core.server import announcement
 from core.settings.environment import PROJECT_FOLDER
-from core.store import accounts
+from core.store import accounts, sign_ins
 from core.store.sources import list_sources
 from tests.support.command import COMMAND, chatcheck
 from tests.support.runs import wait_until
@@ -36,7 +36,7 @@ def test_a_forgotten_password_is_replaced_from_standard_input(quick_hashes):
     accounts.add_account("Анна", "long forgotten words")
     command = [*COMMAND, "account", "password", "анна", "--password-stdin"]
     subprocess.run(command, cwd=PROJECT_FOLDER, input="синий чайник\r\n".encode(), check=True)
-    assert accounts.sign_in("Анна", "синий чайник")
+    assert sign_ins.sign_in("Анна", "синий чайник")
     assert "only administrator" in refusal_of(chatcheck("account", "remove", "Анна"))
 
 

@@ -5,7 +5,7 @@ import pytest
 from core.domain.connections import Connection, Preset
 from core.domain.filters import DialogFilter
 from core.settings.environment import reread_environment
-from core.store import accounts
+from core.store import sign_ins
 from core.store.connections import put_connection
 from core.store.dialogs import find_dialogs
 from core.store.retention import retention_days
@@ -46,8 +46,8 @@ def test_the_first_account_is_made_on_the_personal_install():
     screen = open_screen("settings", tab="team")
     screen.text_input[0].set_value("Anna")
     button(screen, "Add account").click().run()
-    assert accounts.signed_in_account(
-        accounts.sign_in("Anna", screen.code[0].value)
+    assert sign_ins.signed_in_account(
+        sign_ins.sign_in("Anna", screen.code[0].value)
     ).is_administrator
 
 
@@ -59,7 +59,7 @@ def test_a_member_can_change_only_their_own_password_and_must_know_it(look_as):
         for box, text in zip(screen.text_input, [current, *["new good words"] * 2], strict=True):
             box.set_value(text)
         button(screen, "Change password").click().run()
-        assert bool(accounts.sign_in("Boris", "new good words")) == changed
+        assert bool(sign_ins.sign_in("Boris", "new good words")) == changed
 
 
 def test_erasing_and_retention_ask_first():

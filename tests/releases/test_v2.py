@@ -20,7 +20,7 @@ from core.reports.labels import import_label_file
 from core.results.dialogs import find_dialogs, list_sources, load_dialogs
 from core.results.loader import load_matrix, load_results
 from core.rights import OWNER
-from core.store import accounts
+from core.store import accounts, sign_ins
 from core.store.activity import list_activity
 from core.store.coaching import list_sessions
 from core.store.preferences import working_hours
@@ -151,7 +151,7 @@ def test_the_teams_work_is_kept(version):
 
 
 def test_accounts_and_a_token_still_work(version):
-    dora = accounts.signed_in_account(accounts.sign_in("Dora Ivanova", "an invented password"))
+    dora = sign_ins.signed_in_account(sign_ins.sign_in("Dora Ivanova", "an invented password"))
     assert (dora.role, dora.names) == ("agent", ("Dora",))
     assert accounts.account_named("Boris").email == "boris@example.com"
     assert find_token(TOKEN).reads_results

@@ -15,7 +15,7 @@ from core.server.guard import Guard
 from core.server.sign_in import SESSION_COOKIE
 from core.settings.environment import reread_environment
 from core.settings.identity_provider import identity_provider
-from core.store import accounts
+from core.store import accounts, sign_ins
 from core.store.tables import now
 from tests.support.accounts import PASSWORD
 from tests.support.command import chatcheck_here
@@ -47,7 +47,7 @@ def reply_for(browser, query=""):
 
 
 def who(answer):
-    account = accounts.signed_in_account(answer.cookies.get(SESSION_COOKIE, ""))
+    account = sign_ins.signed_in_account(answer.cookies.get(SESSION_COOKIE, ""))
     return account.name if account else answer.status_code
 
 
@@ -110,16 +110,16 @@ def test_cookies_stay_on_https_behind_a_proxy_that_does_not_name_the_scheme(comp
 
 
 def test_closing_the_company_account_leaves_no_other_way_in(company, monkeypatch):
-    token = accounts.invite(dora := accounts.add_account("Dora", PASSWORD, AccountRole.AGENT))
-    earlier = accounts.sign_in("Dora", PASSWORD)
-    assert accounts.signed_in_account(earlier)
+    token = sign_ins.invite(dora := accounts.add_account("Dora", PASSWORD, AccountRole.AGENT))
+    earlier = sign_ins.sign_in("Dora", PASSWORD)
+    assert sign_ins.signed_in_account(earlier)
     accounts.set_email(dora, "dora@example.com")
-    ways = accounts.sign_in("Dora", PASSWORD), accounts.accept_invitation(token, PASSWORD)
-    assert (*ways, accounts.signed_in_account(earlier)) == (None, None, None)
-    assert accounts.sign_in("Anna", PASSWORD)
+    ways = sign_ins.sign_in("Dora", PASSWORD), sign_ins.accept_invitation(token, PASSWORD)
+    assert (*ways, sign_ins.signed_in_account(earlier)) == (None, None, None)
+    assert sign_ins.sign_in("Anna", PASSWORD)
 
     assert who(answer := come()) == "Kirill"
-    monkeypatch.setattr(accounts, "now", lambda: now() + timedelta(hours=13))
+    monkeypatch.setattr(sign_ins, "now", lambda: now() + timedelta(hours=13))
     assert who(answer) == 303
 
 

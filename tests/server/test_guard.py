@@ -8,7 +8,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from core.server.addresses import serves_team
 from core.server.guard import SESSION_TOKEN_HEADER, Guard
 from core.settings.environment import reread_environment
-from core.store import accounts
+from core.store import accounts, sign_ins
 from core.store.database import close_database
 from tests.support.accounts import PASSWORD
 
@@ -122,7 +122,7 @@ def test_wrong_passwords_outlast_a_restart_until_the_password_is_reset(team):
     close_database()
     restarted = visitor()
     assert sign_in(restarted).status_code == 429
-    accounts.set_password(accounts.account_named("Anna"), "green kettle sings")
+    sign_ins.set_password(accounts.account_named("Anna"), "green kettle sings")
     assert sign_in(restarted, password="green kettle sings").status_code == 303
 
 
@@ -132,7 +132,7 @@ def test_an_open_websocket_is_cut_at_its_next_message_once_signed_out(team):
     with team.websocket_connect(STREAM, headers={SESSION_TOKEN_HEADER: "forged"}) as socket:
         socket.send_text("click")
         assert socket.receive_text() == ticket
-        accounts.sign_out(ticket)
+        sign_ins.sign_out(ticket)
         socket.send_text("click")
         with pytest.raises(WebSocketDisconnect):
             socket.receive_text()

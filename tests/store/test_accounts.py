@@ -5,7 +5,7 @@ import pytest
 
 from core.domain.base import RefusedError
 from core.rights import AccountRole
-from core.store import accounts
+from core.store import accounts, sign_ins
 from core.store.database import close_database
 from tests.support.accounts import PASSWORD
 from tests.support.traces import files_holding
@@ -21,8 +21,8 @@ def test_only_the_first_account_is_an_administrator_unasked():
 def test_a_name_is_the_same_however_it_is_typed():
     accounts.add_account("Алёна  Зайцева", "синий чайник летит")
     decomposed = unicodedata.normalize("NFD", "синий чайник летит ")
-    ticket = accounts.sign_in(" АЛЕНА зайцева", decomposed)
-    assert accounts.signed_in_account(ticket).name == "Алёна Зайцева"
+    ticket = sign_ins.sign_in(" АЛЕНА зайцева", decomposed)
+    assert sign_ins.signed_in_account(ticket).name == "Алёна Зайцева"
     with pytest.raises(RefusedError, match="already an account"):
         accounts.add_account("алена зайцева", PASSWORD)
 
@@ -32,7 +32,7 @@ def test_a_name_is_the_same_however_it_is_typed():
 )
 def test_a_wrong_name_or_password_gets_no_ticket(name, password):
     accounts.add_account("Anna", PASSWORD)
-    assert accounts.sign_in(name, password) is None
+    assert sign_ins.sign_in(name, password) is None
 
 
 @pytest.mark.parametrize("password", ["short", "1234567890", "aaaaaaaaaaaa", "Anna Karenina"])
@@ -45,19 +45,19 @@ def test_a_weak_password_is_refused(password):
 @pytest.mark.sqlite_only
 def test_neither_password_nor_ticket_is_stored(home):
     accounts.add_account("Anna", PASSWORD)
-    ticket = accounts.sign_in("Anna", PASSWORD)
+    ticket = sign_ins.sign_in("Anna", PASSWORD)
     assert files_holding(home, "$argon2id$")
     assert not files_holding(home, PASSWORD, ticket)
 
 
 def test_a_sign_in_outlasts_a_restart_but_not_its_term(monkeypatch):
     accounts.add_account("Anna", PASSWORD)
-    ticket = accounts.sign_in("Anna", PASSWORD)
+    ticket = sign_ins.sign_in("Anna", PASSWORD)
     close_database()
-    assert accounts.signed_in_account(ticket).name == "Anna"
-    later = accounts.now() + timedelta(days=31)
-    monkeypatch.setattr(accounts, "now", lambda: later)
-    assert accounts.signed_in_account(ticket) is None
+    assert sign_ins.signed_in_account(ticket).name == "Anna"
+    later = sign_ins.now() + timedelta(days=31)
+    monkeypatch.setattr(sign_ins, "now", lambda: later)
+    assert sign_ins.signed_in_account(ticket) is None
 
 
 @pytest.mark.parametrize(
@@ -65,24 +65,24 @@ def test_a_sign_in_outlasts_a_restart_but_not_its_term(monkeypatch):
     [
         accounts.remove_account,
         lambda account: accounts.set_role(account, AccountRole.MEMBER),
-        lambda account: accounts.set_password(account, "another good password"),
+        lambda account: sign_ins.set_password(account, "another good password"),
     ],
 )
 def test_removing_demoting_or_a_new_password_signs_only_that_account_out(change):
     accounts.add_account("Anna", PASSWORD)
     boris = accounts.add_account("Boris", PASSWORD, AccountRole.ADMINISTRATOR)
-    tickets = [accounts.sign_in(name, PASSWORD) for name in ("Anna", "Boris")]
+    tickets = [sign_ins.sign_in(name, PASSWORD) for name in ("Anna", "Boris")]
     change(boris)
-    assert [bool(accounts.signed_in_account(ticket)) for ticket in tickets] == [True, False]
+    assert [bool(sign_ins.signed_in_account(ticket)) for ticket in tickets] == [True, False]
 
 
 def test_changing_ones_own_password_spares_this_browser():
     anna = accounts.add_account("Anna", PASSWORD)
-    here, elsewhere = (accounts.sign_in("Anna", PASSWORD) for _browser in range(2))
-    accounts.set_password(anna, "another good password", sparing=here)
-    assert accounts.signed_in_account(here)
-    assert not accounts.signed_in_account(elsewhere)
-    assert not accounts.sign_in("Anna", PASSWORD)
+    here, elsewhere = (sign_ins.sign_in("Anna", PASSWORD) for _browser in range(2))
+    sign_ins.set_password(anna, "another good password", sparing=here)
+    assert sign_ins.signed_in_account(here)
+    assert not sign_ins.signed_in_account(elsewhere)
+    assert not sign_ins.sign_in("Anna", PASSWORD)
 
 
 def test_the_last_administrator_can_be_neither_removed_nor_demoted():

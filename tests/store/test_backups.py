@@ -16,7 +16,7 @@ from core.runs.control import resume_run, start_run
 from core.runs.status import halt_cause
 from core.settings.environment import reread_environment
 from core.settings.secrets import read_secret, save_secret
-from core.store import accounts, safety_copies, schema
+from core.store import accounts, safety_copies, schema, sign_ins
 from core.store.backups import write_backup
 from core.store.database import close_database, engine, sqlite_path
 from core.store.dialogs import file_ids, find_dialogs
@@ -108,7 +108,7 @@ def test_a_restore_stops_the_run_in_hand_and_the_app_serves_the_next(provider, b
 
 def test_a_backup_holds_no_key_and_no_sign_in(backup):
     accounts.add_account("Anna", PASSWORD)
-    accounts.sign_in("Anna", PASSWORD)
+    sign_ins.sign_in("Anna", PASSWORD)
     save_secret("judge", "sk-very-secret")
     with engine().connect() as connection:
         digest = connection.exec_driver_sql("SELECT digest FROM sign_in").scalar_one()
@@ -146,10 +146,10 @@ def test_a_restore_lets_nobody_back_in_and_locks_nobody_out(backup):
     accounts.remove_account(boris)
     revoke_token(find_token(token).id)
     save_secret("judge", "key")
-    ticket = accounts.sign_in("Anna", PASSWORD)
+    ticket = sign_ins.sign_in("Anna", PASSWORD)
     restore_backup(backup)
-    assert accounts.signed_in_account(ticket).name == "Anna"
-    assert not accounts.sign_in("Boris", PASSWORD)
+    assert sign_ins.signed_in_account(ticket).name == "Anna"
+    assert not sign_ins.sign_in("Boris", PASSWORD)
     assert not find_token(token)
     assert read_secret("judge") == "key"
 
@@ -232,7 +232,7 @@ def test_a_backup_moves_into_postgresql_row_for_row(provider, backup, request):
     request.getfixturevalue("postgres")
     restore_backup(backup)
     assert every_row() == before
-    assert accounts.has_password(anna, PASSWORD)
+    assert sign_ins.has_password(anna, PASSWORD)
     assert store_dialogs([dialog("new")], source="Sales")[0].number > erased.number
     assert run_here(store_checklist(criterion("kind"), name="Another")).done == 6
 

@@ -10,7 +10,7 @@ PASSWORD = "blue kettle flies"
 def quick_hashes(monkeypatch):
     """Real Argon2, without the cost that makes guessing slow."""
     hasher = PasswordHasher.from_parameters(profiles.CHEAPEST)
-    monkeypatch.setattr("core.store.accounts.password_hasher", hasher)
+    monkeypatch.setattr("core.store.credentials.password_hasher", hasher)
 
 
 @pytest.fixture
@@ -19,13 +19,13 @@ def look_as(monkeypatch, quick_hashes):
     import streamlit as st
 
     from core.server.guard import SESSION_TOKEN_HEADER
-    from core.store import accounts
+    from core.store import accounts, sign_ins
 
     accounts.add_account("Anna", PASSWORD)
     accounts.add_account("Boris", PASSWORD)
 
     def look(name):
-        headers = {SESSION_TOKEN_HEADER: accounts.sign_in(name, PASSWORD)}
+        headers = {SESSION_TOKEN_HEADER: sign_ins.sign_in(name, PASSWORD)}
         monkeypatch.setattr(type(st.context), "headers", headers)
 
     return look

@@ -18,7 +18,7 @@ from core.server.api.routes import api_routes
 from core.server.guard import Guard
 from core.server.sign_in import SESSION_COOKIE
 from core.settings.environment import PROJECT_FOLDER
-from core.store import accounts
+from core.store import accounts, sign_ins
 from core.store.fields import merge_spellings
 from core.team import my_chats as mine
 from core.team.coaching import USUAL_WAIT, record_session, today
@@ -141,7 +141,7 @@ def test_no_route_or_download_answers_an_agent(team):
     assert "/api/check" in api
     assert any("media" in route for route in own)
     app = Starlette(routes=routes, middleware=[Middleware(Guard, lambda: "0.0.0.0")])
-    session_token = accounts.sign_in("Dora", PASSWORD)
+    session_token = sign_ins.sign_in("Dora", PASSWORD)
     client = TestClient(app, cookies={SESSION_COOKIE: session_token}, follow_redirects=False)
     # The app here has none of Streamlit's routes, so 404 means that the guard let a visit by.
     let_by = {
@@ -253,13 +253,13 @@ def test_an_invitation_sets_a_password_once_and_looking_does_not_use_it(monkeypa
     assert "Choose your password" in client.get(link).text
     assert "10 to 200 characters" in client.post(link, data={"password": "short"}).text
     session_token = client.post(link, data={"password": PASSWORD}).cookies[SESSION_COOKIE]
-    assert accounts.signed_in_account(session_token).names == ("d.i",)
+    assert sign_ins.signed_in_account(session_token).names == ("d.i",)
     assert client.post(link, data={"password": "someone else's words"}).status_code == 410
-    assert accounts.sign_in("Dora", PASSWORD)
+    assert sign_ins.sign_in("Dora", PASSWORD)
 
     late = run("invite", "Dora", *address).out.strip()
-    later = accounts.now() + accounts.INVITATION_LASTS
-    monkeypatch.setattr(accounts, "now", lambda: later)
+    later = sign_ins.now() + sign_ins.INVITATION_LASTS
+    monkeypatch.setattr(sign_ins, "now", lambda: later)
     assert client.get(late).status_code == 410
 
 
@@ -267,13 +267,13 @@ def test_a_member_made_an_agent_is_signed_out_and_their_own_answers_stop_countin
     monkeypatch, capsys
 ):
     team = Team([*chats_of("Boris", 1, rude=1), *chats_of("Egor", 1, rude=1)])
-    session_token = accounts.sign_in("Boris", PASSWORD)
+    session_token = sign_ins.sign_in("Boris", PASSWORD)
     for number in team.numbers.values():
         save_answer(team.boris, team.version, number, "polite", Answer.YES)
     assert team.matrix().score == 1
     done = chatcheck_here(monkeypatch, capsys, "account", "role", "boris", "agent")
     assert "sees the chats of “Boris”" in done.err
-    assert accounts.signed_in_account(session_token) is None
+    assert sign_ins.signed_in_account(session_token) is None
     assert team.matrix().labelled.ravel().tolist() == [False, True]
 
 
@@ -284,6 +284,6 @@ def test_an_administrator_invites_an_agent_in_settings(look_as):
     screen.text_input[0].set_value("Dora")
     screen.selectbox[0].set_value(AccountRole.AGENT)
     next(one for one in screen.button if one.label == "Add account").click().run()
-    assert accounts.invited_account(screen.code[0].value.partition("=")[2]).names == ("Dora",)
+    assert sign_ins.invited_account(screen.code[0].value.partition("=")[2]).names == ("Dora",)
     screen.radio(key="agents_see").set_value(True).run()
     assert mine.agents_see_confirmed_only(OWNER)

@@ -14,8 +14,8 @@ from core.results.dialogs import find_dialogs
 from core.rights import NOBODY, OWNER, AccountRole, NotAllowedError, Viewer
 from core.server import housekeeping, settings
 from core.server.backup_download import backup_link
-from core.store.accounts import sign_in
 from core.store.database import sqlite_path
+from core.store.sign_ins import sign_in
 from core.team import accounts
 from core.team.my_chats import show_agents_confirmed_only
 from tests.support.accounts import PASSWORD

@@ -24,7 +24,7 @@ from core.monitoring.alerts.wording import note_https_port
 from core.server.https.encryption import Encryption, choose_encryption, note_in_use
 from core.server.sign_in import SESSION_COOKIE, language_of
 from core.settings.environment import command_language
-from core.store.accounts import sign_out, signed_in_account
+from core.store.sign_ins import sign_out, signed_in_account
 from core.translations import _, using_language
 
 _TLS_HANDSHAKE = b"\x16"
