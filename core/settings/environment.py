@@ -1,11 +1,11 @@
 """What the `CHATCHECK_*` variables set."""
 
+import os
 from functools import cache
 from pathlib import Path
 
 import platformdirs
-from pydantic import Field, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import BaseModel, Field, ValidationError
 
 from core.domain.base import RefusedError
 from core.domain.checklists import Language
@@ -16,8 +16,8 @@ from core.translations import _
 PROJECT_FOLDER = Path(__file__).parents[2]
 
 
-class Environment(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="CHATCHECK_", env_ignore_empty=True)
+class Environment(BaseModel):
+    model_config = {"alias_generator": lambda name: f"CHATCHECK_{name.upper()}"}
 
     home: Path = Field(default_factory=lambda: platformdirs.user_data_path("chatcheck", False))
     timezone: str | None = None
@@ -41,10 +41,11 @@ _make_private_once = cache(make_private)
 def environment() -> Environment:
     global _current
     if _current is None:
+        given = {name.upper(): text for name, text in os.environ.items() if text}
         try:
-            _current = Environment()
+            _current = Environment.model_validate(given)
         except ValidationError as error:
-            name = f"CHATCHECK_{error.errors()[0]['loc'][0]}".upper()
+            name = error.errors()[0]["loc"][0]
             raise RefusedError(_("Set {name} to 1 or 0.").format(name=name)) from error
     return _current
 
