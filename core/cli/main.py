@@ -59,6 +59,9 @@ def main() -> None:
             _run(commands)
     except RefusedError as refusal:
         _end(str(refusal))
+    finally:
+        # Python would look for garbage once more as it ends.
+        gc.freeze()
 
 
 def _run(commands: typer.Typer) -> None:

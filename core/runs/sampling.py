@@ -40,7 +40,8 @@ def draw_sample(started_at: Numbers, sample: Sample) -> Mask:
 
 def cells_drawn(started_at: Numbers, criteria: Sequence[Criterion], sample: Sample | None) -> Mask:
     """Dialogs × criteria: those that a run or a trial asks about."""
-    sample = sample or Sample()
+    if sample is None:
+        return np.ones((len(started_at), len(criteria)), dtype=bool)
     on_all = np.array([sample.critical_on_all and c.critical for c in criteria], dtype=bool)
     return np.asarray(draw_sample(started_at, sample)[:, None] | on_all)
 

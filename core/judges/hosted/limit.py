@@ -17,7 +17,7 @@ _BACK_OFF_AT = 0.3
 _CLIMB_BELOW = 0.1
 # A few requests, such as one live check, go at once; a full round is spread over this time.
 _SENT_TOGETHER = 8
-SPREAD_SECONDS = 0.16
+SPREAD_SECONDS = 0.1
 # So many refusals in a row are no accident, even where one request in seven meets a stray one.
 _IN_A_ROW = 4
 _ALWAYS_FOR_ALL_SECONDS = 60
