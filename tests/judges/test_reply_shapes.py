@@ -268,8 +268,10 @@ def test_a_prompt_that_was_read_in_part_gives_no_verdict(provider, server):
     assert (first, again) == ((Fault.CUT_BY_SERVER, 1), (Fault.CUT_BY_SERVER, 0))
 
 
-@pytest.mark.parametrize(("context", "read"), [(2048, 1026), (4096, 2050), (3000, 1502)])
-def test_a_context_that_was_cut_silently_is_learnt_once(provider, server, context, read):
+@pytest.mark.parametrize(
+    ("context", "read", "asked"), [(2048, 1026, 1), (4096, 2050, 1), (3000, 1502, 2)]
+)
+def test_a_context_that_was_cut_silently_is_learnt_once(provider, server, context, read, asked):
     cut = saying(YES, usage={"prompt_tokens": read})
     provider.fault_for = lambda request: cut if request.input_tokens > context else None
     long, fitting, too_long = (
@@ -277,7 +279,7 @@ def test_a_context_that_was_cut_silently_is_learnt_once(provider, server, contex
         for share in (1.15, 0.5, 4)
     )
     assert outcomes(provider, server, too_long, long, fitting, too_long, RUDE) == [
-        (Fault.CUT_BY_SERVER, 1),
+        (Fault.CUT_BY_SERVER, asked),
         ("no", 3),
         ("no", 1),
         (Fault.CUT_BY_SERVER, 0),
@@ -285,12 +287,12 @@ def test_a_context_that_was_cut_silently_is_learnt_once(provider, server, contex
     ]
 
 
-def test_a_server_that_reads_no_more_than_it_counts_costs_one_more_request(provider, server):
+def test_a_server_that_reads_no_more_than_it_counts_is_found_out_by_a_second_cut(provider, server):
     cut = saying(YES, usage={"prompt_tokens": 2050})
     provider.fault_for = lambda request: cut if request.input_tokens > 2050 else None
     middling = case_of(*[LONG.messages[0].text] * 120)
     found = outcomes(provider, server, case_of(*[LONG.messages[0].text] * 500), middling, middling)
-    assert [count for _answer, count in found] == [1, 1, 0]
+    assert [count for _answer, count in found] == [1, 2, 0]
 
 
 @pytest.mark.parametrize(
@@ -307,6 +309,34 @@ def test_a_context_that_is_refused_as_too_small_is_learnt_once(provider, server,
     provider.fault_for = lambda request: refusal if request.input_tokens > 4096 else None
     assert [answer for answer, _count in outcomes(provider, server, LONG, LONG)] == ["no", "no"]
     assert sum(bool(request.fault) for request in provider.requests) == 1
+
+
+@pytest.mark.parametrize("count", [2041, 2048, 2050])
+def test_a_round_count_that_came_by_chance_is_not_taken_for_a_cut(provider, server, count):
+    middling, long = (case_of(*[LONG.messages[0].text] * times) for times in (105, 500))
+    first = provider.requests
+    provider.tokens_for = lambda request: (count * len(request.text) // len(first[0].text), 30)
+    assert outcomes(provider, server, middling, long) == [("no", 2), ("no", 1)]
+
+
+def test_a_whole_prompt_as_long_as_a_cut_one_does_not_shrink_the_context(provider, server):
+    too_long, whole, fitting = (case_of(*[LONG.messages[0].text] * n) for n in (900, 85, 130))
+    counts = iter([2050, 2050, 2090, 2900])
+    provider.tokens_for = lambda request: (next(counts), 30)
+    found = outcomes(provider, server, too_long, whole, fitting)
+    assert found == [(Fault.CUT_BY_SERVER, 1), ("no", 2), ("no", 1)]
+
+
+def test_a_count_that_leaves_out_what_was_cached_is_not_taken_for_a_cut(provider, server):
+    seen = set()
+
+    def count(request):
+        is_cached = (request.instructions, request.dialog) in seen
+        seen.add((request.instructions, request.dialog))
+        return 40 if is_cached else request.input_tokens, 30
+
+    provider.tokens_for = count
+    assert outcomes(provider, server, LONG, LONG) == [("no", 1), ("no", 2)]
 
 
 def test_a_thrifty_tokenizer_is_not_taken_for_a_cut(provider, server):

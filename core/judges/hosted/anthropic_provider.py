@@ -32,7 +32,7 @@ class AnthropicProvider(Provider):
             "output_config": output,
         }
 
-    def _read(self, reply: Any, request: Request) -> Completion:
+    def _read(self, reply: Any) -> Completion:
         usage, ending = reply.get("usage") or {}, reply.get("stop_reason") or ""
         read = usage.get("cache_read_input_tokens") or 0
         written = usage.get("cache_creation_input_tokens") or 0

@@ -22,6 +22,7 @@ from core.judges.hosted.completion import (
     Request,
     SilenceError,
     Tokens,
+    TooLongError,
     TransientError,
     UnreachableError,
     UnreadableError,
@@ -34,6 +35,7 @@ from core.judges.hosted.prices import WorstCase, priced
 from core.judges.hosted.prompt import REMINDER
 from core.judges.hosted.provider import Provider
 from core.judges.hosted.reading import read_reply
+from core.judges.hosted.truncation import Truncation
 from core.judges.protocol import JudgeUnavailableError, NotJudgedError
 from core.judges.tokens import count_tokens
 
@@ -89,6 +91,7 @@ class Client:
         self._last_answer: float | None = None
         self._waiting_to_retry = 0
         self._waits = WaitTracker()
+        self._truncation = Truncation(endpoint)
         self._worst_case = WorstCase(endpoint.connection)
 
     @property
@@ -135,7 +138,7 @@ class Client:
                 with attempt:
                     await self._wait_as_asked(attempts)
                     async with self._limit.slot(ahead=attempt.retry_state.attempt_number > 1):
-                        completion = await self._attempt(provider, attempts)
+                        completion = await self._attempt_read_whole(provider, attempts)
                     reply = self._validated(completion, reply_model)
         except UnreachableError as error:
             raise self._endpoint.unreachable(error) from None
@@ -156,6 +159,17 @@ class Client:
         provider, self._provider = self._provider, None
         if provider:
             await provider.aclose()
+
+    async def _attempt_read_whole(self, provider: Provider, attempts: _Attempts) -> Completion:
+        async def send(request: Request) -> Completion:
+            return await self._attempt(provider, replace(attempts, request=request))
+
+        completion = await self._attempt(provider, attempts)
+        read = completion.tokens.input
+        is_refused = completion.failure and completion.failure.fault is Fault.REFUSED
+        if not is_refused and await self._truncation.happened(attempts.request, read, send):
+            raise TooLongError(read=read)
+        return completion
 
     async def _attempt(self, provider: Provider, attempts: _Attempts) -> Completion:
         request, reservation = await self._ready_to_send(attempts)

@@ -8,13 +8,13 @@ import openai
 
 from core.domain.connections import Preset
 from core.domain.verdicts import Fault
-from core.judges.hosted.completion import Completion, Request, Tokens, TooLongError, UnreadableError
+from core.judges.hosted.completion import Completion, Request, Tokens, UnreadableError
 from core.judges.hosted.dialects import Option
 from core.judges.hosted.faults import Endpoint
 from core.judges.hosted.presets import maker_of
 from core.judges.hosted.provider import Provider
 from core.judges.protocol import NotJudgedError
-from core.judges.tokens import count_tokens, fewest_tokens
+from core.judges.tokens import count_tokens
 
 _EFFORTS = {Option.NO_EFFORT: "none", Option.MINIMAL_EFFORT: "minimal", Option.LOW_EFFORT: "low"}
 _PLAIN_OPTIONS: dict[Option, dict[str, Any]] = {
@@ -29,10 +29,7 @@ _CACHE_MARKS = {
     Option.CACHE_OPTIONS: {"prompt_cache_breakpoint": {"mode": "explicit"}},
     Option.CACHE_CONTROL: {"cache_control": {"type": "ephemeral"}},
 }
-_MAY_TRUNCATE = (Preset.OPENAI, Preset.OLLAMA, Preset.LM_STUDIO, Preset.OPENROUTER, Preset.OTHER)
 _SHORT_REPLY_TOKENS = 4096
-# Some servers leave what they had cached out of their count: the instructions, at least.
-_UNCOUNTED_TOKENS = 700
 _ONLY_AN_OBJECT = re.compile(r"\s*(?:```\w*\s*)?\{.*\}[\s`]*", re.DOTALL)
 
 
@@ -51,8 +48,6 @@ class OpenAIProvider(Provider):
         if connection.preset is not Preset.OPENAI:
             self._client.organization = None
             self._client.project = connection.folder_id or None
-        self._may_truncate = self._maker in _MAY_TRUNCATE and endpoint.host != "api.openai.com"
-        self._cut_at: set[int] = set()
 
     def _body(self, request: Request, options: frozenset[Option]) -> dict[str, Any]:
         body: dict[str, Any] = {"model": self._model, "messages": self._messages(request, options)}
@@ -87,7 +82,7 @@ class OpenAIProvider(Provider):
             {"role": "user", "content": request.parts(marks[0]) if is_cached else request.data},
         ]
 
-    def _read(self, reply: Any, request: Request) -> Completion:
+    def _read(self, reply: Any) -> Completion:
         choice, usage = reply["choices"][0], reply.get("usage") or {}
         message, ending = choice["message"], str(choice.get("finish_reason")).lower()
         thoughts = str(message.get("reasoning_content") or message.get("reasoning") or "")
@@ -95,28 +90,11 @@ class OpenAIProvider(Provider):
         failure: NotJudgedError | None = None
         if message.get("refusal") or re.search("content_filter|blacklist|safety", ending):
             failure = NotJudgedError(Fault.REFUSED, str(message.get("refusal") or text))
-        elif self._may_truncate and self._was_truncated(request, tokens.input):
-            self._cut_at.add(tokens.input)
-            failure = TooLongError(read=tokens.input)
         elif re.search("error|abort|cancel|insufficient", ending):
             failure = UnreadableError(text)
         cut_off = bool(re.search("length|max_tokens", ending))
         is_blank = cut_off and _is_blank(text, thoughts, usage)
         return Completion(text, tokens, str(reply.get("model") or ""), failure, cut_off, is_blank)
-
-    def _was_truncated(self, request: Request, read: int) -> bool:
-        """A server may drop part of a prompt that is too long, and show it only in its count."""
-        if not read or read in self._cut_at:
-            return bool(read)
-        # The schema is not counted: a server that enforces it need not show it to the model.
-        texts = [request.instructions, *(block.text for block in request.blocks)]
-        # Ollama cuts to its context or to half of it, and that is usually a power of two.
-        if read > 250 and abs(read - 2 ** (read + 8).bit_length() // 2) <= 8:
-            return read < sum(map(count_tokens, texts)) * (0.9 if read > 1000 else 0.6)
-        if read > request.input_tokens * 0.75:
-            return False
-        fewest = sum(map(fewest_tokens, texts))
-        return read < min(fewest * 0.75, fewest - _UNCOUNTED_TOKENS)
 
 
 def _text_of(message: dict[str, Any], thoughts: str) -> str:

@@ -69,7 +69,7 @@ class Provider(ABC):
                 code = str(said.get("code")) if isinstance(said, dict) else ""
                 status = int(code) if re.fullmatch(r"[45]\d\d", code) else 502
                 raise self._failure(status, said, response.headers, sent)
-            return self._read(reply, request)
+            return self._read(reply)
         except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError):
             raw = self._endpoint.without_key(response.text)[:300]
             raise TransientError(Fault.UNREADABLE_REPLY, raw, may_be_charged=True) from None
@@ -81,7 +81,7 @@ class Provider(ABC):
     def _body(self, request: Request, options: frozenset[Option]) -> dict[str, Any]: ...
 
     @abstractmethod
-    def _read(self, reply: Any, request: Request) -> Completion: ...
+    def _read(self, reply: Any) -> Completion: ...
 
     def _failure(
         self, status: int, body: object, headers: Mapping[str, str], sent: frozenset[Option]
