@@ -146,4 +146,8 @@ class Run(Frozen):
         progress = self.done - self.done_before_resuming
         if self.state is not RunState.RUNNING or self.resumed_at is None or progress <= 0:
             return None
-        return max(0, (now - self.resumed_at).total_seconds()) * (self.total - self.done) / progress
+        seconds = max(0, (now - self.resumed_at).total_seconds())
+        # The first few results are slow, since they wait for the judge to load.
+        if progress < 10 and seconds < 30:
+            return None
+        return seconds * (self.total - self.done) / progress
