@@ -31,7 +31,8 @@ def show_chat(messages: Sequence[Message], quotes: Sequence[Quote] = ()) -> None
         _bubble(message, [quote for quote in quotes if quote.message == position], zone)
         for position, message in enumerate(messages)
     )
-    st.html("".join(bubbles))
+    # With the focus on it, the arrow keys scroll a long chat.
+    st.html(f'<div role="group" aria-label="{_("Chat")}" tabindex="0">{"".join(bubbles)}</div>')
 
 
 def show_details(dialog: Dialog) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.analysis.marks import mark_of
 from core.domain.checklists import About, Answer, Criterion
@@ -19,7 +20,7 @@ from pages.parts.chat import show_chat, show_details
 from pages.parts.results.dialog_view import outcome_badge
 from pages.parts.review.dispute_words import show_words
 from pages.parts.scope import Scope
-from pages.parts.text import plain
+from pages.parts.text import plain, shortened
 from pages.parts.viewer import time_zone
 
 HEIGHT = 470
@@ -29,14 +30,25 @@ _ANSWER_KEYS = {"1": Answer.YES, "2": Answer.NO, "3": Answer.NOT_APPLICABLE}
 _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
 
-def chat_to_read(
-    scope: Scope, dialog: StoredDialog, questions: list[Criterion], quotes: Sequence[Quote] = ()
-) -> None:
-    show_chat(dialog.messages, quotes)
-    show_details(dialog)
-    policy = scope.version.checklist.reference_for(dialog, time_zone()).policy
-    if policy and any(question.sees_reference for question in questions):
-        st.expander(_("Reference")).text(policy)
+def beside_chat(
+    scope: Scope,
+    dialog: StoredDialog,
+    questions: list[Criterion],
+    quotes: Sequence[Quote] = (),
+    *,
+    titled: bool = False,
+) -> DeltaGenerator:
+    """Shows the chat, and gives the column for what is asked about it."""
+    chat_side, answer_side = st.columns(2)
+    with chat_side, st.container(height=HEIGHT, key=f"chat_{dialog.number}"):
+        if titled:
+            st.markdown(f"**{plain(shortened(dialog.title, 60))}**")
+        show_chat(dialog.messages, quotes)
+        show_details(dialog)
+        policy = scope.version.checklist.reference_for(dialog, time_zone()).policy
+        if policy and any(question.sees_reference for question in questions):
+            st.expander(_("Reference")).text(policy)
+    return answer_side
 
 
 def ask(

@@ -17,7 +17,7 @@ from core.team.assignments import Progress, current_assignments, rule_of
 from core.translations import _, formats, ngettext
 from pages.parts.feedback import announce, confirm, refusals_shown
 from pages.parts.number_box import pick_number
-from pages.parts.review.asking import HEIGHT, chat_to_read, show_result
+from pages.parts.review.asking import beside_chat, show_result
 from pages.parts.review.audit import answer_draws
 from pages.parts.review.audit_answers import answers_in_tab
 from pages.parts.review.my_work import due_words
@@ -87,10 +87,8 @@ def _critical_failure(scope: Scope, given: Assignment, among: list[Assignment], 
     done = sum(bool(one.done_at) for one in among)
     place = _("Critical failure {number} of {total}").format(number=done + 1, total=len(among))
     st.progress(done / len(among), plain(f"{place} · {due} · {shortened(dialog.title, 40)}"))
-    chat_side, answer_side = st.columns(2)
-    with chat_side, st.container(height=HEIGHT, key=f"chat_{number}"):
-        chat_to_read(scope, dialog, [criterion], result.verdict.quotes if result.verdict else ())
-    with answer_side:
+    quotes = result.verdict.quotes if result.verdict else ()
+    with beside_chat(scope, dialog, [criterion], quotes):
         show_result(result)
         with st.form(f"critical_{number}_{criterion.key}", border=False, enter_to_submit=False):
             note = st.text_area(_("A note on this result"), result.note, height=68)

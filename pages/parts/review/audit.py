@@ -31,7 +31,7 @@ from core.trust.audit import (
 from pages.parts.address import set_parameter
 from pages.parts.feedback import announce, refusals_shown
 from pages.parts.number_box import pick_number
-from pages.parts.review.asking import HEIGHT, ask, chat_to_read, listen_for_answers
+from pages.parts.review.asking import HEIGHT, ask, beside_chat, listen_for_answers
 from pages.parts.review.audit_answers import AuditAnswers, answers_in_tab
 from pages.parts.run.offers import offer_missing
 from pages.parts.scope import Scope
@@ -111,13 +111,12 @@ def answer_draws(
     questions = questions_for(chat, is_assigned=finish is None)
     tab.take_up(dialog.number, questions)
     _toolbar(draws, tab, dialog, finish, remark)
-    chat_side, answer_side = st.columns(2)
     results = None
     if tab.revealed:
         results = next(load_results(current_viewer(), scope.version, scope.judge, [dialog.number]))
-    with chat_side, st.container(height=HEIGHT, key=f"chat_{dialog.number}"):
-        verdicts = [results[question.key].verdict for question in questions] if results else []
-        chat_to_read(scope, dialog, questions, [v.quote for v in verdicts if v and v.quote])
+    verdicts = [results[question.key].verdict for question in questions] if results else []
+    quotes = [verdict.quote for verdict in verdicts if verdict and verdict.quote]
+    answer_side = beside_chat(scope, dialog, questions, quotes)
     with answer_side, st.container(height=HEIGHT, border=False):
         if results:
             last = _("See the result") if finish else _("Done")

@@ -22,7 +22,7 @@ from core.translations.vocabulary import answer_name
 from pages.parts.address import set_parameter, url_choice
 from pages.parts.feedback import announce, confirm, refusals_shown
 from pages.parts.number_box import pick_number
-from pages.parts.review.asking import HEIGHT, ask, chat_to_read, listen_for_answers
+from pages.parts.review.asking import HEIGHT, ask, beside_chat, listen_for_answers
 from pages.parts.review.calibration_result import show_calibration_result
 from pages.parts.scope import Scope
 from pages.parts.text import plain
@@ -103,9 +103,7 @@ def _under_way(scope: Scope, calibration_id: int) -> None:
         _undo_button(now)
         _reveal_button(now)
     answer = partial(_answer, now, dialog.number)
-    chat_side, answer_side = st.columns(2)
-    with chat_side, st.container(height=HEIGHT, key=f"chat_{dialog.number}"):
-        chat_to_read(scope, dialog, questions)
+    answer_side = beside_chat(scope, dialog, questions)
     with answer_side, st.container(height=HEIGHT, border=False):
         current = criteria.criterion(cell[1])
         ask(dialog.number, current, answer, questions.index(current) + 1)

@@ -14,7 +14,7 @@ from pages.parts.address import set_parameter, url_choice
 from pages.parts.feedback import refusals_shown
 from pages.parts.results.grid import Cell, GridColumn, show_grid
 from pages.parts.results.wording import dialogs_count, likely_range
-from pages.parts.review.asking import HEIGHT, chat_to_read
+from pages.parts.review.asking import HEIGHT, beside_chat
 from pages.parts.scope import Scope
 from pages.parts.text import plain, shortened
 
@@ -100,9 +100,7 @@ def _one_chat(scope: Scope, now: CalibrationRound, answered: list[Answered]) -> 
     verdicts = {one.criterion.key: results[one.criterion.key].verdict for one in chats[number]}
     differing = (verdicts[one.criterion.key] for one in chats[number] if one.differs)
     quotes = [quote for verdict in differing if verdict for quote in verdict.quotes]
-    chat_side, answer_side = st.columns(2)
-    with chat_side, st.container(height=HEIGHT, key=f"chat_{number}"):
-        chat_to_read(scope, dialog, [one.criterion for one in chats[number]], quotes)
+    answer_side = beside_chat(scope, dialog, [one.criterion for one in chats[number]], quotes)
     with answer_side, st.container(height=HEIGHT, border=False):
         for one in chats[number]:
             _question(now, one, verdicts[one.criterion.key])

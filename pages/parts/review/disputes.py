@@ -14,7 +14,7 @@ from pages.parts.address import set_parameter, url_choice
 from pages.parts.feedback import announce, refusals_shown
 from pages.parts.filters import pick_team
 from pages.parts.navigation import link_to
-from pages.parts.review.asking import HEIGHT, chat_to_read, show_result
+from pages.parts.review.asking import beside_chat, show_result
 from pages.parts.review.dispute_words import dispute_badge, show_words
 from pages.parts.review.links import view_button
 from pages.parts.scope import Scope
@@ -92,11 +92,8 @@ def _one(scope: Scope, dispute: Dispute) -> None:
     if (dialog := load_dialog(viewer, dispute.dialog_number)) is None:
         return
     result = next(load_results(viewer, scope.version, scope.judge, [dialog.number]))[criterion.key]
-    chat_side, answer_side = st.columns(2)
-    with chat_side, st.container(height=HEIGHT, key=f"chat_{dialog.number}"):
-        st.markdown(f"**{plain(shortened(dialog.title, 60))}**")
-        chat_to_read(scope, dialog, [criterion], result.verdict.quotes if result.verdict else ())
-    with answer_side:
+    quotes = result.verdict.quotes if result.verdict else ()
+    with beside_chat(scope, dialog, [criterion], quotes, titled=True):
         show_result(result)
         zone = time_zone()
         byline = f"{dispute.author} · {formats.moment(dispute.created_at, zone)}"

@@ -14,9 +14,9 @@ from core.results.own_chats import may_not_answer
 from core.translations import _, formats
 from pages.parts.feedback import empty_state
 from pages.parts.filters import pick_filter
-from pages.parts.review.asking import HEIGHT, ask, chat_to_read, listen_for_answers
+from pages.parts.review.asking import ask, beside_chat, listen_for_answers
 from pages.parts.scope import Scope
-from pages.parts.text import plain, shortened
+from pages.parts.text import plain
 from pages.parts.viewer import current_viewer
 
 
@@ -62,10 +62,7 @@ def show_waiting(scope: Scope, everything: Matrix) -> None:
         _nothing_left(scope, matrix, steps)
         return
     questions = [matrix.criteria[column] for column in np.flatnonzero(matrix.awaiting[row])]
-    chat_side, answer_side = st.columns(2)
-    with chat_side, st.container(height=HEIGHT, key=f"chat_{dialog.number}"):
-        st.markdown(f"**{plain(shortened(dialog.title, 60))}**")
-        chat_to_read(scope, dialog, questions)
+    answer_side = beside_chat(scope, dialog, questions, titled=True)
     answer = partial(steps.answer, scope.version, dialog.number, list(questions))
     with answer_side:
         ask(dialog.number, questions[0], answer)
