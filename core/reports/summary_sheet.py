@@ -58,7 +58,8 @@ class SummarySheet:
         for one in to_coach:
             others, own = one.difference.shown(self._matrix.version.checklist.target)
             words = _("Talk to {name}: {score} in this report, where colleagues score {others}.")
-            sentences.append(words.format(name=one.name, score=own, others=others))
+            sentence = words.format(name=one.name, score=own, others=others)
+            sentences.append(f"{sentence} {one.advice}".strip())
         if sentences:
             page.heading(_("What stands out"))
         for sentence in sentences:

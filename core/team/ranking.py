@@ -68,6 +68,13 @@ class Ranked:
     weakest: Criterion | None
 
     @property
+    def advice(self) -> str:
+        if self.weakest is None:
+            return ""
+        name = formats.quoted(self.weakest.short_name)
+        return _("Start with {criterion}.").format(criterion=name)
+
+    @property
     def allowance(self) -> str:
         """A sentence on their mix of chats, where it matters."""
         usual, alike = self.colleagues.value, self.difference.before.value

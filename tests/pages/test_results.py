@@ -206,7 +206,7 @@ def test_the_overview_names_only_an_agent_who_is_clearly_behind():
         version, store_dialogs(chats), lambda d, c: "no" if d.messages[1].text == RUDE else "yes"
     )
     assert [s for s in first_cells(open_screen("overview"), "Overview") if "Talk to" in s] == [
-        "Talk to Dora: over all time 40%, where colleagues score 97%."
+        "Talk to Dora: over all time 40%, where colleagues score 97%. Start with “Polite”."
     ]
 
 

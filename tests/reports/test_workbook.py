@@ -99,7 +99,7 @@ def test_a_lead_reads_whom_to_talk_to_and_can_filter_by_agent():
     )
     book = load_workbook(BytesIO(report(version)))
     assert [row[0] for row in book["Summary"].values if "Talk to" in str(row[0])] == [
-        "Talk to Dora: 40% in this report, where colleagues score 100%."
+        "Talk to Dora: 40% in this report, where colleagues score 100%. Start with “Polite”."
     ]
     assert [row[-1] for row in book["Failures"].values] == ["Assignee", *["Dora"] * 12]
     assert [row[-1] for row in book["Matrix"].values].count("Egor") == 20

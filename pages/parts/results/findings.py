@@ -185,7 +185,7 @@ def _whom_to_coach(scope: Scope, matrix: Matrix) -> Iterator[Cell]:
         sentence = _("Talk to {name}: over all time {score}, where colleagues score {others}.")
         sentence = sentence.format(name=one.name, score=own, others=others)
         link = link_to_dialogs(scope, scope.filter) | {"person": one.name}
-        yield linked(sentence, "support_agent", "poor", link, "agents")
+        yield linked(f"{sentence} {one.advice}".strip(), "support_agent", "poor", link, "agents")
 
 
 def _weakest(scope: Scope, overview: Overview) -> Iterator[Cell]:
