@@ -1,7 +1,7 @@
 """One chat as an agent may read it: without colleagues' names, notes or results."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from core.analysis.figures import FAIL, PASS
@@ -26,6 +26,8 @@ class MyResult:
     is_confirmed: bool
     dispute: Dispute | None
     can_dispute: bool
+    # Of a failure, in the messages as the agent sees them.
+    quotes: tuple[Quote, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -35,9 +37,12 @@ class MyChat:
     started_at: datetime | None
     score: float | None
     messages: list[Message]
-    quotes: list[Quote]
     # Failures first.
     results: list[MyResult]
+
+    @property
+    def quotes(self) -> list[Quote]:
+        return [quote for result in self.results for quote in result.quotes]
 
 
 class ChatForAgent:
@@ -75,24 +80,27 @@ class ChatForAgent:
         ]
         texts = self._cleaned([dialog.messages[place].text for place in places])
         messages = [self._message(place, text) for place, text in zip(places, texts, strict=True)]
-        failed = (results[one.criterion.key].verdict for one in shown if one.passed is False)
-        quotes = []
-        for quote in (quote for verdict in failed if verdict for quote in verdict.quotes):
-            if quote.message in places and (quote.message in self._theirs or not self._is_shared):
-                place, [text] = places.index(quote.message), self._cleaned([quote.text])
-                if (start := texts[place].find(text)) >= 0:
-                    quotes.append(
-                        Quote(message=place, start=start, end=start + len(text), text=text)
-                    )
+        shown = [
+            replace(one, quotes=tuple(self._quotes(results[one.criterion.key], places, texts)))
+            if one.passed is False
+            else one
+            for one in shown
+        ]
         return MyChat(
             number=dialog.number,
             title=self._hide(dialog.title),
             started_at=dialog.started_at,
             score=own.score,
             messages=messages,
-            quotes=quotes,
             results=sorted(shown, key=lambda one: (one.passed is not False, one.dispute is None)),
         )
+
+    def _quotes(self, result: Result, places: list[int], texts: list[str]) -> Iterator[Quote]:
+        for quote in result.verdict.quotes if result.verdict else ():
+            if quote.message in places and (quote.message in self._theirs or not self._is_shared):
+                place, [text] = places.index(quote.message), self._cleaned([quote.text])
+                if (start := texts[place].find(text)) >= 0:
+                    yield Quote(message=place, start=start, end=start + len(text), text=text)
 
     def _message(self, place: int, text: str) -> Message:
         message = self._dialog.messages[place]

@@ -23,6 +23,11 @@ _BUBBLES = {
     Role.AGENT: "background:light-dark(#e9eafb, #282b4d);margin-left:auto",
     Role.SYSTEM: "border:1px dashed #87959b;margin-inline:auto;font-size:0.9em",
 }
+_SCROLL_TO_QUOTE = """function (box) {
+    const chat = document.querySelector(box), quote = chat?.querySelector("mark");
+    const top = quote && quote.getBoundingClientRect().top - chat.getBoundingClientRect().top;
+    chat?.scrollTo({top: quote ? chat.scrollTop + top - chat.clientHeight / 3 : 0});
+}"""
 
 
 def show_chat(messages: Sequence[Message], quotes: Sequence[Quote] = ()) -> None:
@@ -33,6 +38,13 @@ def show_chat(messages: Sequence[Message], quotes: Sequence[Quote] = ()) -> None
     )
     # With the focus on it, the arrow keys scroll a long chat.
     st.html(f'<div role="group" aria-label="{_("Chat")}" tabindex="0">{"".join(bubbles)}</div>')
+
+
+def scroll_to_quote(box_key: str, dialog_number: int, quotes: Sequence[Quote]) -> None:
+    # The numbers make the script differ between results, so that it runs for each.
+    result = [dialog_number, *((quote.message, quote.start) for quote in quotes)]
+    script = f'/* {result} */ setTimeout({_SCROLL_TO_QUOTE}, 100, ".st-key-{box_key}")'
+    st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 
 def show_details(dialog: Dialog) -> None:

@@ -5,19 +5,23 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from core.domain.dialogs import Role
 from core.server.sign_in import SESSION_COOKIE
 from core.store import accounts, sign_ins
 from core.trust.answers import evidence_for
 from tests.support.accounts import PASSWORD
 from tests.support.app import LAPTOP, new_context, running_app
-from tests.support.team import RUDE, Team, chats_of
+from tests.support.team import RUDE, Team, chat, chats_of, said
 
 PHONE = {"width": 390, "height": 800}
 
 
 @pytest.fixture
 def team(quick_hashes):
-    return Team([*chats_of("Dora", 2, rude=2), *chats_of("Egor", 1)])
+    # So long that the rude reply is out of sight until the chat is scrolled.
+    waiting = [said(None, f"Hello? {n}", Role.CUSTOMER) for n in range(12)]
+    hers = [chat(f"D{n}", *waiting, said("Dora", RUDE)) for n in range(2)]
+    return Team([*hers, *chats_of("Egor", 1)])
 
 
 @pytest.fixture
@@ -67,9 +71,9 @@ def test_assign_review_dispute_settle_coach_acknowledge(team, tab_of):
     reviewer.get_by_role("link", name="3 chats to review, due by").click()
     for number in (1, 2, 3):
         see(reviewer, f"Chat {number} of 3 · due by")
-        chat = reviewer.locator('[class*="st-key-chat_"]')
-        expect(chat).not_to_contain_text("curt")
-        reply = chat.get_by_text(RUDE).or_(chat.get_by_text("On its way")).inner_text()
+        shown = reviewer.locator('[class*="st-key-chat_"]')
+        expect(shown).not_to_contain_text("curt")
+        reply = shown.get_by_text(RUDE).or_(shown.get_by_text("On its way")).inner_text()
         press(reviewer, re.compile(r"^No\b" if reply == RUDE else "^Yes"))
         see(reviewer, "The judge agrees on 1 of 1")
         press(reviewer, "Next chat" if number < 3 else "Done")
@@ -82,6 +86,7 @@ def test_assign_review_dispute_settle_coach_acknowledge(team, tab_of):
     press(dora, "Sign in")
     see(dora, "With a failure · 2")
     press(dora, "Open")
+    see(dora, f"“{RUDE}”")
     dora.get_by_text("Dispute this result").click()
     dora.get_by_label("Why is it wrong?").fill("They asked for the manual.")
     press(dora, "Send to a reviewer")
@@ -98,6 +103,7 @@ def test_assign_review_dispute_settle_coach_acknowledge(team, tab_of):
     see(tab_of("Boris", "/review?view=disputes&dispute=1"), "Your own answer is disputed")
     tab_of("Anna").get_by_role("link", name="1 dispute to settle").click()
     see(manager, "They asked for the manual.")
+    expect(manager.locator("mark")).to_be_in_viewport()
     manager.get_by_label("Your reply to the agent").fill("So they did.")
     press(manager, "Overturn: it passes")
     see(manager, "No dispute is waiting for you.")

@@ -60,6 +60,9 @@ def _card(checklist_id: int, number: int, result: MyResult) -> None:
         st.markdown(_question(result))
         if result.reason:
             st.text(result.reason)
+        for quote in result.quotes:
+            if quote.text not in result.reason:
+                st.caption(plain(formats.quoted(shortened(quote.text, 300))))
         show_words(_("The reviewer's note"), result.note)
         if dispute := result.dispute:
             st.markdown(dispute_badge(dispute))

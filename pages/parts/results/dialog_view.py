@@ -20,7 +20,7 @@ from core.translations.vocabulary import (
     remark_text,
 )
 from pages.parts.address import set_parameter, set_parameters, url_number
-from pages.parts.chat import show_chat, show_details
+from pages.parts.chat import scroll_to_quote, show_chat, show_details
 from pages.parts.feedback import refusals_shown
 from pages.parts.local_judge import write_missing_reason
 from pages.parts.review.own_answer import show_own_answer
@@ -29,11 +29,6 @@ from pages.parts.text import plain, shortened
 from pages.parts.viewer import current_viewer, time_zone
 
 _LINES_IN_VIEW = 28
-_SCROLL_TO_QUOTE = """setTimeout(function () {
-    const chat = document.querySelector(".st-key-long_chat"), quote = chat?.querySelector("mark");
-    const top = quote && quote.getBoundingClientRect().top - chat.getBoundingClientRect().top;
-    chat?.scrollTo({top: quote ? chat.scrollTop + top - chat.clientHeight / 3 : 0});
-}, 100)"""
 _COLOURS = {Mark.PASS: "green", Mark.FAIL: "red", Mark.YES: "violet", Mark.NOT_JUDGED: "yellow"}
 
 
@@ -159,9 +154,7 @@ def _chat(dialog: StoredDialog, result: Result) -> None:
         return
     with st.container(height=560, border=False, key="long_chat"):
         show_chat(dialog.messages, quotes)
-        # The numbers make the script differ between cells, so that it runs for each.
-        cell = [dialog.number, *((quote.message, quote.start) for quote in quotes)]
-        st.html(f"<script>/* {cell} */ {_SCROLL_TO_QUOTE}</script>", unsafe_allow_javascript=True)
+        scroll_to_quote("long_chat", dialog.number, quotes)
 
 
 def _other_verdicts(matrix: Matrix, results: dict[str, Result], chosen: str) -> None:

@@ -16,7 +16,7 @@ from core.domain.dialogs import StoredDialog
 from core.domain.verdicts import Quote, Result
 from core.translations import _
 from core.translations.vocabulary import about_name, answer_name
-from pages.parts.chat import show_chat, show_details
+from pages.parts.chat import scroll_to_quote, show_chat, show_details
 from pages.parts.results.dialog_view import outcome_badge
 from pages.parts.review.dispute_words import show_words
 from pages.parts.scope import Scope
@@ -40,7 +40,8 @@ def beside_chat(
 ) -> DeltaGenerator:
     """Shows the chat, and gives the column for what is asked about it."""
     chat_side, answer_side = st.columns(2)
-    with chat_side, st.container(height=HEIGHT, key=f"chat_{dialog.number}"):
+    box = f"chat_{dialog.number}"
+    with chat_side, st.container(height=HEIGHT, key=box):
         if titled:
             st.markdown(f"**{plain(shortened(dialog.title, 60))}**")
         show_chat(dialog.messages, quotes)
@@ -48,6 +49,8 @@ def beside_chat(
         policy = scope.version.checklist.reference_for(dialog, time_zone()).policy
         if policy and any(question.sees_reference for question in questions):
             st.expander(_("Reference")).text(policy)
+        if quotes:
+            scroll_to_quote(box, dialog.number, quotes)
     return answer_side
 
 
