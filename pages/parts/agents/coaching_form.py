@@ -4,6 +4,7 @@ import streamlit as st
 
 from core.analysis.figures import FAIL, PASS
 from core.analysis.marks import Mark
+from core.domain.checklists import Criterion
 from core.domain.coaching import CoachingPlan
 from core.team import coaching
 from core.team.agent_profile import AgentProfile, examples_of, latest
@@ -18,7 +19,7 @@ _OFFERED = {FAIL: 15, PASS: 5}
 _SUGGESTED = 2
 
 
-def record_session_button(scope: Scope, profile: AgentProfile) -> None:
+def record_session_button(scope: Scope, profile: AgentProfile, weakest: Criterion | None) -> None:
     if st.button(
         _("Record coaching"),
         type="primary",
@@ -27,15 +28,16 @@ def record_session_button(scope: Scope, profile: AgentProfile) -> None:
     ):
         title = plain(_("Coaching: {name}").format(name=profile.person))
         # A stray click beside it would lose what has been typed.
-        st.dialog(title, width="medium", dismissible=False)(_form)(scope, profile)
+        st.dialog(title, width="medium", dismissible=False)(_form)(scope, profile, weakest)
 
 
-def _form(scope: Scope, profile: AgentProfile) -> None:
+def _form(scope: Scope, profile: AgentProfile, weakest: Criterion | None) -> None:
     titles = {
         criterion.key: f"{criterion.short_name} · {formats.percent(own.pass_rate)}"
         for criterion, own, _team in profile.criteria
     }
-    key = st.selectbox(_("Criterion"), list(titles), format_func=titles.__getitem__)
+    first = list(titles).index(weakest.key) if weakest and weakest.key in titles else 0
+    key = st.selectbox(_("Criterion"), list(titles), first, format_func=titles.__getitem__)
     failed, passed = (_offered(profile, key, outcome) for outcome in _OFFERED)
     examples = st.multiselect(
         _("Example chats"),

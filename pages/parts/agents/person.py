@@ -58,7 +58,7 @@ def person_view(
         )
         st.header(plain(ranked.name), anchor=False, width="stretch")
         agent_workbook_button(shares, ranked.name, wanted)
-        record_session_button(scope, profile)
+        record_session_button(scope, profile, ranked.weakest)
     figures, talk = st.columns(2)
     with figures.card(_("Against the team"), icon=":material/show_chart:"):
         st.markdown(plain(_summary(ranked)))
