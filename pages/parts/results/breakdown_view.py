@@ -64,6 +64,10 @@ def _table(matrix: Matrix, breakdown: Breakdown) -> None:
         *(GridColumn(kind="mark", text=signed_name(c), hint=c.question) for c in criteria),
     ]
     rows = [_row(matrix, breakdown, one, criteria) for one in page]
+    if not any(criterion.critical for criterion in matrix.criteria):
+        del columns[4]
+        for row in rows:
+            del row[4]
     with table:
         show_grid(
             "breakdown", _("Breakdown"), columns, rows, slanted=len(criteria) > _MOST_UPRIGHT_HEADS

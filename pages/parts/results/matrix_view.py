@@ -105,7 +105,7 @@ def _summary(matrix: Matrix, shown: int) -> str:
 
 
 def _legend(page: Matrix) -> str:
-    parts = [f"{mark.sign} {mark.words.lower()}" for mark in marks_among(page.criteria)]
+    parts = [f"{mark.sign}\xa0{mark.words.lower()}" for mark in marks_among(page.criteria)]
     extras = {
         _("✗! critical failure"): page.critical_failures,
         _("✎ a person's answer"): page.labelled,
