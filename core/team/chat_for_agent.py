@@ -96,7 +96,9 @@ class ChatForAgent:
         )
 
     def _quotes(self, result: Result, places: list[int], texts: list[str]) -> Iterator[Quote]:
-        for quote in result.verdict.quotes if result.verdict else ():
+        # What the judge quoted for a pass is no evidence of a failure that a person found.
+        stands = result.by_judge is result.outcome
+        for quote in result.verdict.quotes if result.verdict and stands else ():
             if quote.message in places and (quote.message in self._theirs or not self._is_shared):
                 place, [text] = places.index(quote.message), self._cleaned([quote.text])
                 if (start := texts[place].find(text)) >= 0:

@@ -181,6 +181,13 @@ def test_in_a_shared_chat_a_failure_and_its_dispute_are_shown_only_to_whose_they
     assert hers.messages[quote.message].text[quote.start : quote.end] == RUDE
 
 
+def test_the_quote_of_an_overruled_pass_is_not_shown_as_evidence_of_the_failure():
+    team = Team([chat("own", said("Dora", RUDE))], criterion("curt", good_answer=Answer.NO))
+    save_answer(team.boris, team.version, team.numbers["own"], "curt", Answer.YES)
+    [result] = read(team, team.dora, "own").results
+    assert (result.passed, result.quotes) == (False, ())
+
+
 def test_a_colleagues_nickname_is_hidden_in_a_chat_that_is_not_shared():
     asked = said("Oliver Stone", "Bob told me to wait. Саша обещал перезвонить.", Role.CUSTOMER)
     own = dialog("own", asked, said("Dora", f"Hi Oliver, this is Dora. {RUDE}, or ask Bob."))
