@@ -336,7 +336,20 @@ def test_a_count_that_leaves_out_what_was_cached_is_not_taken_for_a_cut(provider
         return 40 if is_cached else request.input_tokens, 30
 
     provider.tokens_for = count
-    assert outcomes(provider, server, LONG, LONG) == [("no", 1), ("no", 2)]
+    assert outcomes(provider, server, LONG, LONG, LONG) == [("no", 1), ("no", 2), ("no", 2)]
+
+
+def test_a_server_that_drops_whole_blocks_is_found_out_though_its_count_grows(provider, server):
+    provider.rule = lambda question, dialog: "yes"
+    provider.tokens_for = lambda request: (2048 + request.input_tokens % 1500, 30)
+    too_long = case_of(*[LONG.messages[0].text] * 800)
+    assert outcomes(provider, server, too_long) == [(Fault.CUT_BY_SERVER, 2)]
+
+
+def test_a_whole_prompt_at_the_limit_of_a_server_that_refuses_longer_ones_counts(provider, server):
+    provider.tokens_for = lambda request: (2048, 30)
+    provider.script(None, "too_long")
+    assert outcomes(provider, server, case_of(*[LONG.messages[0].text] * 105)) == [("no", 2)]
 
 
 def test_a_thrifty_tokenizer_is_not_taken_for_a_cut(provider, server):
