@@ -1,7 +1,7 @@
 """One chat as an agent may read it: without colleagues' names, notes or results."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 
 from core.analysis.figures import FAIL, PASS
@@ -10,7 +10,7 @@ from core.domain.checklists import Criterion
 from core.domain.dialogs import Message, Role, StoredDialog
 from core.domain.fields import assignee
 from core.domain.reviews import Dispute
-from core.domain.verdicts import LabelOrigin, Quote, Result
+from core.domain.verdicts import LabelOrigin, Quote, Result, Verdict
 from core.store.own_chats import OwnNames
 from core.team.colleagues import without_other_people
 from core.translations import _
@@ -27,7 +27,7 @@ class MyResult:
     dispute: Dispute | None
     can_dispute: bool
     # Of a failure, in the messages as the agent sees them.
-    quotes: tuple[Quote, ...] = ()
+    quotes: tuple[Quote, ...]
 
 
 @dataclass(frozen=True)
@@ -67,11 +67,6 @@ class ChatForAgent:
     def whole(self, own: Matrix, results: dict[str, Result], raised: list[Dispute]) -> MyChat:
         dialog = self._dialog
         latest = {one.criterion: one for one in raised if one.dialog_number == dialog.number}
-        shown = [
-            self._result(results[criterion.key], outcome, latest.get(criterion.key))
-            for criterion, outcome in zip(own.criteria, own.outcomes[0].tolist(), strict=True)
-            if outcome in (PASS, FAIL) or criterion.key in latest
-        ]
         # Internal notes are stored as system messages, often without their author.
         places = [
             place
@@ -81,10 +76,9 @@ class ChatForAgent:
         texts = self._cleaned([dialog.messages[place].text for place in places])
         messages = [self._message(place, text) for place, text in zip(places, texts, strict=True)]
         shown = [
-            replace(one, quotes=tuple(self._quotes(results[one.criterion.key], places, texts)))
-            if one.passed is False
-            else one
-            for one in shown
+            self._result(results[criterion.key], outcome, latest.get(criterion.key), places, texts)
+            for criterion, outcome in zip(own.criteria, own.outcomes[0].tolist(), strict=True)
+            if outcome in (PASS, FAIL) or criterion.key in latest
         ]
         return MyChat(
             number=dialog.number,
@@ -95,10 +89,8 @@ class ChatForAgent:
             results=sorted(shown, key=lambda one: (one.passed is not False, one.dispute is None)),
         )
 
-    def _quotes(self, result: Result, places: list[int], texts: list[str]) -> Iterator[Quote]:
-        # What the judge quoted for a pass is no evidence of a failure that a person found.
-        stands = result.by_judge is result.outcome
-        for quote in result.verdict.quotes if result.verdict and stands else ():
+    def _quotes(self, verdict: Verdict, places: list[int], texts: list[str]) -> Iterator[Quote]:
+        for quote in verdict.quotes:
             if quote.message in places and (quote.message in self._theirs or not self._is_shared):
                 place, [text] = places.index(quote.message), self._cleaned([quote.text])
                 if (start := texts[place].find(text)) >= 0:
@@ -111,18 +103,26 @@ class ChatForAgent:
             author = _("You") if place in self._theirs else _("A colleague")
         return Message(role=message.role, text=text, author=author, time=message.time)
 
-    def _result(self, result: Result, outcome: int, dispute: Dispute | None) -> MyResult:
+    def _result(
+        self,
+        result: Result,
+        outcome: int,
+        dispute: Dispute | None,
+        places: list[int],
+        texts: list[str],
+    ) -> MyResult:
         verdict, label = result.verdict, result.label
         quoted = {quote.message for quote in verdict.quotes} if verdict else set()
         hidden = {n for n, m in enumerate(self._dialog.messages) if m.role is Role.SYSTEM}
         # In a shared chat, what was written about a result may be about anyone's part in it.
         is_about_them = not self._is_shared or (bool(quoted) and quoted <= self._theirs)
         is_about_them &= outcome in (PASS, FAIL) and not quoted & (hidden - self._theirs)
-        stands = verdict is not None and result.by_judge is result.outcome
+        # What the judge said of a pass is no evidence of a failure that a person found.
+        evidence = verdict if outcome == FAIL and result.by_judge is result.outcome else None
         is_settled = label is not None and label.origin is LabelOrigin.DISPUTE
         reason, note, reply = self._cleaned(
             [
-                verdict.reason if verdict and stands and is_about_them and outcome == FAIL else "",
+                evidence.reason if evidence and is_about_them else "",
                 result.note if label and is_about_them and not is_settled else "",
                 dispute.reply if dispute else "",
             ]
@@ -136,6 +136,7 @@ class ChatForAgent:
             is_confirmed=label is not None,
             dispute=dispute and dispute.model_copy(update=nameless),
             can_dispute=outcome == FAIL and not is_settled and not (dispute and dispute.is_open),
+            quotes=tuple(self._quotes(evidence, places, texts)) if evidence else (),
         )
 
     def _cleaned(self, texts: list[str]) -> list[str]:
