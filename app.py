@@ -35,10 +35,10 @@ from core.settings.disk import disk_full_sentence, is_disk_full, lacks_room
 from core.settings.environment import command_language
 from core.translations import _, current_language, using_language
 from pages.parts import heading  # noqa: F401 (every screen begins with it)
-from pages.parts.downloading import keep_downloads_through_redraws
 from pages.parts.feedback import show_notices, show_script_error
 from pages.parts.file_pickers import translate_file_pickers
 from pages.parts.navigation import TAB_ICON, screens, show_logo
+from pages.parts.transfers import keep_transfers_through_redraws
 from pages.parts.turns import own_turn
 from pages.parts.viewer import follow_viewer
 
@@ -62,7 +62,7 @@ def main() -> None:
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     require_encryption(st.get_option("server.address"))
-    keep_downloads_through_redraws()
+    keep_transfers_through_redraws()
     # DBOS refuses to be set up from inside an event loop.
     services = ExitStack()
     try:

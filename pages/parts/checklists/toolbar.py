@@ -24,9 +24,9 @@ from pages.parts.checklists.editor import (
     resume_unsaved,
     select,
 )
-from pages.parts.downloading import in_viewer_language
 from pages.parts.feedback import announce, confirm
 from pages.parts.text import as_file_name
+from pages.parts.transfers import in_viewer_language
 from pages.parts.viewer import current_viewer, time_zone
 
 

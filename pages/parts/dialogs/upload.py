@@ -24,13 +24,13 @@ from pages.parts.dates import PickedDay, pick_day
 from pages.parts.dialogs.survey import survey_fold
 from pages.parts.dialogs.upload_corrections import Corrections
 from pages.parts.dialogs.upload_preview import pick_file, show_preview, show_remarks, show_skipped
-from pages.parts.downloading import in_viewer_language
 from pages.parts.feedback import refusals_shown
 from pages.parts.navigation import go_to, link_to
 from pages.parts.run.offers import offer_runs
 from pages.parts.run.proposal import show_proposal
 from pages.parts.scope import remember_scope
 from pages.parts.text import plain
+from pages.parts.transfers import in_viewer_language
 from pages.parts.viewer import current_viewer
 
 

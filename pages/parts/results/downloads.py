@@ -18,8 +18,8 @@ from core.results.people import ByPerson
 from core.results.retests import fair_retest
 from core.team.activity import record_export
 from core.translations import _, formats
-from pages.parts.downloading import in_viewer_language
 from pages.parts.text import as_file_name, plain
+from pages.parts.transfers import in_viewer_language
 from pages.parts.viewer import current_viewer
 
 # A report on more takes over a second or two, so it is written in the background.
