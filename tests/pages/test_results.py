@@ -260,6 +260,20 @@ def test_a_small_group_is_not_ranked_and_an_agent_has_a_page(version):
     assert first_cells(screen, "Weakest criteria") == ["Solved", "Polite", "Facts"]
 
 
+@pytest.mark.parametrize(("critical", "counts"), [(True, ["1"]), (False, [])])
+@pytest.mark.parametrize(("name", "label"), [("agents", "Ranking"), ("results", "Breakdown")])
+def test_critical_failures_have_a_column_only_where_there_can_be_some(
+    name, label, critical, counts
+):
+    version = store_checklist(criterion("polite", critical=critical))
+    reply = Message(role="agent", author="Anna", text="No")
+    store_results(version, store_dialogs([dialog("1", "Refund?", reply)]), lambda *cell: "no")
+    screen = open_screen(name, view=label.lower(), by="@assignee")
+    heads = [column["text"] for column in grids(screen)[label]["columns"]]
+    row = zip(heads, texts(screen, label)[0], strict=True)
+    assert [text for head, text in row if head == "Critical failures"] == counts
+
+
 @pytest.mark.parametrize("answer", [None, "not_applicable", Fault.NO_ANSWER])
 def test_every_view_opens_when_nothing_counts(answer):
     version = store_checklist(criterion("polite", critical=True, group="Tone"))

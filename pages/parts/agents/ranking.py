@@ -9,7 +9,14 @@ from core.translations import _, formats
 from core.translations.vocabulary import field_name
 from pages.parts.results.grid import Cell, GridColumn, Tone, show_grid
 from pages.parts.results.links import Link, link_to_dialogs, pick_page
-from pages.parts.results.wording import likely_range, rate_cell, shown_difference, signed_points
+from pages.parts.results.wording import (
+    critical_cell,
+    critical_column,
+    likely_range,
+    rate_cell,
+    shown_difference,
+    signed_points,
+)
 from pages.parts.scope import Scope
 from pages.parts.text import plain
 
@@ -40,14 +47,10 @@ def ranking_view(scope: Scope, wanted: DialogFilter, ranking: Ranking) -> None:
         GridColumn(kind="figure", text=_("Colleagues")),
         GridColumn(kind="figure", text=_("Difference, points"), spare=True),
         GridColumn(kind="text", text=_("Against the rest")),
-        GridColumn(kind="mark", text=_("Critical failures")),
+        critical_column(scope.version.checklist.criteria),
         GridColumn(kind="text", text=_("Weakest point")),
     ]
     rows = [_row(scope, wanted, one, widest) for one in page]
-    if not any(criterion.critical for criterion in scope.version.checklist.criteria):
-        del columns[-2]
-        for row in rows:
-            del row[-2]
     with table:
         show_grid("ranking", _("Ranking"), columns, rows)
     st.caption(plain(" ".join(_notes(ranking))))
@@ -91,10 +94,7 @@ def _row(scope: Scope, wanted: DialogFilter, one: Ranked, widest: float) -> list
         Cell(text=others, hint=one.allowance),
         gap,
         Cell(text=one.standing.words, hint=one.allowance or one.standing.words, tone=tone),
-        Cell(
-            text=formats.number(one.critical_failures),
-            tone="bad" if one.critical_failures else "muted",
-        ),
+        critical_cell(one.critical_failures),
         weakest,
     ]
 

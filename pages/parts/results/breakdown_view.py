@@ -17,6 +17,8 @@ from pages.parts.results.links import group_parameters, pick_page
 from pages.parts.results.wording import (
     CHANGE_TONES,
     criterion_cell,
+    critical_cell,
+    critical_column,
     likely_range,
     passes_of,
     rate_cell,
@@ -60,14 +62,10 @@ def _table(matrix: Matrix, breakdown: Breakdown) -> None:
         GridColumn(kind="figure", text=_("Chats")),
         GridColumn(kind="figure", text=_("Score")),
         GridColumn(kind="text", text=_("Against the rest")),
-        GridColumn(kind="mark", text=_("Critical failures")),
+        critical_column(matrix.criteria),
         *(GridColumn(kind="mark", text=signed_name(c), hint=c.question) for c in criteria),
     ]
     rows = [_row(matrix, breakdown, one, criteria) for one in page]
-    if not any(criterion.critical for criterion in matrix.criteria):
-        del columns[4]
-        for row in rows:
-            del row[4]
     with table:
         show_grid(
             "breakdown", _("Breakdown"), columns, rows, slanted=len(criteria) > _MOST_UPRIGHT_HEADS
@@ -103,10 +101,7 @@ def _row(matrix: Matrix, breakdown: Breakdown, one: Slice, criteria: list[Criter
         _muted_if_few(rate_cell(one.score.value, matrix.version.checklist.target), one.score)
         | Cell(bar=one.score.value, hint=f"{_('Likely range')}: {likely_range(one.score)}"),
         Cell(text=change.signed(one.standing), hint=one.standing, tone=CHANGE_TONES[change]),
-        Cell(
-            text=formats.number(one.critical_failures),
-            tone="bad" if one.critical_failures else "muted",
-        ),
+        critical_cell(one.critical_failures),
     ]
     for criterion in criteria:
         rate = rate_of(criterion, one.tallies[criterion.key])

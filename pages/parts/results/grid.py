@@ -6,6 +6,7 @@ when twenty must fit a laptop. All text is set as `textContent`, so none of it i
 
 from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import compress
 from pathlib import Path
 from typing import Any, Literal, TypedDict
 
@@ -43,6 +44,8 @@ class GridColumn(Cell, total=False):
     narrow: bool
     # Left out on a phone.
     spare: bool
+    # Left out everywhere, with its cells.
+    hidden: bool
 
 
 def show_grid(
@@ -61,6 +64,8 @@ def show_grid(
         if clicked and not clicked.get("screen"):
             set_parameters(clicked["link"])
 
+    shown = [not column.get("hidden") for column in columns]
+    columns, rows = list(compress(columns, shown)), [list(compress(row, shown)) for row in rows]
     table = {"label": label, "columns": columns, "rows": rows}
     mount = st.components.v2.component("grid", css=_asset("css"), js=_asset("js"))
     clicked: dict[str, Any] | None = mount(

@@ -1,5 +1,6 @@
 """Figures as words and tints, the same on the three screens."""
 
+from collections.abc import Iterable
 from decimal import Decimal
 
 from core.analysis.figures import Tally
@@ -9,7 +10,7 @@ from core.analysis.rates import Change, Difference, Rate
 from core.domain.checklists import Answerer, Criterion
 from core.domain.targets import USUAL_TARGET, meets_target
 from core.translations import _, formats, ngettext
-from pages.parts.results.grid import Cell, Tone
+from pages.parts.results.grid import Cell, GridColumn, Tone
 
 _SHADES: tuple[Tone, ...] = ("good", "fair", "poor", "bad")
 CHANGE_TONES: dict[Change, Tone] = {
@@ -38,6 +39,15 @@ def criterion_cell(criterion: Criterion, rate: Rate) -> Cell:
     if criterion.signal:
         return Cell(text=formats.percent(rate.value), tone="signal" if rate.total else "muted")
     return rate_cell(rate.value, criterion.target)
+
+
+def critical_column(criteria: Iterable[Criterion]) -> GridColumn:
+    has_critical = any(criterion.critical for criterion in criteria)
+    return GridColumn(kind="mark", text=_("Critical failures"), hidden=not has_critical)
+
+
+def critical_cell(failures: int) -> Cell:
+    return Cell(text=formats.number(failures), tone="bad" if failures else "muted")
 
 
 def dialogs_count(count: int) -> str:
