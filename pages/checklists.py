@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.translations import _, pgettext
-from pages.parts.checklists.binding import bound
+from pages.parts.binding import bound
 from pages.parts.checklists.criteria import criteria_tab
 from pages.parts.checklists.editor import show_tab
 from pages.parts.checklists.history import history_tab

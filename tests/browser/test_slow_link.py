@@ -10,9 +10,11 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from core.authoring.files import read_checklist
 from core.authoring.unsaved import unsaved_slots
 from core.rights import OWNER
+from core.store.labels import current_answers
 from tests.support.app import running_app, settle
 from tests.support.processes import MAIN
-from tests.support.stored import criterion, dialog, store_checklist, store_dialogs
+from tests.support.reviewed import ReviewedChats
+from tests.support.stored import criterion, dialog, store_checklist, store_dialogs, store_results
 
 
 class SlowLink:
@@ -158,3 +160,59 @@ def test_a_click_before_a_redraw_has_ended_blanks_no_field_of_a_checklist(app, p
     page.get_by_role("tab", name="History").click()
     expect(page.get_by_label("Guidance")).to_be_hidden()
     assert not unsaved_slots(OWNER)
+
+
+def open_critical_failures(app, page, *ids):
+    version = store_checklist(criterion("private", critical=True))
+    store_results(version, store_dialogs([dialog(id, id, "4242") for id in ids]), lambda *_: "no")
+    page.goto(f"{app.url}/results?view=critical")
+    page.get_by_role("button", name="First failure").click()
+    expect(page.get_by_placeholder("A note on this result")).to_be_visible()
+    settle(page)
+    return version, page.get_by_role("dialog")
+
+
+def test_closing_a_chat_before_its_redraw_takes_back_no_answer(app, page):
+    link = SlowLink(page)
+    version, drawer = open_critical_failures(app, page, "leak")
+
+    link.hold()
+    drawer.get_by_role("radio", name="Confirmed").click()
+    link.wait_for_redraws(1)
+    drawer.get_by_role("button", name="Close").click()
+    link.wait_for_redraws(2)
+    assert list(current_answers(version).values()) == ["no"]
+
+
+def test_an_answer_does_not_follow_quick_steps_to_another_chat(app, page):
+    link = SlowLink(page)
+    version, drawer = open_critical_failures(app, page, "first", "second", "third")
+    drawer.get_by_role("radio", name="Yes").click()
+    expect(drawer.get_by_role("radio", name="False alarm")).to_be_checked()
+    settle(page)
+    given = current_answers(version)
+
+    link.hold()
+    for redraws in (1, 2):
+        drawer.get_by_role("button", name="Next failure").click()
+        link.wait_for_redraws(redraws)
+    assert current_answers(version) == given
+
+
+def test_two_quick_steps_back_in_an_audit_take_back_two_answers(app, page):
+    ReviewedChats(2, lambda i: True, *map(criterion, "abc"))
+    link = SlowLink(page)
+    page.goto(f"{app.url}/review")
+    page.get_by_role("button", name="Start the audit").click()
+    for row, following in enumerate(["2. Is it b?", "3. Is it c?"]):
+        page.get_by_role("radio", name="Yes").nth(row).click()
+        expect(page.get_by_text(following)).to_have_count(2)
+        settle(page)
+
+    link.hold()
+    for redraws in (1, 2):
+        page.get_by_role("button", name="Undo").click()
+        link.wait_for_redraws(redraws)
+    link.release()
+    expect(page.get_by_text("1. Is it a?")).to_have_count(2)
+    expect(page.get_by_role("radio", name="Yes", checked=True)).to_have_count(0)

@@ -17,7 +17,7 @@ def choose_file(page, text):
 
 
 def choose(page, key, option):
-    box = page.locator(f".st-key-upload_{key}").get_by_role("combobox")
+    box = page.locator(f"[class*='st-key-upload_{key}-']").get_by_role("combobox")
     # Scrolling closes an open list, so the box is brought into view first.
     box.click()
     box.fill(option)

@@ -13,12 +13,8 @@ from core.store.monitors import list_monitors
 from core.store.tokens import find_token
 from tests.support.monitors import monitor_for, one_round, open_kinds
 from tests.support.receiver import Receiver
-from tests.support.screens import open_screen
+from tests.support.screens import labelled, open_screen
 from tests.support.stored import JUDGE, criterion, store_checklist
-
-
-def labelled(widgets, start):
-    return next(widget for widget in widgets if widget.label.startswith(start))
 
 
 def press(screen, label):

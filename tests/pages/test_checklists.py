@@ -17,7 +17,7 @@ from core.store.checklists import (
 from core.store.database import writing
 from core.store.sources import list_sources
 from core.store.tables.checklists import ChecklistRow
-from tests.support.screens import open_screen
+from tests.support.screens import labelled, open_screen
 from tests.support.stored import (
     MONDAY,
     criterion,
@@ -26,10 +26,6 @@ from tests.support.stored import (
     store_dialogs,
     store_results,
 )
-
-
-def labelled(widgets, start):
-    return next(widget for widget in widgets if widget.label.startswith(start))
 
 
 def press(screen, label):

@@ -10,7 +10,7 @@ from core.store.checklists import chart_notes
 from core.store.labels import current_labels
 from tests.support.grids import grids, header_rates, texts
 from tests.support.matrices import week_and_place, weekly_dialogs
-from tests.support.screens import open_screen
+from tests.support.screens import labelled, open_screen
 from tests.support.stored import criterion, dialog, store_checklist, store_dialogs, store_results
 from tests.support.team import RUDE, chats_of
 
@@ -136,12 +136,12 @@ def test_the_dialog_view_gives_reasons_claims_and_the_next_failure(version):
 
 def test_a_persons_answer_counts_with_its_note_until_it_is_taken_back(version):
     screen = open_screen("results", dialog=2)
-    next(box for box in screen.text_input if box.label == "Note").input("Solved by phone").run()
-    screen.segmented_control(key="own_answer").set_value(Answer.YES).run()
+    labelled(screen.text_input, "Note").input("Solved by phone").run()
+    labelled(screen.segmented_control, "Your own answer").set_value(Answer.YES).run()
     assert current_labels(version)[2, "solved"].note == "Solved by phone"
     assert header_rates(open_screen("results"))["Solved"] == "100%"
     assert "A person answered “Yes”" in words(screen)
-    screen.segmented_control(key="own_answer").set_value(None).run()
+    labelled(screen.segmented_control, "Your own answer").set_value(None).run()
     assert header_rates(open_screen("results"))["Solved"] == "50%"
 
 
@@ -150,7 +150,8 @@ def test_a_false_alarm_leaves_the_to_do_list_and_the_score(version):
     assert texts(screen, "Critical failures") == [["discount", "New", "Facts", "“20% off”"]]
     assert grids(screen)["Critical failures"]["rows"][0][3]["note"] == "No such discount exists."
     press(screen, "First failure")
-    screen.segmented_control(key="failure_status").set_value(Status.FALSE_ALARM).run()
+    # The list behind the drawer has a "Status" too.
+    labelled(reversed(screen.segmented_control), "Status").set_value(Status.FALSE_ALARM).run()
     assert header_rates(open_screen("results"))["! Facts"] == "100%"
     listed = open_screen("results", view="critical", status="false_alarm")
     assert first_cells(listed, "Critical failures") == ["discount"]

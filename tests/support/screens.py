@@ -55,3 +55,7 @@ def open_screen(name, language="en", **query):
     screen.run()
     assert not screen.exception, screen.exception
     return screen
+
+
+def labelled(widgets, start):
+    return next(widget for widget in widgets if widget.label.startswith(start))

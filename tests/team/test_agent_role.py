@@ -25,7 +25,7 @@ from core.team.coaching import USUAL_WAIT, record_session, today
 from core.team.disputes import list_disputes, settle
 from tests.support.accounts import PASSWORD
 from tests.support.command import chatcheck_here
-from tests.support.screens import open_screen
+from tests.support.screens import labelled, open_screen
 from tests.support.stored import criterion, dialog
 from tests.support.team import RUDE, Team, chat, chats_of, said, viewer
 
@@ -292,5 +292,5 @@ def test_an_administrator_invites_an_agent_in_settings(look_as):
     screen.selectbox[0].set_value(AccountRole.AGENT)
     next(one for one in screen.button if one.label == "Add account").click().run()
     assert sign_ins.invited_account(screen.code[0].value.partition("=")[2]).names == ("Dora",)
-    screen.radio(key="agents_see").set_value(True).run()
+    labelled(screen.radio, "Agents see").set_value(True).run()
     assert mine.agents_see_confirmed_only(OWNER)

@@ -15,7 +15,7 @@ from core.authoring.properties import property_label
 from core.domain.checklists import Checklist, Criterion
 from core.judges.writer import open_writer
 from core.translations import LANGUAGES, _, current_language, formats, ngettext
-from pages.parts.checklists.binding import bound
+from pages.parts.binding import bound
 from pages.parts.checklists.criterion import badges, pick_writer
 from pages.parts.checklists.editor import Editor, new_editor
 from pages.parts.checklists.history import show_changes

@@ -16,8 +16,8 @@ from core.monitoring.monitors import list_monitors
 from core.rights import Viewer
 from core.server.settings import api_settings
 from core.translations import _, ngettext
+from pages.parts.binding import bound
 from pages.parts.checklists.adding import draft_dialog, import_dialog, starters_dialog
-from pages.parts.checklists.binding import bound
 from pages.parts.checklists.criterion import badges, edit_criterion
 from pages.parts.checklists.editor import Editor, show_tab
 from pages.parts.checklists.rule import kind_names

@@ -14,7 +14,7 @@ from core.domain.base import RefusedError
 from core.domain.checklists import About, Answerer, Criterion
 from core.translations import _, formats
 from core.translations.vocabulary import about_name, field_name
-from pages.parts.checklists.binding import bound
+from pages.parts.binding import bound
 from pages.parts.checklists.editor import Editor, checked, explained
 from pages.parts.checklists.rule import kind_names, pick_field, pick_values
 from pages.parts.text import plain, shortened

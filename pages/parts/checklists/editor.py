@@ -23,7 +23,7 @@ from core.judges.connections import usual_judge
 from core.judges.no_judge import NO_JUDGE
 from core.translations import _, current_language
 from pages.parts.address import set_parameter
-from pages.parts.checklists.binding import bound, renewed
+from pages.parts.binding import bound, renewed
 from pages.parts.navigation import link_to
 from pages.parts.scope import remember_scope
 from pages.parts.text import plain

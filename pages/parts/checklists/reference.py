@@ -11,7 +11,7 @@ from core.domain.base import RefusedError
 from core.domain.checklists import EarlierReference
 from core.judges.connections import available_judges
 from core.translations import _, formats, ngettext
-from pages.parts.checklists.binding import bound
+from pages.parts.binding import bound
 from pages.parts.checklists.editor import Editor
 from pages.parts.dates import pick_day
 from pages.parts.text import plain

@@ -21,7 +21,7 @@ from core.domain.rules.waits import WaitRule
 from core.results.rules import count_rule
 from core.translations import _, formats, pgettext
 from core.translations.vocabulary import field_name, field_value
-from pages.parts.checklists.binding import bound, renewed
+from pages.parts.binding import bound, renewed
 from pages.parts.checklists.editor import Editor, checked
 from pages.parts.navigation import link_to
 from pages.parts.text import plain

@@ -10,8 +10,8 @@ from core.authoring.properties import property_label
 from core.authoring.saved import delete_checklist, list_checklists, mark_reviewed, set_archived
 from core.domain.checklists import Checklist, ChecklistEntry
 from core.translations import _, formats
+from pages.parts.binding import bound
 from pages.parts.checklists.adding import import_dialog
-from pages.parts.checklists.binding import bound
 from pages.parts.checklists.criterion_settings import target_field
 from pages.parts.checklists.editor import (
     NEW,

@@ -30,8 +30,8 @@ from core.translations.vocabulary import (
     judge_name,
     remark_text,
 )
+from pages.parts.binding import bound
 from pages.parts.chat import opening_words, show_chat, show_details
-from pages.parts.checklists.binding import bound
 from pages.parts.checklists.criterion import question_field, show_hints
 from pages.parts.checklists.criterion_settings import guidance_field
 from pages.parts.checklists.editor import Editor, show_tab

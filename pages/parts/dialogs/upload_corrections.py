@@ -13,6 +13,7 @@ from core.importing.layouts.choosing import LAYOUTS
 from core.importing.mapping import NO_HEADER, Mapping, Meaning, SpeakerChoice
 from core.translations import _, pgettext
 from core.translations.vocabulary import role_name
+from pages.parts.binding import renewed
 from pages.parts.text import plain, shortened
 
 _SPEAKERS_IN_VIEW = 8
@@ -79,25 +80,20 @@ class Corrections:
         key: str,
         **looks: Any,
     ) -> None:
-        key = f"upload_{key}"
-
-        def correct() -> None:
+        def correct(chosen: Any) -> None:
             try:
-                if st.session_state[key] is not None:
-                    self._pending.correct(self._place, change(st.session_state[key]))
+                if chosen is not None:
+                    self._pending.correct(self._place, change(chosen))
             except RefusedError as refusal:
                 st.session_state.upload_correction_refused = str(refusal)
 
         # One correction can change other guesses, so the reading is what the widget shows.
-        st.session_state[key] = current
+        offered = list(options) if current in (None, *options) else [current, *options]
         st.selectbox(
             label,
-            options if current in (None, *options) else [current, *options],
-            index=None if current is None else 0,
             format_func=show,
-            key=key,
-            on_change=correct,
             placeholder=_("Choose…"),
+            **renewed(f"upload_{key}", current, correct, options=offered),
             **looks,
         )
 

@@ -29,6 +29,7 @@ from core.trust.audit import (
     start_audit,
 )
 from pages.parts.address import set_parameter
+from pages.parts.binding import renewed
 from pages.parts.feedback import announce, refusals_shown
 from pages.parts.number_box import pick_number
 from pages.parts.review.asking import HEIGHT, ask, beside_chat, listen_for_answers
@@ -200,12 +201,10 @@ def _ask(tab: AuditAnswers, number: int, questions: list[Criterion]) -> None:
 def _question_row(
     tab: AuditAnswers, number: int, questions: list[Criterion], question: Criterion, place: int
 ) -> None:
-    key = f"audit_row_{question.key}"
-    st.session_state[key] = tab.given(number).get(question.key)
+    key, given = f"audit_row_{number}_{question.key}", tab.given(number).get(question.key)
 
-    def take_click() -> None:
-        # A browser that has not yet drawn a key's answer reports the row as empty.
-        if answer := st.session_state[key]:
+    def take_click(answer: Answer | None) -> None:
+        if answer:
             tab.answer(number, questions, answer, question.key)
 
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
@@ -214,10 +213,9 @@ def _question_row(
             plain(question.question),
             list(Answer),
             format_func=answer_name,
-            key=key,
-            on_change=take_click,
             label_visibility="collapsed",
             size="small",
+            **renewed(key, given, take_click, named="default"),
         )
 
 

@@ -32,6 +32,7 @@ from core.trust.guidance import (
     write_guidance,
 )
 from pages.parts.address import pick_one
+from pages.parts.binding import renewed
 from pages.parts.feedback import announce, refusals_shown
 from pages.parts.judges import pick_writing_judge
 from pages.parts.review.links import audit_first, pick_criterion, view_button
@@ -159,13 +160,12 @@ def _test(matrix: Matrix, suggestion: _Suggestion) -> None:
 
 
 def _decide(matrix: Matrix, suggestion: _Suggestion, place: str) -> None:
-    key = f"{place}_lines"
-    st.session_state[key] = suggestion.lines
     st.text_area(
         _("Lines to add to the guidance"),
-        key=key,
         height="content",
-        on_change=lambda: setattr(suggestion, "lines", st.session_state[key]),
+        **renewed(
+            f"{place}_lines", suggestion.lines, lambda lines: setattr(suggestion, "lines", lines)
+        ),
     )
     tried = suggestion.tried
     if tried and tried.lines != tidy(suggestion.lines):

@@ -11,6 +11,7 @@ from core.team.calibration import Answered, CalibrationRound, Consensus
 from core.translations import _, formats
 from core.translations.vocabulary import answer_name
 from pages.parts.address import set_parameter, url_choice
+from pages.parts.binding import renewed
 from pages.parts.feedback import refusals_shown
 from pages.parts.results.grid import Cell, GridColumn, show_grid
 from pages.parts.results.wording import dialogs_count, likely_range
@@ -115,8 +116,8 @@ def _question(now: CalibrationRound, one: Answered, verdict: Verdict | None) -> 
     cell = one.dialog_number, one.criterion.key
     key = f"settled_{now.calibration.id}_{cell}"
 
-    def settle() -> None:
-        if answer := st.session_state[key]:
+    def settle(answer: Answer | None) -> None:
+        if answer:
             with refusals_shown():
                 now.settle({cell: answer})
 
@@ -127,12 +128,10 @@ def _question(now: CalibrationRound, one: Answered, verdict: Verdict | None) -> 
         st.markdown(" · ".join(f"{plain(who)}: **{answer_name(a)}**" for who, a in said))
         if verdict and one.by_judge and one.differs:
             st.caption(plain(verdict.reason))
-        st.session_state[key] = one.settled
         st.segmented_control(
             _("The answer that counts"),
             list(Answer),
             format_func=answer_name,
-            key=key,
-            on_change=settle,
             size="small",
+            **renewed(key, one.settled, settle, named="default"),
         )

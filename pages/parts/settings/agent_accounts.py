@@ -11,6 +11,7 @@ from core.server.sign_in import invitation_link
 from core.team import accounts
 from core.team.my_chats import agents_see_confirmed_only, show_agents_confirmed_only
 from core.translations import _, formats
+from pages.parts.binding import renewed
 from pages.parts.feedback import refusals_shown
 from pages.parts.settings.api import browser_address
 from pages.parts.text import plain
@@ -86,15 +87,17 @@ def link_to_hand_over() -> None:
 def choose_what_agents_see() -> None:
     viewer = current_viewer()
     titles = {False: _("All their results"), True: _("Only results that a person has confirmed")}
-    st.session_state.agents_see = agents_see_confirmed_only(viewer)
     st.radio(
         _("Agents see"),
-        list(titles),
         format_func=titles.__getitem__,
-        key="agents_see",
         horizontal=True,
         disabled=not viewer.is_administrator,
-        on_change=lambda: show_agents_confirmed_only(current_viewer(), st.session_state.agents_see),
+        **renewed(
+            "agents_see",
+            agents_see_confirmed_only(viewer),
+            lambda chosen: show_agents_confirmed_only(current_viewer(), chosen),
+            options=list(titles),
+        ),
     )
 
 

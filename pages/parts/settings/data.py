@@ -11,6 +11,7 @@ from core.server.backup_download import backup_link
 from core.server.housekeeping import Change, Restored, SafetyCopy
 from core.settings.environment import environment
 from core.translations import _, formats, pgettext
+from pages.parts.binding import renewed
 from pages.parts.feedback import confirm, refusals_shown
 from pages.parts.settings.erasure import erasure_form, retention_form
 from pages.parts.text import plain
@@ -77,12 +78,12 @@ def _backup() -> None:
 
 def _daily_backups() -> None:
     viewer = current_viewer()
-    st.session_state.daily_backups = housekeeping.backs_up_daily(viewer)
     is_on = st.toggle(
         _("Back up every day on this computer, and keep a week"),
-        key="daily_backups",
-        on_change=lambda: housekeeping.set_daily_backups(
-            current_viewer(), st.session_state.daily_backups
+        **renewed(
+            "daily_backups",
+            housekeeping.backs_up_daily(viewer),
+            lambda is_on: housekeeping.set_daily_backups(current_viewer(), is_on),
         ),
     )
     if is_on and not housekeeping.has_room_for_daily_backup(viewer):

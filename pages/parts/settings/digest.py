@@ -8,6 +8,7 @@ from core.domain.monitoring import Recipient
 from core.monitoring import digest
 from core.team.accounts import list_accounts
 from core.translations import _, formats
+from pages.parts.binding import renewed
 from pages.parts.text import plain
 from pages.parts.viewer import current_viewer, time_zone
 
@@ -19,13 +20,15 @@ def digest_switch(recipient: Recipient) -> None:
     viewer = current_viewer()
     if not list_accounts(viewer):
         return
-    wanted, key = digest.digest_recipients(viewer), f"digest_{recipient.id}"
-    st.session_state[key] = recipient.id in wanted
+    wanted = digest.digest_recipients(viewer)
     st.toggle(
         _("Send the weekly digest too"),
-        key=key,
         disabled=not viewer.is_administrator,
-        on_change=lambda: digest.set_digest(current_viewer(), recipient, st.session_state[key]),
+        **renewed(
+            f"digest_{recipient.id}",
+            recipient.id in wanted,
+            lambda is_on: digest.set_digest(current_viewer(), recipient, is_on),
+        ),
     )
     if (tried := wanted.get(recipient.id)) and datetime.now(UTC) - tried > _SENDING_TAKES:
         sentence = _("The digest could not be sent ({when}); it will be tried again.")

@@ -8,6 +8,7 @@ from core.desktop.running import ask_to_quit, is_this_process
 from core.desktop.shortcuts import has_shortcut, set_start_at_sign_in, starts_at_sign_in
 from core.rights import OWNER
 from core.translations import _
+from pages.parts.binding import renewed
 from pages.parts.feedback import announce, refusals_shown
 from pages.parts.viewer import current_viewer
 
@@ -32,12 +33,10 @@ def this_computer_section() -> None:
         _("Runs and monitors go on when you close the tab, and wait while Chatcheck is off.")
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.session_state.starts_at_sign_in = starts_at_sign_in()
         st.toggle(
             _("Start when I sign in to this computer"),
-            key="starts_at_sign_in",
-            on_change=_save_start,
             width="stretch",
+            **renewed("starts_at_sign_in", starts_at_sign_in(), _save_start),
         )
         quits = st.button(_("Quit Chatcheck"), icon=":material/power_settings_new:")
     if quits:
@@ -46,7 +45,7 @@ def this_computer_section() -> None:
         ask_to_quit(current_viewer())
 
 
-def _save_start() -> None:
+def _save_start(is_on: bool) -> None:
     with refusals_shown():
-        set_start_at_sign_in(current_viewer(), st.session_state.starts_at_sign_in)
+        set_start_at_sign_in(current_viewer(), is_on)
         announce(_("Saved."))

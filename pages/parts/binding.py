@@ -30,18 +30,23 @@ def bound(
     return arguments | ({named: value} if named else {})
 
 
-def renewed(key: str, value: object, on_change: Callable[[Any], object]) -> dict[str, Any]:
-    """`bound`, for a value that typing elsewhere changes. Each such change makes a new widget.
+def renewed(
+    key: str, value: object, on_change: Callable[[Any], object], **how: Any
+) -> dict[str, Any]:
+    """`bound`, for a value that something else can change. Each such change makes a new widget.
 
-    The click that ends the typing still carries the old value, which would count as an edit.
+    A click made before the page has heard of it carries the old value, which would count as an
+    edit. Whatever is stored on a change needs this.
     """
     count = st.session_state.get(f"{key}/renewals", 0)
     count += st.session_state.get(f"{key}/{count}", value) != value
     st.session_state[f"{key}/renewals"] = count
 
     def changed(typed: object) -> None:
+        nonlocal value
         # Streamlit reports that old value as a change even of a widget that has gone.
-        if st.session_state[f"{key}/renewals"] == count:
+        if st.session_state[f"{key}/renewals"] == count and typed != value:
+            value = typed
             on_change(typed)
 
-    return bound(f"{key}/{count}", value, changed)
+    return bound(f"{key}/{count}", value, changed, **how)
