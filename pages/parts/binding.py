@@ -5,6 +5,8 @@ from typing import Any
 
 import streamlit as st
 
+from core.translations import current_language
+
 
 def bound(
     key: str,
@@ -20,10 +22,18 @@ def bound(
     `value` is the default too: as its index in `options`, or else as the argument `named`.
     A widget that has neither is set on every run.
     """
+
+    def changed() -> None:
+        nonlocal value
+        # Streamlit reports a widget that has just left the screen as changed, though it is not.
+        if st.session_state[key] != value:
+            value = st.session_state[key]
+            on_change(value)
+
     # Setting it on every run would wipe what is being typed while another field is committed.
     if named is None or key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
-    arguments = {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+    arguments = {"key": key, "on_change": changed}
     if options is not None:
         index = options.index(value) if value in options else None
         return arguments | {"options": options, "index": index}
@@ -38,15 +48,9 @@ def renewed(
     A click made before the page has heard of it carries the old value, which would count as an
     edit. Whatever is stored on a change needs this.
     """
+    # The browser keeps a choice by its label, so another language needs other widgets.
+    key = f"{key}/{current_language()}"
     count = st.session_state.get(f"{key}/renewals", 0)
     count += st.session_state.get(f"{key}/{count}", value) != value
     st.session_state[f"{key}/renewals"] = count
-
-    def changed(typed: object) -> None:
-        nonlocal value
-        # Streamlit reports that old value as a change even of a widget that has gone.
-        if st.session_state[f"{key}/renewals"] == count and typed != value:
-            value = typed
-            on_change(typed)
-
-    return bound(f"{key}/{count}", value, changed, **how)
+    return bound(f"{key}/{count}", value, on_change, **how)

@@ -72,7 +72,8 @@ def test_it_goes_once_a_week_to_those_who_want_it_and_again_after_a_failure(due,
         add_recipient(OWNER, "Pager", Service.WEBHOOK, webhook_address(other.address))
         look_as("Anna")
         screen = open_screen("settings", tab="alerts")
-        screen.toggle(key=f"digest_{leads.id}/0").set_value(True).run()
+        switch = next(one for one in screen.toggle if one.key.startswith(f"digest_{leads.id}/"))
+        switch.set_value(True).run()
         next(one for one in screen.button if one.label == "Preview the digest").click().run()
         assert screen.text[0].value == "No chats were scored that week, and nothing is waiting."
 

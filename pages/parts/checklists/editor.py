@@ -33,6 +33,10 @@ from pages.parts.viewer import current_viewer
 NEW = "new"
 
 
+def _new_token() -> str:
+    return uuid4().hex[:8]
+
+
 @dataclass
 class Editor:
     """`slot` is the checklist's id, or NEW until it is saved."""
@@ -58,7 +62,7 @@ class Editor:
     # Whether a field on the screen holds text that cannot be used. Saving then waits.
     is_in_error: bool = False
     # Keeps its widgets apart from those of other checklists, before and after it is saved.
-    token: str = field(default_factory=lambda: uuid4().hex[:8])
+    token: str = field(default_factory=_new_token)
 
     @property
     def checklist(self) -> Checklist:
@@ -93,6 +97,14 @@ class Editor:
             return
         self.keep()
 
+    def renew_widgets(self) -> None:
+        """Or a quick next click would report what they held before as edits."""
+        self.token = _new_token()
+
+    def undo(self) -> None:
+        self.editing.undo()
+        self.renew_widgets()
+
     def keep(self) -> None:
         keep_unsaved(current_viewer(), self.slot, self.editing)
 
@@ -104,21 +116,13 @@ class Editor:
         """Changes one property of the criterion or, with none, of the checklist itself."""
         if criterion is None:
             return lambda value: self.change(edits.change_details, **{name: value})
-
-        def set_to(checklist: Checklist, value: object) -> Checklist:
-            # A field that has just left the screen is reported as changed, though it is not.
-            if getattr(checklist.criterion(criterion.key), name) == value:
-                return checklist
-            return edits.change_criterion(checklist, criterion.key, **{name: value})
-
-        return lambda value: self.change(set_to, value)
+        return lambda value: self.change(edits.change_criterion, criterion.key, **{name: value})
 
     def input(self, name: str, criterion: Criterion | None = None, **how: Any) -> dict[str, Any]:
         """Arguments for a widget that edits that property."""
         key = self.key(criterion.key, name) if criterion else self.key(name)
-        bind = renewed if name in ("question", "title") else bound
         value = getattr(criterion or self.checklist, name)
-        return bind(key, value, self.setter(name, criterion), **how)
+        return renewed(key, value, self.setter(name, criterion), **how)
 
 
 def open_editors() -> dict[str, Editor]:

@@ -1,7 +1,6 @@
 """The policy, price list or FAQ that facts are checked against, and its earlier texts."""
 
 from collections.abc import Callable
-from functools import partial
 
 import streamlit as st
 
@@ -102,8 +101,17 @@ def _say_who_reads_it(editor: Editor) -> None:
 
 
 def _edit_earlier(editor: Editor, place: int, earlier: EarlierReference) -> None:
+    # Once the widgets are renewed, `place` may be another text's.
+    token = editor.token
+
     def change(**changed: object) -> None:
-        editor.change(edits.change_earlier, place, **{**dict(earlier), **changed})
+        if editor.token == token:
+            editor.change(edits.change_earlier, place, **{**dict(earlier), **changed})
+
+    def remove() -> None:
+        if editor.token == token:
+            editor.change(edits.remove_earlier, place)
+            editor.renew_widgets()
 
     label = _("For chats before {day}").format(day=formats.day(earlier.until))
     with st.expander(label):
@@ -116,5 +124,4 @@ def _edit_earlier(editor: Editor, place: int, earlier: EarlierReference) -> None
             required=True,
             on_change=lambda day: change(until=day),
         ).in_error
-        remove = partial(editor.change, edits.remove_earlier, place)
         st.button(_("Remove this text"), key=editor.key("forget", place), on_click=remove)

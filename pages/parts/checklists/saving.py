@@ -35,7 +35,7 @@ def save_bar(editor: Editor) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(_status(editor), width="stretch")
         if editing.undo_steps:
-            st.button(_("Undo"), icon=":material/undo:", type="tertiary", on_click=editing.undo)
+            st.button(_("Undo"), icon=":material/undo:", type="tertiary", on_click=editor.undo)
         if editing.is_changed and st.button(_("Discard changes"), type="tertiary"):
             question = _("Discard the unsaved changes?")
             consequence = _("The checklist goes back to how it was last saved.")

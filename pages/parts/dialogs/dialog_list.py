@@ -121,6 +121,8 @@ def _read(dialog: StoredDialog) -> None:
                 icon=":material/undo:" if dialog.excluded else ":material/block:",
                 type="tertiary",
                 help=_("An excluded chat is kept, but neither judged nor counted."),
+                # So that a double click cannot reach the next chat.
+                key=f"exclude_{dialog.number}",
                 on_click=set_excluded,
                 args=(current_viewer(), [dialog.number], not dialog.excluded),
             )

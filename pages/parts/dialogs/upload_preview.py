@@ -8,6 +8,7 @@ from core.domain.dialogs import Message, Skipped
 from core.importing.corrections import CorrectableUpload
 from core.importing.mapping import Mapping
 from core.translations import _, formats, ngettext
+from pages.parts.binding import renewed
 from pages.parts.chat import show_chat, show_details
 from pages.parts.dialogs.past_uploads import skipped_table
 from pages.parts.text import plain, shortened
@@ -63,12 +64,13 @@ def _ask_if_doubted(pending: CorrectableUpload, place: int) -> None:
         return
     question = _("{doubt}. Check the speakers and the columns below.")
     st.warning(plain(question.format(doubt=table.doubt)), icon=":material/help:")
-    is_confirmed = st.session_state.upload_one_sided = bool(table.sheet.mapping.one_sided)
     st.checkbox(
         _("The file is read correctly; import it as it is"),
-        key="upload_one_sided",
-        on_change=pending.correct,
-        args=(place, Mapping(one_sided=not is_confirmed)),
+        **renewed(
+            "upload_one_sided",
+            bool(table.sheet.mapping.one_sided),
+            lambda is_ticked: pending.correct(place, Mapping(one_sided=is_ticked)),
+        ),
     )
 
 

@@ -11,7 +11,6 @@ from core.domain.checklists import Answer, Criterion
 from core.domain.dialogs import StoredDialog
 from core.domain.filters import DialogFilter
 from core.domain.verdicts import LabelOrigin, Result
-from core.results.corrections import save_note
 from core.results.dialogs import load_dialog
 from core.results.loader import load_results
 from core.results.own_chats import may_not_answer
@@ -34,6 +33,7 @@ from pages.parts.feedback import announce, refusals_shown
 from pages.parts.number_box import pick_number
 from pages.parts.review.asking import HEIGHT, ask, beside_chat, listen_for_answers
 from pages.parts.review.audit_answers import AuditAnswers, answers_in_tab
+from pages.parts.review.own_answer import note_box
 from pages.parts.run.offers import offer_missing
 from pages.parts.scope import Scope
 from pages.parts.text import plain
@@ -157,7 +157,8 @@ def _toolbar(
         )
         st.button(
             _("Keep my answers") if tab.reopened else _("Skip this chat"),
-            key="audit_skip",
+            # So that a double click cannot skip the next chat too.
+            key=f"audit_skip_{number}",
             shortcut="0",
             help=None
             if tab.reopened
@@ -262,16 +263,5 @@ def _reveal(
         st.markdown(f"{sign} {plain(question.question)} **{answers}**")
         if verdict and differs:
             st.caption(plain(verdict.reason))
-            _ask_why(tab, number, question)
-
-
-def _ask_why(tab: AuditAnswers, number: int, question: Criterion) -> None:
-    key = f"audit_why_{number}_{question.key}"
-    cell = current_viewer(), tab.version, number, question.key
-    st.text_input(
-        _("Note"),
-        placeholder=_("Why is the judge wrong? Optional; it helps to write guidance."),
-        key=key,
-        on_change=lambda: save_note(*cell, st.session_state[key], LabelOrigin.AUDIT),
-        label_visibility="collapsed",
-    )
+            why = _("Why is the judge wrong? Optional; it helps to write guidance.")
+            note_box(tab.version, number, question.key, why, LabelOrigin.AUDIT)

@@ -7,8 +7,8 @@ import streamlit as st
 from core.analysis.marks import mark_of
 from core.analysis.matrix import Matrix
 from core.domain.base import RefusedError
-from core.domain.checklists import Answer, Criterion
-from core.domain.verdicts import Label, outcome_of
+from core.domain.checklists import Answer, ChecklistVersion, Criterion
+from core.domain.verdicts import Label, LabelOrigin, outcome_of
 from core.results.corrections import (
     Status,
     current_notes,
@@ -61,13 +61,24 @@ def show_own_answer(matrix: Matrix, criterion: Criterion, label: Label | None) -
         help=_("It counts in place of any other. Click it again to take it back."),
         **renewed(f"own_answer_{place}", given, answered, named="default"),
     )
-    notes = current_notes(current_viewer(), matrix.version, [number])
-    note = notes.get((number, criterion.key), "")
+    note_box(matrix.version, number, criterion.key)
+
+
+def note_box(
+    version: ChecklistVersion,
+    number: int,
+    key: str,
+    invitation: str = "",
+    origin: LabelOrigin = LabelOrigin.CORRECTION,
+) -> None:
+    """Shows the note on one result, and stores what is typed over it."""
+    note = current_notes(current_viewer(), version, [number]).get((number, key), "")
+    save = partial(save_note, current_viewer(), version, number, key, origin=origin)
     st.text_input(
         _("Note"),
-        placeholder=_("A note on this result"),
+        placeholder=invitation or _("A note on this result"),
         label_visibility="collapsed",
-        **renewed(f"note_{place}", note, partial(save_note, *cell)),
+        **renewed(f"note_{version.criterion_ids[key]}_{number}", note, save),
     )
 
 

@@ -27,6 +27,7 @@ from core.trust.bias import (
     set_bot_model,
     typed_bot_model,
 )
+from pages.parts.binding import renewed
 from pages.parts.local_judge import offer_after_audit
 from pages.parts.review.links import audit_first, view_button
 from pages.parts.run.offers import offer_missing
@@ -163,10 +164,8 @@ def _family(scope: Scope, matrix: Matrix) -> None:
     key = f"bot_model_{sources}"
     typed = st.text_input(
         _("The model behind your bot"),
-        typed_bot_model(matrix),
         placeholder="GPT, Claude, YandexGPT…",
-        key=key,
-        on_change=lambda: set_bot_model(matrix, st.session_state[key]),
+        **renewed(key, typed_bot_model(matrix), lambda model: set_bot_model(matrix, model)),
     )
     if warning := same_family_warning(matrix):
         st.warning(warning, icon=":material/warning:")

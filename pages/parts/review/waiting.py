@@ -8,13 +8,14 @@ import streamlit as st
 
 from core.analysis.matrix import Matrix
 from core.domain.checklists import Answer, Answerer, ChecklistVersion, Criterion
-from core.results.corrections import current_notes, save_answer, save_note, withdraw_answer
+from core.results.corrections import save_answer, withdraw_answer
 from core.results.dialogs import load_dialog
 from core.results.own_chats import may_not_answer
 from core.translations import _, formats
 from pages.parts.feedback import empty_state
 from pages.parts.filters import pick_filter
 from pages.parts.review.asking import ask, beside_chat, listen_for_answers
+from pages.parts.review.own_answer import note_box
 from pages.parts.scope import Scope
 from pages.parts.text import plain
 from pages.parts.viewer import current_viewer
@@ -66,7 +67,7 @@ def show_waiting(scope: Scope, everything: Matrix) -> None:
     answer = partial(steps.answer, scope.version, dialog.number, list(questions))
     with answer_side:
         ask(dialog.number, questions[0], answer)
-        _note(scope.version, dialog.number, questions[0])
+        note_box(scope.version, dialog.number, questions[0].key)
         for later in questions[1:]:
             st.caption(plain(_("Next: {question}").format(question=later.question)))
     listen_for_answers(f"waiting_keys_{dialog.number}", answer)
@@ -106,18 +107,6 @@ def _progress(matrix: Matrix, steps: _Steps, has_chat: bool) -> None:
         disabled=not has_chat,
         on_click=steps.taken.append,
         args=((steps.shown, None),),
-    )
-
-
-def _note(version: ChecklistVersion, number: int, question: Criterion) -> None:
-    cell, key = (number, question.key), f"waiting_note_{number}_{question.key}"
-    st.text_input(
-        _("Note"),
-        current_notes(current_viewer(), version, [number]).get(cell, ""),
-        key=key,
-        placeholder=_("A note on this result"),
-        on_change=lambda: save_note(current_viewer(), version, *cell, st.session_state[key]),
-        label_visibility="collapsed",
     )
 
 

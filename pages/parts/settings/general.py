@@ -9,6 +9,7 @@ from core.server.settings import save_time_zone, time_zone
 from core.settings.environment import data_folder, environment
 from core.team.working_hours import save_week_start, week_start
 from core.translations import _
+from pages.parts.binding import renewed
 from pages.parts.feedback import announce
 from pages.parts.settings.this_computer import this_computer_section
 from pages.parts.settings.working_hours import day_name, working_hours_section
@@ -35,19 +36,16 @@ def _time_zone() -> None:
     current = time_zone().key
     zones = sorted(available_timezones() | {current})
 
-    def save() -> None:
-        save_time_zone(current_viewer(), st.session_state.time_zone)
+    def save(zone: str) -> None:
+        save_time_zone(current_viewer(), zone)
         announce(_("Saved."))
 
     row = st.container(horizontal=True, vertical_alignment="bottom")
     row.selectbox(
         _("Time zone"),
-        zones,
-        zones.index(current),
-        key="time_zone",
-        on_change=save,
         disabled=bool(environment().timezone) or not current_viewer().is_administrator,
         width=320,
+        **renewed("time_zone", current, save, options=zones),
     )
     with row:
         _week_start()
@@ -56,18 +54,15 @@ def _time_zone() -> None:
 
 
 def _week_start() -> None:
-    def save() -> None:
-        save_week_start(current_viewer(), st.session_state.week_start)
+    def save(day: int) -> None:
+        save_week_start(current_viewer(), day)
         announce(_("Saved."))
 
     names = {day: day_name(day) for day in (MONDAY, SUNDAY)}
     st.selectbox(
         _("First day of the week"),
-        names,
-        list(names).index(week_start()),
         format_func=names.__getitem__,
-        key="week_start",
-        on_change=save,
         disabled=not current_viewer().is_administrator,
         width=200,
+        **renewed("week_start", week_start(), save, options=list(names)),
     )
