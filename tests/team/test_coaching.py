@@ -1,6 +1,6 @@
 """Coaching: recording a session, acknowledging it, and an honest before and after."""
 
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import numpy as np
 import pytest
@@ -17,7 +17,7 @@ from tests.support.coaching_simulation import Team as InventedTeam
 from tests.support.coaching_simulation import coach_the_worst
 from tests.support.grids import texts
 from tests.support.screens import open_screen
-from tests.support.team import RUDE, YESTERDAY, Team, chat, chats_of, said
+from tests.support.team import RUDE, Team, chat, chats_of, said
 
 pytestmark = pytest.mark.usefixtures("quick_hashes")
 
@@ -30,7 +30,7 @@ def plan(team, **changes):
 
 
 def week(agent, days_ago, rude, count=20):
-    when = YESTERDAY + timedelta(days=1 - days_ago)
+    when = datetime.now(UTC) - timedelta(days=days_ago)
     return [
         chat(f"{agent} {days_ago} {n}", said(agent, RUDE if n < rude else "Sure"), started_at=when)
         for n in range(count)
