@@ -144,8 +144,10 @@ def test_a_quick_click_after_removing_a_reference_changes_no_other(app, page):
     version = store_checklist(criterion("a"), reference="Now", earlier_references=(first, second))
     link = SlowLink(page)
     page.goto(f"{app.url}/checklists?tab=reference")
-    page.get_by_text("For chats before").last.click()
+    expect(page.get_by_text("For chats before")).to_have_count(2)
     settle(page)
+    page.get_by_text("For chats before").last.click()
+    expect(button(page, "Remove this text")).to_be_visible()
 
     history = page.get_by_role("tab", name="History")
     link.click_quickly(button(page, "Remove this text").last, history)
